@@ -1,0 +1,5 @@
+import sys
+
+from mln.cli import main
+
+sys.exit(main())

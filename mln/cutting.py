@@ -1,0 +1,86 @@
+"""The cutting-plane loop: solve, add what the answer violates, and solve again until nothing is new."""
+
+import math
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from mln.arrays import Ints
+from mln.circuit import CircuitBuilder
+from mln.deadline import Deadline
+from mln.grounding.lazy import Relaxation
+from mln.solving import chain
+from mln.solving.answer import is_tight
+from mln.world import Constraint, LazyConstraints, World, violations
+
+_REPAIR_SHARE = 0.15  # of a time limit, kept back for making the last answer feasible
+_REPAIR_SECONDS = 2.0
+
+
+@dataclass
+class Search:
+    """After `run`: the best world found that keeps everything hard, its cost, and a bound."""
+
+    relaxation: Relaxation
+    lazy_constraints: LazyConstraints | None = None
+    constraints: list[Constraint] = field(default_factory=list)
+    values: Ints | None = None
+    cost: float = math.inf
+    bound: float = -math.inf
+
+    def require(self, constraints: list[Constraint]) -> None:
+        if constraints:
+            problem = self.relaxation.problem
+            builder = CircuitBuilder(problem.circuit)
+            literals = violations(constraints, self.relaxation.network.atoms, builder)
+            self.relaxation.problem = problem.charge(literals, math.inf, builder.build())
+            self.constraints += constraints
+
+    def run(self, solver: chain.Solver, deadline: Deadline) -> None:
+        has_cuts = bool(self.relaxation.network.lazy or self.lazy_constraints)
+        solving = deadline.share(1 - _REPAIR_SHARE * has_cuts)
+        while True:
+            problem = self.relaxation.problem
+            answer = solver(problem, solving)
+            relaxed = problem.cost(answer.values)
+            self.bound = max(self.bound, relaxed if answer.bound is None else answer.bound)
+            if self.bound == math.inf:
+                return
+            cost = self._try(answer.values, relaxed)
+            if is_tight(self.cost, self.bound):
+                self.bound = self.cost
+                return
+            if is_tight(cost, relaxed) or relaxed == math.inf or solving.expired:
+                break
+            deadline.report(
+                f"cutting planes: {len(problem.circuit):,} gates, bound {self.bound:.6g}"
+            )
+        if cost == math.inf:
+            self._repair(answer.values, Deadline(max(min(deadline.left, 60), _REPAIR_SECONDS)))
+
+    def _try(self, values: Ints, cost: float | None = None) -> float:
+        """Add what these values violate, keep them if they are the best yet, and give their cost."""
+        problem, world = self.relaxation.problem, World(self.relaxation.network.atoms, values)
+        self.relaxation.tighten(world.truth, Deadline())
+        if self.lazy_constraints:
+            self.require(list(self.lazy_constraints(world)))
+        if cost is None or problem is not self.relaxation.problem:
+            cost = self.relaxation.problem.cost(values)
+        if cost < self.cost:
+            self.values, self.cost = values, cost
+        return cost
+
+    def _repair(self, values: Ints, deadline: Deadline) -> None:
+        """With no time for a proof, only let true atoms turn false: that soon ends the cuts."""
+        self._try(np.zeros_like(values))
+        solver = partial(chain.automatic, last_resort=chain.local)
+        is_plain = self.relaxation.problem.sizes == 2
+        while not deadline.expired:
+            problem = self.relaxation.problem
+            shrinking = problem.clamp(np.where(is_plain & (values == 0), 0, -1))
+            values = solver(shrinking, deadline.share(0.3)).values
+            if problem.cost(values) == math.inf:
+                values = solver(problem, deadline.share(0.3)).values
+            if self._try(values) < math.inf or problem is self.relaxation.problem:
+                return

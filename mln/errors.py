@@ -1,0 +1,55 @@
+"""The errors that users can cause. Each message names its cause, and its place if it has one."""
+
+import difflib
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+_EXCERPT_WIDTH = 100
+
+
+@dataclass(frozen=True)
+class Location:
+    """A place in a file. Lines and columns count from 1, and `text` is the whole line."""
+
+    file: str
+    line: int
+    column: int = 0
+    text: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+    def describe(self, cause: str) -> str:
+        """The cause after its place, then the line with a caret under the column."""
+        if not self.column:
+            return f"{self}: {cause}"
+        first = max(0, self.column - _EXCERPT_WIDTH // 2) if len(self.text) > _EXCERPT_WIDTH else 0
+        excerpt = self.text[first : first + _EXCERPT_WIDTH].replace("\t", " ")
+        return f"{self}:{self.column}: {cause}\n    {excerpt}\n    {'^':>{self.column - first}}"
+
+
+class Error(Exception):
+    """Something is wrong with what the user gave us. Commands print it without a traceback."""
+
+    def __init__(self, cause: str, at: Location | None = None) -> None:
+        super().__init__(at.describe(cause) if at else cause)
+        self.at = at
+
+
+class TooLargeError(Error):
+    """The job is past a stated limit, and was refused before it could exhaust memory."""
+
+
+class UnsatisfiableError(Error):
+    """No world keeps every hard formula."""
+
+
+class NoAnswerError(Error):
+    """Time ran out before any world that keeps every hard formula was found."""
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown name: the closest known one, if any is close."""
+    by_case = {candidate.casefold(): candidate for candidate in known}
+    close = difflib.get_close_matches(name.casefold(), by_case, n=1)
+    return f"; did you mean {by_case[close[0]]}?" if close else ""

@@ -1,0 +1,40 @@
+"""The integer program as a file for other solvers."""
+
+import math
+import re
+from pathlib import Path
+
+from mln.errors import Error
+from mln.files import PathLike, replacing
+from mln.inference import solve
+from mln.network import Network
+from mln.solving.linear import linear_program
+from mln.solving.presolve import prune
+
+
+def write_ilp(network: Network, path: PathLike) -> None:
+    """Write an `.lp` or `.mps` file whose optimum is the least cost. Ground with `lazy=False`.
+
+    The column of an atom is named after it, as far as those formats allow: `x3_Smokes_Anna`.
+    """
+    from mln.solving.highs import Highs  # noqa: PLC0415 - HiGHS is only imported when it is needed
+
+    if Path(path).suffix not in (".lp", ".mps"):
+        raise Error(f"the name {path} must end in .lp or .mps")
+    if network.lazy:
+        raise Error("this network leaves formulas to cutting planes; ground it with lazy=False")
+    problem = prune(network.problem(network.program.require_weights().values))
+    if problem.floor == math.inf:
+        solve(network)  # says why there is no world
+    program, atoms, spelling = linear_program(problem), network.atoms, {}
+    for name in atoms.open:
+        literals = atoms.possible[name].numbers
+        rows = atoms.rows(name, lambda literals: literals >= 0)
+        for slot, row in zip((literals[literals >= 0] >> 1).tolist(), rows, strict=True):
+            spelling[slot] = re.sub(r"[^A-Za-z0-9]+", "_", "_".join(["", name, *row]))[:200]
+    names = [
+        f"x{column}{spelling.get(node, '')}" for column, node in enumerate(program.nodes.tolist())
+    ]
+    with replacing(path) as draft:
+        names += [f"x{column}" for column in range(len(names), len(program.costs))]
+        Highs(program, integer=True, normalise=False).write(draft, names)

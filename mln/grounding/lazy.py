@@ -1,0 +1,108 @@
+"""Cutting planes: the groundings of lazy formulas that an answer violates, found by a join with it."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mln.arrays import NO_INTS, Bools, Floats, Ints, row_keys
+from mln.circuit import FALSE, TRUE, CircuitBuilder
+from mln.deadline import Deadline
+from mln.errors import TooLargeError
+from mln.grounding import joins
+from mln.grounding.atoms import AtomTable
+from mln.grounding.evaluation import Evaluator
+from mln.grounding.grounder import MAX_ENTRIES, is_undecided
+from mln.grounding.joins import Bindings
+from mln.grounding.plan import having
+from mln.language.logic import Variable
+from mln.language.program import Formula
+from mln.network import HardFormulas, Network
+from mln.problem import Problem
+from mln.weights import ABSENT
+
+_ROUND = 200_000  # groundings of a hard formula that one round adds, give or take a chunk
+
+
+def groundings_with(
+    formula: Formula, truth: bool, world: AtomTable, deadline: Deadline
+) -> Iterator[Bindings]:
+    """The groundings that have this truth value in a world where every atom is known."""
+    evaluator = Evaluator(world, CircuitBuilder(0), formula.at, deadline)
+    for rows in joins.join(world, having(formula, truth, world.program.predicates), formula.types):
+        deadline.check(f"checking {formula.at}")
+        found = rows[evaluator.literals(formula.body, rows) == (TRUE if truth else FALSE)]
+        if found.size:
+            yield found
+
+
+def violations(network: Network, formula: Formula, truth: Bools) -> int:
+    """How many groundings of a lazy formula are false, given the truth of the slots."""
+    world = network.atoms.under(truth)
+    return sum(rows.size for rows in groundings_with(formula, False, world, Deadline()))
+
+
+@dataclass
+class Relaxation:
+    """A problem that holds some groundings of the lazy formulas. Its costs are never too high."""
+
+    network: Network
+    weights: Floats
+    problem: Problem
+    keep_hard: bool = True
+    forgive: bool = False  # groundings that the evidence alone breaks, as in a training world
+
+    def __post_init__(self) -> None:
+        self.hard: list[HardFormulas] = []
+        self._added: dict[Formula, Ints] = {}
+
+    def tighten(self, truth: Bools, deadline: Deadline) -> bool:
+        """Add what a world violates. Afterwards the problem gives that world its true cost."""
+        if not self.network.lazy:
+            return False
+        atoms, builder = self.network.atoms, CircuitBuilder(self.problem.circuit)
+        world = atoms.under(truth)
+        literals, costs, constant = [NO_INTS], [np.zeros(0)], self.problem.constant
+        for formula, place in self.network.lazy.items():
+            weight = 0.0 if place == ABSENT else float(self.weights[place])
+            if formula.hard and self.keep_hard:
+                weight = math.inf
+            evaluator, count = Evaluator(atoms, builder, formula.at, deadline), 0
+            for rows in groundings_with(formula, weight < 0, world, deadline) if weight else ():
+                found = (
+                    self._hard(formula, rows, evaluator)
+                    if formula.hard
+                    else self._soft(formula, rows, evaluator)
+                )
+                literals.append(found.ravel())
+                costs.append(np.full(found.size, weight))
+                constant -= len(found) * min(weight, 0)
+                if builder.entries > MAX_ENTRIES:
+                    cause = (
+                        f"cutting planes for {formula} passed the limit of {MAX_ENTRIES:,} entries"
+                    )
+                    raise TooLargeError(cause, formula.at)
+                if formula.hard and (count := count + len(found)) > _ROUND:
+                    break
+        if not len(charged := np.concatenate(literals)):
+            return False
+        problem = replace(self.problem, constant=constant)
+        self.problem = problem.charge(charged, np.concatenate(costs), builder.build())
+        return True
+
+    def _hard(self, formula: Formula, rows: Bindings, evaluator: Evaluator) -> Ints:
+        literals = evaluator.violations(formula.body, rows)
+        row, way = (literals >= 0 if self.forgive else literals != FALSE).nonzero()
+        self.hard.append(HardFormulas(formula, rows[row], literals[row, way]))
+        return literals[row, way]
+
+    def _soft(self, formula: Formula, rows: Bindings, evaluator: Evaluator) -> Ints:
+        """A soft grounding may stay violated, and must not be charged twice."""
+        atoms = self.network.atoms
+        keys = row_keys(rows.matrix([Variable(name) for name in formula.types], atoms), atoms.radix)
+        added = self._added.get(formula, keys[:0])
+        new = ~np.isin(keys, added)
+        self._added[formula] = np.concatenate([added, keys[new]])
+        literals = evaluator.violations(formula.body, rows[new])
+        return literals[is_undecided(literals)]

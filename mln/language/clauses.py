@@ -1,0 +1,112 @@
+"""Alchemy's reading of a weight: it is divided among the clauses of the formula's normal form."""
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+
+from mln.errors import TooLargeError
+from mln.language import logic
+from mln.language.checker import assemble
+from mln.language.program import Formula, Program
+from mln.language.syntax import Sentence
+
+MAX_CLAUSES = 10_000
+
+_Literal = tuple[logic.Expression, bool]
+_Clause = tuple[_Literal, ...]
+
+
+def split(program: Program, constants: Callable[[str], Sequence[str]]) -> Program:
+    """A formula for each clause. An EXIST over several clauses needs its type's `constants`."""
+    sentences = [s for formula in program.formulas for s in _sentences(formula, constants)]
+    return assemble(program.domains, program.predicates, sentences, program.sources)
+
+
+def _sentences(formula: Formula, constants: Callable[[str], Sequence[str]]) -> Iterator[Sentence]:
+    if formula.hard:
+        yield Sentence(formula.body, formula.at, hard=True)
+        return
+    clauses = _Normaliser(formula, constants, itertools.count(1)).clauses(formula.body, True)
+    bodies = [_join("v", clause) for clause in clauses if len(clause) > 1]
+    if units := [clause[0] for clause in clauses if len(clause) == 1]:
+        bodies.append(_join("^", units))  # a conjunction's single literals count as one clause
+    for body in bodies:
+        weight = formula.stated
+        if weight is not None:
+            share = np.divide(weight, len(bodies))
+            weight = tuple(share.tolist()) if isinstance(weight, tuple) else float(share)
+        yield Sentence(body, formula.at, weight, scale=formula.scale)
+
+
+def _join(operator: logic.Operator, literals: Sequence[_Literal]) -> logic.Expression:
+    operands = tuple(part if truth else logic.Not(part) for part, truth in literals)
+    return operands[0] if len(operands) == 1 else logic.Connective(operator, operands)
+
+
+@dataclass(frozen=True)
+class _Normaliser:
+    formula: Formula
+    constants: Callable[[str], Sequence[str]]
+    serial: Iterator[int]
+
+    def clauses(self, expression: logic.Expression, truth: bool) -> list[_Clause]:
+        """Clauses that all hold exactly when the expression has this truth value."""
+        match expression:
+            case logic.Not(body):
+                return self.clauses(body, not truth)
+            case logic.Connective("<=>", (left, right)):
+                forward = self.distribute(self.clauses(left, False), self.clauses(right, truth))
+                backward = self.distribute(self.clauses(left, True), self.clauses(right, not truth))
+                return self.tidy(forward + backward)
+            case logic.Connective():
+                if len(parts := logic.conjuncts(expression, truth)) > 1:
+                    return self.tidy([clause for part in parts for clause in self.clauses(*part)])
+                parts = logic.conjuncts(expression, not truth)
+                return reduce(
+                    self.distribute, (self.clauses(part, not wanted) for part, wanted in parts)
+                )
+            case logic.Quantified("EXIST" | "FORALL"):
+                return self.quantified(expression, truth)
+        return [((expression, truth),)]
+
+    def quantified(self, quantified: logic.Quantified, truth: bool) -> list[_Clause]:
+        if (quantified.kind == "FORALL") == truth:  # its variables become the clauses' own
+            fresh = {
+                name: logic.Variable(f"{name}'{next(self.serial)}") for name in quantified.bound
+            }
+            return self.clauses(logic.substitute(quantified.body, fresh), truth)
+        inner = self.clauses(quantified.body, truth)
+        nested = {
+            v.name for clause in inner for part, _ in clause for v in logic.free_variables(part)
+        }
+        if len(inner) <= 1 and nested <= {v.name for v in logic.free_variables(quantified.body)}:
+            return [((quantified, truth), (quantified, truth))]  # one long clause, not a unit
+        result: list[_Clause] = [()]
+        for row in itertools.product(*map(self.constants, quantified.types)):
+            terms = dict(zip(quantified.bound, map(logic.Constant, row), strict=True))
+            result = self.distribute(
+                result, self.clauses(logic.substitute(quantified.body, terms), truth)
+            )
+        return result
+
+    def distribute(self, first: list[_Clause], second: list[_Clause]) -> list[_Clause]:
+        self.check(len(first) * len(second))
+        return self.tidy([tuple(dict.fromkeys(one + other)) for one in first for other in second])
+
+    def tidy(self, clauses: list[_Clause]) -> list[_Clause]:
+        """Each clause once, and none that always holds."""
+        self.check(len(clauses))
+        distinct = {frozenset(clause): clause for clause in clauses}
+        return [
+            c
+            for key, c in distinct.items()
+            if not any((part, not truth) in key for part, truth in c)
+        ]
+
+    def check(self, clauses: int) -> None:
+        if clauses > MAX_CLAUSES:
+            cause = f"to split this weight takes more than {MAX_CLAUSES:,} clauses"
+            raise TooLargeError(cause, self.formula.at)

@@ -1,0 +1,1 @@
+"""From training worlds to weights."""

@@ -1,0 +1,92 @@
+"""A training world as a learner sees it: features, inference and loss, and nothing of solvers."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from mln.arrays import Bools, Floats, Ints
+from mln.circuit import TRUE
+from mln.cutting import Search
+from mln.deadline import Deadline
+from mln.grounding import lazy
+from mln.network import Network
+from mln.problem import Problem
+from mln.scoring import UNLABELLED, gold_values, hard_violations
+from mln.solving import chain
+from mln.weights import ABSENT
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    network: Network
+    gold: Ints
+    broken: int  # the ground hard formulas that the gold breaks
+
+    @classmethod
+    def of(cls, network: Network) -> "Example":
+        """Hard groundings that the evidence alone breaks are counted, and then forgotten."""
+        hard = [
+            replace(h, rows=h.rows[h.literals != TRUE], literals=h.literals[h.literals != TRUE])
+            for h in network.hard
+        ]
+        example = cls(replace(network, hard=hard), gold_values(network.atoms), 0)
+        if not any(formula.hard for formula in network.program.formulas):
+            return example
+        free = Problem.free(network.atoms.sizes, network.circuit)
+        values = (
+            example._decode(free, None, clamped=True)
+            if not example.labelled.all()
+            else example.gold
+        )
+        return replace(example, broken=hard_violations(network, network.atoms.starts + values))
+
+    @cached_property
+    def labelled(self) -> Bools:
+        return np.asarray(self.gold != UNLABELLED)
+
+    def predict(self, weights: Floats) -> Ints:
+        return self._decode(self.network.problem(weights, hard=False), weights)
+
+    def rivals(self, weights: Floats) -> tuple[Ints, Ints]:
+        """The best world that agrees with the gold, and the best when each mistake earns 1."""
+        problem = self.network.problem(weights, hard=False)
+        handicap = np.zeros(len(problem.unary))
+        handicap[(problem.starts + self.gold)[self.labelled]] = 1
+        guess = self._decode(replace(problem, unary=problem.unary + handicap), weights)
+        if self.labelled.all():
+            return self.gold, guess
+        return self._decode(problem, weights, clamped=True) if self.loss(guess) else guess, guess
+
+    def loss(self, values: Ints) -> int:
+        """The number of labelled variables that have a wrong value."""
+        return int(((values != self.gold) & self.labelled).sum())
+
+    def difference(self, values: Ints, others: Ints) -> tuple[Ints, Floats]:
+        """Places in the weights, and how much more `values` violates each than `others` does."""
+        network = self.network
+        places, amounts = network.difference(values, others)
+        if waiting := {f: place for f, place in network.lazy.items() if place != ABSENT}:
+            mine, theirs = (
+                network.circuit.evaluate(network.atoms.starts + v) for v in (values, others)
+            )
+            counts = [
+                lazy.violations(network, f, mine) - lazy.violations(network, f, theirs)
+                for f in waiting
+            ]
+            places, amounts = np.append(places, list(waiting.values())), np.append(amounts, counts)
+        return places, amounts
+
+    def _decode(self, soft: Problem, weights: Floats | None, *, clamped: bool = False) -> Ints:
+        """The best world that keeps the hard formulas, or the best of all if none does."""
+        network, problem = self.network, soft.clamp(self.gold) if clamped else soft
+        if weights is None:
+            weights = np.zeros(max(network.lazy.values(), default=0) + 1)
+        for keep_hard in (True, False):
+            is_hard = keep_hard and len(network.forbidden)
+            start = problem.charge(network.forbidden, np.inf) if is_hard else problem
+            search = Search(lazy.Relaxation(network, weights, start, keep_hard, forgive=True))
+            search.run(chain.quick, Deadline())
+            if search.values is not None:
+                return search.values
+        raise AssertionError("without hard formulas, every world is feasible")

@@ -1,0 +1,155 @@
+"""Regularised pseudo-likelihood: each variable's gold value, given the gold values of the rest.
+
+A move gives one variable another value. What each move does to every ground formula is worked out
+once; after that the objective is a few sparse products. Ground formulas that touch an unlabelled
+variable are left out, and so are moves that would break a hard formula.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+
+import numpy as np
+from scipy import sparse
+from scipy.optimize import minimize
+
+from mln.arrays import Bools, Floats, Ints, offsets, owners, sum_by
+from mln.deadline import Deadline
+from mln.factors import Features, LabelFactors
+from mln.learning.example import Example
+
+_MAX_ITERATIONS = 1000
+
+
+def fit(examples: Sequence[Example], start: Floats, l2: float) -> Floats:
+    """The weights of the highest pseudo-likelihood, under a Gaussian prior around `start`."""
+    moves, clock = _Moves(examples, len(start)), Deadline()
+    # Formulas' counts differ by orders of magnitude, so each weight is measured in its own unit.
+    random = np.random.default_rng(0)
+    probes = [
+        moves.gradient(random.choice([-1.0, 1.0], len(moves.allowed)) * moves.allowed)
+        for _ in range(16)
+    ]
+    unit = 1 / np.sqrt(np.mean(np.square(probes), axis=0) / 20 + l2 + 1e-9)
+
+    def objective(scaled: Floats) -> tuple[float, Floats]:
+        shift = scaled * unit
+        scores = np.where(moves.allowed, -moves.costs(start + shift), -np.inf)
+        top = np.maximum.reduceat(scores, moves.starts)
+        odds = np.exp(scores - top[moves.variable_of])
+        totals = np.add.reduceat(odds, moves.starts)
+        loss = float((top + np.log(totals)).sum() + l2 / 2 * shift @ shift)
+        clock.report(f"pseudo-likelihood: loss {loss:.6g}")
+        return loss, (l2 * shift - moves.gradient(odds / totals[moves.variable_of])) * unit
+
+    options = {"maxiter": _MAX_ITERATIONS, "ftol": 1e-8}
+    result = minimize(objective, np.zeros(len(start)), jac=True, method="L-BFGS-B", options=options)
+    return np.asarray(start + result.x * unit)
+
+
+class _Moves:
+    """One move for each slot of all the examples. The move to the gold value changes nothing."""
+
+    def __init__(self, examples: Sequence[Example], weights: int) -> None:
+        sizes = np.concatenate([example.network.atoms.sizes for example in examples])
+        self.weights, self.starts, self.variable_of = weights, offsets(sizes)[:-1], owners(sizes)
+        kinds: dict[Hashable, list[tuple[Features, sparse.csr_array]]] = defaultdict(list)
+        allowed, first, total = [], 0, len(self.variable_of)
+        for example in examples:
+            changes, permitted = _effects(example)
+            for features, effect in changes:
+                places = first + effect.col, effect.row
+                wide = sparse.csr_array((effect.data, places[::-1]), (effect.shape[0], total))
+                kinds[features.columns.tobytes(), features.dimension].append((features, wide))
+            allowed.append(permitted)
+            first += len(permitted)
+        self.allowed = np.concatenate(allowed)
+        self.batches = [
+            (
+                Features.stack([f for f, _ in parts]),
+                sparse.vstack([e for _, e in parts], format="csr"),
+            )
+            for parts in kinds.values()
+        ]
+
+    def costs(self, weights: Floats) -> Floats:
+        """What each move adds to the cost."""
+        costs = np.zeros(len(self.allowed))
+        for features, effect in self.batches:
+            costs += effect.T @ features.weigh(weights).ravel()
+        return costs
+
+    def gradient(self, shares: Floats) -> Floats:
+        """The transpose of `costs`."""
+        total = np.zeros(self.weights)
+        for features, effect in self.batches:
+            counts = (effect @ shares).reshape(len(features.first), -1)
+            total += sum_by(*features.gradient(counts), self.weights)
+        return total
+
+
+def _effects(example: Example) -> tuple[list[tuple[Features, sparse.coo_array]], Bools]:
+    """Each batch's change in violations, as ground formulas by moves, and the moves allowed."""
+    network, atoms = example.network, example.network.atoms
+    values = np.maximum(example.gold, 0)
+    effects = [(f.features, _table_effect(example, f, values)) for f in network.labelled]
+    gold_slots = (atoms.starts + values)[atoms.variable_of]
+    allowed = example.labelled[atoms.variable_of] | (gold_slots == np.arange(atoms.slots))
+    if not network.penalties and not len(network.forbidden):
+        return effects, allowed
+    turns, unknown = _turns(example, values, gold_slots)
+
+    def effect(literals: Ints) -> sparse.coo_array:
+        row, way = ((literals >= 0) & ~unknown[literals >> 1].any(axis=1, keepdims=True)).nonzero()
+        nodes, negated = np.divmod(literals[row, way], 2)
+        signs = sparse.csr_array((1.0 - 2 * negated, (row, nodes)), (len(literals), turns.shape[0]))
+        return (signs @ turns).tocoo()
+
+    breaks = effect(network.forbidden[:, None])
+    allowed[breaks.col[breaks.data > 0]] = False
+    return effects + [(p.features, effect(p.literals)) for p in network.penalties], allowed
+
+
+def _table_effect(example: Example, factors: LabelFactors, values: Ints) -> sparse.coo_array:
+    atoms, (entries, width) = example.network.atoms, factors.pattern.violated.shape
+    rows = example.labelled[factors.scopes].all(axis=1).nonzero()[0]
+    current, pattern = factors.entries(values)[rows], sparse.csr_array(factors.pattern.violated)
+
+    def by_value() -> Iterator[tuple[Floats, Ints, Ints]]:
+        stride = entries
+        for variables, size in zip(factors.scopes[rows].T, factors.pattern.shape, strict=True):
+            stride //= size
+            for value in range(size):
+                change = (
+                    pattern[current + (value - values[variables]) * stride] - pattern[current]
+                ).tocoo()
+                yield (
+                    change.data,
+                    rows[change.row] * width + change.col,
+                    atoms.starts[variables][change.row] + value,
+                )
+
+    data, cells, slots = map(np.concatenate, zip(*by_value(), strict=True))
+    return sparse.coo_array((data, (cells, slots)), (len(factors.scopes) * width, atoms.slots))
+
+
+def _turns(example: Example, values: Ints, gold_slots: Ints) -> tuple[sparse.csr_array, Bools]:
+    """Nodes by moves: 1 where the move turns the node true, -1 false. Then the unlabelled nodes."""
+    atoms, circuit = example.network.atoms, example.network.circuit
+    slots, shape = np.arange(atoms.slots), (circuit.nodes, atoms.slots)
+    places = np.append(slots, gold_slots), np.append(slots, slots)
+    turns = inputs = sparse.csr_array((np.repeat([1.0, -1.0], atoms.slots), places), shape)
+    nodes, negated = np.divmod(circuit.literals, 2)
+    reads = sparse.csr_array(
+        (1.0 - 2 * negated, (circuit.gate_of, nodes)), (len(circuit), circuit.nodes)
+    )
+    margin = circuit.counts(circuit.evaluate(atoms.starts + values)) - circuit.need
+    unknown = np.zeros(circuit.nodes + 1, bool)
+    unknown[: atoms.slots] = ~example.labelled[atoms.variable_of]
+    for _ in range(circuit.depth):
+        counts = (reads @ turns).tocoo()
+        turned = (margin[counts.row] + counts.data >= 0).astype(float) - (margin[counts.row] >= 0)
+        turns = inputs + sparse.csr_array(
+            (turned, (circuit.inputs + counts.row, counts.col)), shape
+        )
+        unknown[circuit.inputs + circuit.gate_of[unknown[nodes]]] = True
+    return turns, unknown

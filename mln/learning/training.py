@@ -1,0 +1,111 @@
+"""Ground the training worlds once, run a learner over them, and give the program its weights."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from mln.arrays import Floats
+from mln.deadline import Deadline, log
+from mln.errors import Error
+from mln.evidence import Evidence
+from mln.grounding.atoms import AtomTable
+from mln.grounding.grounder import Grounder, empty_index
+from mln.grounding.query import Query, hidden_predicates
+from mln.language.program import Program
+from mln.learning import online
+from mln.learning.example import Example
+from mln.weights import FeatureIndex, Weights
+
+Method = Literal["perceptron", "mira", "pseudo-likelihood"]
+METHODS: tuple[Method, ...] = ("perceptron", "mira", "pseudo-likelihood")
+
+_MIN_EPOCHS, _MIN_STEPS = 10, 100
+
+
+def learn(
+    program: Program,
+    worlds: Sequence[Evidence],
+    query: Query = None,
+    *,
+    method: Method = "perceptron",
+    epochs: int | None = None,
+    rate: float = 0.1,
+    l2: float = 0.25,
+    seed: int = 0,
+    development: Sequence[Evidence] = (),
+) -> Program:
+    """The program with weights learned from worlds that hold both the evidence and the answer.
+
+    Written weights are where learning starts. `rate` is the perceptron's step and the cap on
+    MIRA's, against a margin of 1 for each wrong variable; `l2` is pseudo-likelihood's penalty.
+    By default there are 10 epochs, or enough for 100 steps. Accuracy on the `development` worlds
+    is only logged: it chooses nothing.
+    """
+    if method not in METHODS:
+        raise Error(f"unknown method {method}; choose from {', '.join(METHODS)}")
+    if not (0 < rate < math.inf and 0 <= l2 < math.inf and (epochs is None or epochs > 0)):
+        raise Error("the rate and the epochs must be above zero, and l2 not below it")
+    hidden, index = hidden_predicates(program, query, worlds, training=True), empty_index(program)
+    lazy = False if method == "pseudo-likelihood" else None
+    examples = [e for e in _examples(program, worlds, hidden, index, lazy) if e.labelled.any()]
+    if not examples:
+        raise Error(f"there is nothing to learn from: no atom of {', '.join(hidden)} is labelled")
+    index.growing = False
+    held_out = _examples(program, development, hidden, index, None)
+    labelled = sum(int(example.labelled.sum()) for example in examples)
+    log.info("%d weights, %d labelled variables in %d worlds", index.size, labelled, len(examples))
+    if broken := [example.broken for example in examples if example.broken]:
+        log.warning(
+            "the gold breaks %d ground hard formulas, in %d worlds", sum(broken), len(broken)
+        )
+
+    weights = _start(program, index)
+    if method == "pseudo-likelihood":
+        from mln.learning.likelihood import fit  # noqa: PLC0415 - SciPy's optimisers are slow to import
+
+        weights = fit(examples, weights, l2) if index.size else weights
+        log.info("converged%s", _accuracy(held_out, weights))
+    else:
+        epochs = epochs or max(_MIN_EPOCHS, math.ceil(_MIN_STEPS / len(examples)))
+        step = online.mira if method == "mira" else online.perceptron
+        passes = itertools.islice(online.epochs(examples, weights, step, rate, seed), epochs)
+        for epoch, (weights, loss) in enumerate(passes, 1):
+            if epoch % math.ceil(epochs / 20) == 0 or epoch == epochs:
+                progress = f"{loss / labelled:.1%} inside the margin{_accuracy(held_out, weights)}"
+                log.info("epoch %d of %d: %s", epoch, epochs, progress)
+    return replace(program, weights=Weights(index, weights))
+
+
+def _examples(
+    program: Program,
+    worlds: Sequence[Evidence],
+    hidden: Sequence[str],
+    index: FeatureIndex,
+    lazy: bool | None,
+) -> list[Example]:
+    clock = Deadline()
+    tables = (AtomTable(program, world, hidden, training=True) for world in worlds)
+    return [Example.of(Grounder(atoms, index, clock).network(lazy=lazy)) for atoms in tables]
+
+
+def _start(program: Program, index: FeatureIndex) -> Floats:
+    weights = np.zeros(index.size)
+    for formula, blocks in zip(program.formulas, index.formulas, strict=True):
+        if formula.stated is not None and blocks.starts:
+            if np.size(formula.stated) != blocks.dimension:
+                raise Error(
+                    f"this weight needs {blocks.dimension} numbers, as its vectors have", formula.at
+                )
+            block = np.tile(formula.stated, formula.width)
+            weights[np.array(list(blocks.starts.values()))[:, None] + np.arange(len(block))] = block
+    return weights
+
+
+def _accuracy(examples: Sequence[Example], weights: Floats) -> str:
+    total = sum(int(example.labelled.sum()) for example in examples)
+    wrong = sum(example.loss(example.predict(weights)) for example in examples)
+    return f", development accuracy {1 - wrong / total:.3f}" if total else ""

@@ -1,0 +1,117 @@
+"""A `Network`: one world's ground formulas, with the places of their weights but not the weights."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from mln.arrays import NO_INTS, Floats, Ints, distinct_rows
+from mln.circuit import Circuit, holds
+from mln.factors import LabelFactors, Penalties
+from mln.grounding.atoms import AtomTable
+from mln.grounding.joins import Bindings
+from mln.language.program import Formula, Program
+from mln.problem import Problem, Tables
+
+
+@dataclass(frozen=True, eq=False)
+class HardFormulas:
+    """Groundings of a hard formula, each with the literal that would break it."""
+
+    formula: Formula
+    rows: Bindings
+    literals: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    atoms: AtomTable
+    circuit: Circuit
+    labelled: Sequence[LabelFactors]
+    penalties: Sequence[Penalties]
+    hard: Sequence[HardFormulas]
+    lazy: Mapping[Formula, int]  # formulas left to cutting planes, each with its weight's place
+    groundings: Sequence[int]  # by formula: those that the evidence leaves open (if lazy, about)
+
+    @property
+    def program(self) -> Program:
+        return self.atoms.program
+
+    @cached_property
+    def forbidden(self) -> Ints:
+        """The literals that no world may make true."""
+        return np.concatenate([2 * self.atoms.forbidden, *(hard.literals for hard in self.hard)])
+
+    def problem(self, weights: Floats, *, hard: bool = True) -> Problem:
+        """The costs under these weights, lazy formulas aside."""
+        problem = Problem.free(self.atoms.sizes, self.circuit)
+        constant, unary = 0.0, problem.unary
+        shapes, places = self._layout
+        costs = {shape: np.zeros((len(scopes), np.prod(shape))) for shape, scopes in shapes.items()}
+        for factors, place in zip(self.labelled, places, strict=True):
+            pattern, weight = factors.pattern, factors.features.weigh(weights)
+            constant -= float((np.minimum(weight, 0) @ pattern.groundings).sum())
+            target = unary if len(pattern.shape) == 1 else costs[pattern.shape]
+            target[place] += np.add.reduceat(weight, factors.runs) @ pattern.violated.T
+        literals = [self.forbidden if hard else NO_INTS]
+        prices = [np.full(len(literals[0]), np.inf)]
+        for penalties in self.penalties:
+            weight = penalties.features.weigh(weights)
+            constant -= float(np.minimum(weight, 0).sum())
+            literals.append(penalties.literals.ravel())
+            prices.append(weight.repeat(penalties.literals.shape[1]))
+        tables = [Tables(shapes[shape], costs[shape].reshape(-1, *shape)) for shape in shapes]
+        problem = replace(problem, unary=unary, tables=tables, constant=constant)
+        if len(charged := np.concatenate(literals)):
+            return problem.charge(charged, np.concatenate(prices))
+        return problem
+
+    def difference(self, values: Ints, others: Ints) -> tuple[Ints, Floats]:
+        """Places in the weights, and how much more `values` violates each than `others` does.
+
+        A place may be listed several times. Lazy formulas are not counted.
+        """
+        changes = []
+        for factors in self.labelled:
+            mine, theirs = factors.entries(values), factors.entries(others)
+            if len(rows := (mine != theirs).nonzero()[0]):
+                counts = (
+                    factors.pattern.violated[mine[rows]] - factors.pattern.violated[theirs[rows]]
+                )
+                changes.append(factors.features[rows].gradient(counts))
+        if self.penalties:
+            truth, other_truth = (
+                self.circuit.evaluate(self.atoms.starts + v) for v in (values, others)
+            )
+            for penalties in self.penalties:
+                counts = penalties.violations(truth) - penalties.violations(other_truth)
+                if len(rows := counts.nonzero()[0]):
+                    changes.append(penalties.features[rows].gradient(counts[rows]))
+        places, amounts = zip((NO_INTS, np.zeros(0)), *changes, strict=True)
+        return np.concatenate(places), np.concatenate(amounts)
+
+    def broken(self, true_slots: Ints) -> int:
+        """How many ground hard formulas a world breaks, lazy formulas aside."""
+        return int(holds(self.forbidden, self.circuit.evaluate(true_slots)).sum())
+
+    @cached_property
+    def _layout(self) -> tuple[dict[tuple[int, ...], Ints], list[Ints]]:
+        """The distinct scopes of each shape of table, and where each batch's scopes add their costs."""
+        shapes, places = {}, [NO_INTS] * len(self.labelled)
+        for shape in dict.fromkeys(factors.pattern.shape for factors in self.labelled):
+            batches = {
+                i: f.scopes[f.runs] for i, f in enumerate(self.labelled) if f.pattern.shape == shape
+            }
+            if len(shape) == 1:
+                found = [
+                    self.atoms.starts[scopes] + np.arange(shape[0]) for scopes in batches.values()
+                ]
+            else:
+                shapes[shape], place = distinct_rows(np.concatenate(list(batches.values())))
+                found = np.split(
+                    place, np.cumsum([len(scopes) for scopes in batches.values()])[:-1]
+                )
+            for number, place in zip(batches, found, strict=True):
+                places[number] = place
+        return shapes, places

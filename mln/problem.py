@@ -1,0 +1,171 @@
+"""A `Problem`: the costs that a network has under given weights. It is all that solvers see."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from mln.arrays import Bools, Floats, Ints, offsets, owners, sum_by
+from mln.circuit import TRUE, Circuit
+
+
+@dataclass(frozen=True, eq=False)
+class Tables:
+    """Tables of one shape: `costs[i]` has a finite cost for each joint value of `scopes[i]`."""
+
+    scopes: Ints
+    costs: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Choose a value for each variable at the least cost. An infinite cost forbids."""
+
+    sizes: Ints  # each variable's number of values
+    unary: Floats  # the cost of each slot: the variables' values, one after another
+    circuit: Circuit
+    gate_costs: Floats  # a row for each gate: its cost when true, and when false
+    tables: Sequence[Tables] = ()
+    constant: float = 0.0
+
+    @classmethod
+    def free(cls, sizes: Ints, circuit: Circuit) -> "Problem":
+        """The problem in which nothing costs anything yet."""
+        return cls(sizes, np.zeros(circuit.inputs), circuit, np.zeros((len(circuit), 2)))
+
+    @cached_property
+    def starts(self) -> Ints:
+        """Each variable's first slot."""
+        return offsets(self.sizes)[:-1]
+
+    @cached_property
+    def variable_of(self) -> Ints:
+        return owners(self.sizes)
+
+    @cached_property
+    def vertex_of(self) -> Ints:
+        """For each node, its vertex in the graph of the variables followed by the gates."""
+        return np.concatenate([self.variable_of, len(self.sizes) + np.arange(len(self.circuit))])
+
+    def charge(
+        self, literals: Ints, costs: Floats | float, circuit: Circuit | None = None
+    ) -> "Problem":
+        """With each cost to pay when its literal holds, in a circuit that may have grown."""
+        circuit = self.circuit if circuit is None else circuit
+        costs = np.broadcast_to(costs, literals.shape)
+        live, slots = literals >= 0, circuit.inputs
+        paid = sum_by(literals[live], costs[live], 2 * circuit.nodes).reshape(-1, 2)
+        gate_costs = paid[slots:]
+        gate_costs[: len(self.circuit)] += self.gate_costs
+        unary = self.unary + paid[:slots, 0]
+        if (unless := paid[:slots, 1]).any():  # "not this value" is "any of the others"
+            required = np.isinf(unless)
+            unary += self._sum_of_others(np.where(required, 0, unless))
+            unary[self._sum_of_others(required.astype(float)) > 0] = np.inf
+        constant = self.constant + float(costs[literals == TRUE].sum())
+        return Problem(self.sizes, unary, circuit, gate_costs, self.tables, constant)
+
+    def clamp(self, values: Ints) -> "Problem":
+        """With each variable held at its value, unless that is negative."""
+        held = (values >= 0)[self.variable_of]
+        held[(self.starts + values)[values >= 0]] = False
+        return replace(self, unary=np.where(held, np.inf, self.unary))
+
+    def cost(self, values: Ints) -> float:
+        return self.constant + float(self._vertex_costs(values).sum())
+
+    def component_costs(self, values: Ints) -> Floats:
+        """For each variable, the cost of its whole component."""
+        labels = self.components
+        return sum_by(labels, self._vertex_costs(values), 0)[labels[: len(self.sizes)]]
+
+    def better(self, values: Ints, others: Ints) -> Ints:
+        """In each component, whichever of the two assignments costs less."""
+        return np.where(self.component_costs(others) < self.component_costs(values), others, values)
+
+    @property
+    def floor(self) -> float:
+        """A cost that no assignment can beat: the sum of every term's least value."""
+        tables = sum(t.costs.reshape(len(t.scopes), -1).min(axis=1).sum() for t in self.tables)
+        least = self.unary[self.best_slots(self.unary)].sum() + self.gate_costs.min(axis=1).sum()
+        return float(self.constant + least + tables)
+
+    def best_slots(self, costs: Floats) -> Ints:
+        """Each variable's first slot of least cost."""
+        if not len(costs):
+            return self.starts
+        least = np.minimum.reduceat(costs, self.starts)[self.variable_of]
+        slots = np.where(costs == least, np.arange(len(costs)), len(costs))
+        return np.minimum.reduceat(slots, self.starts)
+
+    @cached_property
+    def components(self) -> Ints:
+        """The number of the connected component of each variable, then of each gate."""
+        count = len(self.sizes) + len(self.circuit)
+        sources = [len(self.sizes) + self.circuit.gate_of]
+        targets = [self.vertex_of[self.circuit.literals >> 1]]
+        for tables in self.tables:
+            sources.append(tables.scopes[:, 1:].ravel())
+            targets.append(tables.scopes[:, :-1].ravel())
+        edges = np.concatenate(sources), np.concatenate(targets)
+        graph = sparse.csr_array((np.ones(len(edges[0]), bool), edges), shape=(count, count))
+        labels: Ints = connected_components(graph, directed=False)[1].astype(np.int64)
+        return labels
+
+    def spread(self, variables: Bools) -> Bools:
+        """These variables, with all that are connected to them."""
+        labels = self.components[: len(self.sizes)]
+        touched = np.zeros(len(labels), bool)
+        touched[labels[variables]] = True
+        return touched[labels]
+
+    def part(self, variables: Bools) -> "Problem":
+        """The problem over some whole components, without the constant."""
+        if variables.all():
+            return replace(self, constant=0.0) if self.constant else self
+        circuit, slots = self.circuit, variables[self.variable_of]
+        nodes = np.concatenate([slots, np.zeros(len(circuit), bool)])
+        for _ in range(circuit.depth):
+            nodes[circuit.inputs :] = nodes[circuit.literals[circuit.starts[:-1]] >> 1]
+        gate_costs, tables = self.gate_costs[nodes[circuit.inputs :]], self.tables_over(variables)
+        return Problem(
+            self.sizes[variables], self.unary[slots], circuit.keep(nodes), gate_costs, tables
+        )
+
+    def split(self) -> Iterator[tuple[Ints, "Problem"]]:
+        """Each component, with its variables' numbers here. Halving keeps the work near linear."""
+        labels = self.components[: len(self.sizes)]
+        if not labels.any():
+            yield np.arange(len(labels)), self
+            return
+        lower = labels <= labels.max() // 2
+        for half in (lower, ~lower):
+            numbers = half.nonzero()[0]
+            for variables, component in self.part(half).split():
+                yield numbers[variables], component
+
+    def tables_over(self, variables: Bools) -> list[Tables]:
+        """The tables of these variables, which are numbered anew."""
+        number = np.cumsum(variables) - 1
+        return [
+            Tables(number[tables.scopes[kept]], tables.costs[kept])
+            for tables in self.tables
+            if (kept := variables[tables.scopes[:, 0]]).any()
+        ]
+
+    def _vertex_costs(self, values: Ints) -> Floats:
+        slots = self.starts + values
+        costs = self.unary[slots]
+        for tables in self.tables:
+            entries = tables.costs[np.arange(len(tables.scopes)), *values[tables.scopes].T]
+            costs += sum_by(tables.scopes[:, 0], entries, len(costs))
+        if not len(self.circuit):
+            return costs
+        truth = self.circuit.evaluate(slots)[self.circuit.inputs : -1]
+        return np.concatenate([costs, np.where(truth, *self.gate_costs.T)])
+
+    def _sum_of_others(self, by_slot: Floats) -> Floats:
+        return np.add.reduceat(by_slot, self.starts)[self.variable_of] - by_slot

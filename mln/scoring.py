@@ -1,0 +1,96 @@
+"""Worlds that the user gives: their values, and what they cost."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mln.arrays import Ints
+from mln.circuit import FALSE, TRUE
+from mln.deadline import Deadline
+from mln.evidence import Evidence
+from mln.grounding import lazy
+from mln.grounding.atoms import AtomTable
+from mln.grounding.given import IS_FALSE, IS_TRUE, UNKNOWN, Given, given
+from mln.grounding.grounder import Grounder
+from mln.grounding.query import Query, hidden_predicates
+from mln.language.program import Program
+from mln.network import Network
+
+UNLABELLED = -1
+
+
+@dataclass(frozen=True)
+class Score:
+    cost: float  # of the soft formulas
+    hard_violations: int  # ground hard formulas broken, and `!` arguments without exactly one value
+
+
+def cost(program: Program, evidence: Evidence, world: Evidence, query: Query = None) -> Score:
+    """Score the world in which the listed atoms, and no other hidden ones, are true."""
+    weights = program.require_weights()
+    atoms = AtomTable(program, evidence, hidden_predicates(program, query, [evidence]))
+    truth = np.zeros(atoms.slots + 1, bool)
+    for name in world.facts:
+        facts = given(world, program.predicates[name], one_label=False)
+        literals = _literals(atoms, facts)
+        wrong = np.where(facts.states == IS_TRUE, FALSE, TRUE) == literals
+        for row in (wrong | (facts.states == UNKNOWN)).nonzero()[0]:
+            known = (
+                "contradicts the evidence" if atoms.exists(facts.atom(row)) else "does not exist"
+            )
+            facts.refuse(row, "needs a value" if facts.states[row] == UNKNOWN else known)
+        truth[literals[(literals >= 0) & (facts.states == IS_TRUE)] >> 1] = True
+    plain = atoms.starts[_plain_variables(atoms)]
+    truth[plain], truth[-1] = ~truth[plain + 1], True
+    slots = truth[:-1].nonzero()[0]
+    misfits = int((np.bincount(atoms.variable_of[slots], minlength=len(atoms.sizes)) != 1).sum())
+
+    grounder = Grounder(atoms, weights.index, Deadline())
+    if misfits:  # a table has no entry for two labels or none, but the circuit can take them
+        network = grounder.network(lift=False, lazy=False)
+        nodes, total = network.circuit.evaluate(slots), 0.0
+        for penalties in network.penalties:
+            weight = penalties.features.weigh(weights.values)
+            total += float((weight * penalties.violations(nodes) - np.minimum(weight, 0)).sum())
+    else:
+        network = grounder.network()
+        problem = network.problem(weights.values, hard=False)
+        relaxation = lazy.Relaxation(network, weights.values, problem, keep_hard=False)
+        relaxation.tighten(truth, Deadline())
+        total = relaxation.problem.cost(slots - atoms.starts)
+    return Score(max(total, 0.0), misfits + hard_violations(network, slots))
+
+
+def hard_violations(network: Network, true_slots: Ints) -> int:
+    truth = network.circuit.evaluate(true_slots)
+    waiting = sum(
+        lazy.violations(network, formula, truth) for formula in network.lazy if formula.hard
+    )
+    return network.broken(true_slots) + waiting
+
+
+def gold_values(atoms: AtomTable) -> Ints:
+    """A training world's answer. An unlisted atom is false, and an unlisted label unknown."""
+    values = np.full(len(atoms.sizes), UNLABELLED)
+    for name in atoms.hidden:
+        predicate, span = atoms.program.predicates[name], atoms.open[name]
+        if predicate.label is None:
+            values[span.start : span.stop] = 0
+        facts = given(atoms.evidence, predicate)
+        facts = facts[(facts.states != IS_FALSE).nonzero()[0]]
+        slots = atoms.possible[name](facts.rows) >> 1
+        variables, true = atoms.variable_of[slots], facts.states == IS_TRUE
+        values[variables[~true]] = UNLABELLED
+        values[variables[true]] = (slots - atoms.starts[variables])[true]
+    return values
+
+
+def _literals(atoms: AtomTable, facts: Given) -> Ints:
+    numbers = np.array([atoms.number(name) for name in facts.evidence.numbers], np.int64)
+    return atoms.possible[facts.predicate.name](numbers[facts.rows])
+
+
+def _plain_variables(atoms: AtomTable) -> Ints:
+    """The variables that stand for one atom each."""
+    spans = (s for name, s in atoms.open.items() if atoms.program.predicates[name].label is None)
+    return np.concatenate([np.zeros(0, np.int64), *(np.arange(s.start, s.stop) for s in spans)])

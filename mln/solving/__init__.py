@@ -1,0 +1,1 @@
+"""From a `Problem` to its best values. `chain` shows the order of the methods."""

@@ -1,0 +1,86 @@
+"""The way from a problem to its best values: each method takes the components that suit it."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from mln.arrays import Bools, Ints
+from mln.deadline import Deadline
+from mln.problem import Problem
+from mln.solving import elimination, enumeration, mincut
+from mln.solving.answer import Answer
+from mln.solving.presolve import presolve, prune
+
+Solver = Callable[[Problem, Deadline], Answer]
+_Method = Callable[[Problem], tuple[Bools, Ints]]
+
+_FEW_GATES = 100  # below this, elimination is done before the array methods have warmed up
+_LARGE_FOR_LEARNING = 10_000  # literals
+
+
+def solver_named(name: str) -> Solver:
+    if name.lower() == "auto":
+        return automatic
+    if name.lower() == "highs":
+        return partial(_directly, _highs)
+    from mln.solving import external  # noqa: PLC0415 - PuLP is only needed here
+
+    external.find_solver(name)
+    return partial(_directly, partial(external.solve, name))
+
+
+def automatic(problem: Problem, deadline: Deadline, last_resort: Solver | None = None) -> Answer:
+    reduction = presolve(problem) if len(problem.circuit) else None
+    rest = whole = reduction.problem if reduction else problem
+    values, variables = np.zeros(len(rest.sizes), np.int64), np.arange(len(rest.sizes))
+    methods: list[_Method] = [enumeration.solve, mincut.solve, elimination.solve]
+    if reduction and whole.floor == math.inf:
+        return Answer(reduction.settled, math.inf)
+    for method in methods if len(rest.circuit) > _FEW_GATES else methods[-1:]:
+        solved, their_values = method(rest)
+        values[variables[solved]] = their_values
+        variables = variables[~solved]
+        if not len(variables):
+            return Answer(reduction.restore(values) if reduction else values)
+        rest = rest.part(~solved)
+    answer = _directly(last_resort or _highs, rest, deadline)
+    values[variables] = answer.values
+    bound = answer.bound
+    if bound is not None:
+        solved = np.ones(len(values), bool)
+        solved[variables] = False
+        bound += whole.constant + whole.part(solved).cost(values[solved])
+    return Answer(reduction.restore(values) if reduction else values, bound)
+
+
+def quick(problem: Problem, deadline: Deadline) -> Answer:
+    """For learning, where a step must be short and repeatable: large knots get local search."""
+
+    def last_resort(rest: Problem, deadline: Deadline) -> Answer:
+        if len(rest.circuit.literals) < _LARGE_FOR_LEARNING:
+            return _highs(rest, deadline)
+        return local(rest, deadline)
+
+    return automatic(problem, deadline, last_resort)
+
+
+def local(problem: Problem, deadline: Deadline) -> Answer:
+    """A short local search alone."""
+    from mln.solving.annealing import anneal  # noqa: PLC0415 - Numba is slow to import
+
+    start = problem.best_slots(problem.unary) - problem.starts
+    return Answer(anneal(problem, start, deadline, sweeps=30), problem.floor)
+
+
+def _directly(solver: Solver, problem: Problem, deadline: Deadline) -> Answer:
+    if problem.floor == math.inf or not len(problem.sizes):
+        return Answer(np.zeros(len(problem.sizes), np.int64))
+    return solver(prune(problem), deadline)
+
+
+def _highs(problem: Problem, deadline: Deadline) -> Answer:
+    from mln.solving import ilp  # noqa: PLC0415 - most problems are solved before this point
+
+    return ilp.solve(problem, deadline)

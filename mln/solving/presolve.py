@@ -1,0 +1,138 @@
+"""Settle what needs no search. The smaller problem has the same least cost.
+
+Afterwards every gate has a cost or feeds one that has, and a soft gate over two slots is the only
+one over them, costs only when true, and has its first literal positive.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mln.arrays import Bools, Ints, owners, sum_by
+from mln.circuit import FALSE, TRUE, Circuit, CircuitBuilder
+from mln.problem import Problem
+
+_WORTH_ANOTHER_ROUND = 0.02  # the share of the variables that a round must settle
+
+
+@dataclass(frozen=True, eq=False)
+class Reduction:
+    problem: Problem
+    variables: Ints  # the original number of each of its variables
+    settled: Ints  # values for all the original variables
+
+    def restore(self, values: Ints) -> Ints:
+        restored = self.settled.copy()
+        restored[self.variables] = values
+        return restored
+
+
+def presolve(problem: Problem) -> Reduction:
+    variables, settled = np.arange(len(problem.sizes)), np.zeros(len(problem.sizes), np.int64)
+    problem = merge_pairs(problem)
+    while len(problem.circuit) and problem.floor < np.inf:
+        allowed = _undominated(problem)
+        is_settled = (np.add.reduceat(allowed, problem.starts) == 1) & ~_in_tables(problem)
+        if is_settled.sum() <= _WORTH_ANOTHER_ROUND * len(variables):
+            break
+        settled[variables] = problem.best_slots(1.0 - allowed) - problem.starts
+        variables = variables[~is_settled]
+        problem = merge_pairs(_substitute(problem, allowed, is_settled))
+    return Reduction(problem, variables, settled)
+
+
+def prune(problem: Problem) -> Problem:
+    """Without the gates that bear on no cost."""
+    circuit = problem.circuit
+    kept = np.concatenate([np.ones(circuit.inputs, bool), problem.gate_costs.any(axis=1)])
+    for _ in range(circuit.depth - 1):
+        kept[circuit.literals[kept[circuit.inputs + circuit.gate_of]] >> 1] = True
+    if kept.all():
+        return problem
+    gate_costs = problem.gate_costs[kept[circuit.inputs :]]
+    return replace(problem, circuit=circuit.keep(kept), gate_costs=gate_costs)
+
+
+def merge_pairs(problem: Problem) -> Problem:
+    """Multiply out the soft gates over two slots, and add up the products of the same slots."""
+    circuit, costs = problem.circuit, problem.gate_costs
+    is_pair = (circuit.widths == 2) & (circuit.levels == 1) & ~circuit.inner
+    is_pair &= np.isfinite(costs[:, 0] + costs[:, 1])
+    if not is_pair.any():
+        return prune(problem)
+    first = circuit.starts[:-1][is_pair]
+    (slot, negated), (other, other_negated) = (
+        np.divmod(circuit.literals[first + i], 2) for i in (0, 1)
+    )
+    cost = costs[is_pair, 0] - costs[is_pair, 1]
+    sign, other_sign = 1 - 2 * negated, 1 - 2 * other_negated
+    constant = problem.constant + float((costs[is_pair, 1] + cost * negated * other_negated).sum())
+    unary = problem.unary + sum_by(slot, cost * sign * other_negated, circuit.inputs)
+    unary += sum_by(other, cost * other_sign * negated, circuit.inputs)
+
+    keys, pair = np.unique(slot * circuit.inputs + other, return_inverse=True)
+    product = sum_by(pair, cost * sign * other_sign, len(keys))
+    slot, other = np.divmod(keys, circuit.inputs)
+    unary += sum_by(slot, np.minimum(product, 0), circuit.inputs)  # -xy = x(1 - y) - x
+    literals = np.column_stack([2 * slot, 2 * other + (product < 0)]).ravel()
+    twos = np.full(len(keys), 2)
+    merged = Circuit(
+        circuit.inputs,
+        np.concatenate([circuit.need, twos]),
+        np.concatenate([circuit.widths, twos]),
+        np.concatenate([circuit.literals, literals]),
+    )
+    merged_costs = np.column_stack([abs(product), np.zeros(len(keys))])
+    gate_costs = np.concatenate([np.where(is_pair[:, None], 0, costs), merged_costs])
+    return prune(Problem(problem.sizes, unary, merged, gate_costs, problem.tables, constant))
+
+
+def _in_tables(problem: Problem) -> Bools:
+    found = np.zeros(len(problem.sizes), bool)
+    for tables in problem.tables:
+        found[tables.scopes] = True
+    return found
+
+
+def _undominated(problem: Problem) -> Bools:
+    """The slots left by dead-end elimination: a value goes if another is never worse."""
+    circuit = problem.circuit
+    change = (problem.gate_costs[:, 0] - problem.gate_costs[:, 1])[circuit.gate_of]
+    change *= 1 - 2 * (circuit.literals & 1)
+    unbounded, nodes = circuit.inner[circuit.gate_of], circuit.literals >> 1
+    # The least and the most that the gates' costs can change when a slot turns true.
+    least = sum_by(nodes, np.where(unbounded, -np.inf, np.minimum(change, 0)), circuit.nodes)
+    most = sum_by(nodes, np.where(unbounded, np.inf, np.maximum(change, 0)), circuit.nodes)
+    worst = problem.unary + most[: circuit.inputs]
+    worst[_in_tables(problem)[problem.variable_of]] = np.inf
+    safest = problem.best_slots(worst)
+    allowed = np.isfinite(problem.unary)
+    hopeful = np.where(allowed, problem.unary, 0) + least[: circuit.inputs]
+    promising: Bools = hopeful < worst[safest][problem.variable_of]
+    promising[safest] = True
+    return allowed & promising
+
+
+def _substitute(problem: Problem, allowed: Bools, is_settled: Bools) -> Problem:
+    """Rebuild the circuit with constants for the settled variables and the slots ruled out."""
+    circuit, kept = problem.circuit, ~is_settled[problem.variable_of]
+    image = np.full(circuit.nodes, FALSE)
+    image[: circuit.inputs][allowed] = np.where(kept, 2 * (np.cumsum(kept) - 1), TRUE)[allowed]
+    builder = CircuitBuilder(int(kept.sum()))
+    for level in range(1, circuit.depth + 1):
+        gates = circuit.levels == level
+        literals = circuit.literals[gates[circuit.gate_of]]
+        image[circuit.inputs :][gates] = builder.at_least(
+            circuit.need[gates],
+            owners(circuit.widths[gates]),
+            image[literals >> 1] ^ (literals & 1),
+            int(gates.sum()),
+        )
+    smaller = replace(
+        Problem.free(problem.sizes[~is_settled], builder.build()),
+        unary=np.where(allowed, problem.unary, np.inf)[kept],
+        tables=problem.tables_over(~is_settled),
+        constant=problem.constant + float(problem.unary[allowed & ~kept].sum()),
+    )
+    gates_and_negations = (image[circuit.inputs :, None] ^ np.arange(2)).ravel()
+    return smaller.charge(gates_and_negations, problem.gate_costs.ravel())
