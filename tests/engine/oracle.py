@@ -1,0 +1,211 @@
+"""Random small programs, and what they mean by brute force. It shares no code with the engine."""
+
+import itertools
+import math
+import operator
+import random
+from dataclasses import dataclass
+
+import mln
+
+DOMAINS = {"thing": ["1", "2", "3"], "tag": ["A", "B", "C"]}
+DECLARATIONS = """
+thing = {1, ..., 3}
+tag = {A, B, C}
+Seen(thing)
+Edge(thing, thing)
+Hint(thing, tag)
+Pair(thing, thing)
+On(thing)
+Tag(thing, tag!)
+Tie(thing, thing) for Pair
+Kind(thing, thing, tag!) for Pair
+Size(thing) real
+Shape(thing) vector
+"""
+TYPES = {
+    "Seen": ["thing"],
+    "Edge": ["thing", "thing"],
+    "Hint": ["thing", "tag"],
+    "On": ["thing"],
+    "Tag": ["thing", "tag"],
+    "Tie": ["thing", "thing"],
+    "Kind": ["thing", "thing", "tag"],
+}
+VARIABLES = {"thing": "xyz", "tag": "rs"}
+COMPARE = {"=": operator.eq, "!=": operator.ne, "<": operator.lt, ">=": operator.ge}
+CONNECT = {"^": operator.and_, "v": operator.or_, "=>": operator.le, "<=>": operator.eq}
+COUNT = {"ATLEAST": operator.ge, "ATMOST": operator.le, "EXACTLY": operator.eq}
+
+
+def domain(variable):
+    return DOMAINS["thing" if variable in VARIABLES["thing"] else "tag"]
+
+
+def free(node):
+    match node:
+        case ("atom", _, terms) | ("compare", _, terms):
+            return {term for term in terms if term.islower()}
+        case ("!", body):
+            return free(body)
+        case ("quantifier", _, _, variable, body):
+            return free(body) - {variable}
+    return free(node[1]) | free(node[2])
+
+
+def spell(node, plus=()):
+    match node:
+        case ("atom", name, terms):
+            return f"{name}({', '.join('+' * (term in plus) + term for term in terms)})"
+        case ("compare", sign, terms):
+            return f"{terms[0]} {sign} {terms[1]}"
+        case ("!", body):
+            return f"!({spell(body, plus)})"
+        case ("quantifier", kind, count, variable, body):
+            count = count if kind in COUNT else ""
+            return f"({kind} {count} {variable} {spell(body, set(plus) - {variable})})"
+    return f"({spell(node[1], plus)} {node[0]} {spell(node[2], plus)})"
+
+
+@dataclass
+class Rule:
+    body: tuple
+    weight: object  # None if hard; a function of the + constants once it is learned
+    scale: str | None = None
+    plus: tuple = ()
+
+    def __str__(self):
+        if self.weight is None:
+            return spell(self.body) + "."
+        return f"{self.weight} {spell(self.body, self.plus)}" + (f" * {self.scale}(x)" if self.scale else "")
+
+
+class Case:
+    """A program, its evidence, and all its worlds."""
+
+    def __init__(self, seed, hard=0.2):
+        rng = self.rng = random.Random(seed)
+        self.query = rng.choice([["On", "Tie"], ["On", "Tag"], ["Tag", "Kind"], ["On", "Kind"], ["Tag", "Tie"]])
+        pairs = list(itertools.product(DOMAINS["thing"], repeat=2))
+        self.pairs = rng.sample(pairs, 2 if "Kind" in self.query else 3)
+        self.true = {(name, row) for name in ("Seen", "Edge", "Hint") for row in self.rows(name) if rng.random() < 0.5}
+        self.values = {
+            "Size": {thing: [rng.choice([-1.5, 0.5, 2.0])] for thing in ("1", "2")},
+            "Shape": {thing: [rng.choice([-1.0, 0.5]), rng.choice([0.0, 2.0])] for thing in ("2", "3")},
+        }
+        hidden = [(name, row) for name in self.query for row in self.rows(name)]
+        self.given = dict(zip(rng.sample(hidden, rng.randint(0, 1)), [rng.random() < 0.5], strict=False))
+        self.unknown = [("Seen", ("1",))] * (rng.random() < 0.2)
+        self.true -= set(self.unknown)
+        self.rules = [self.rule(hard) for _ in range(rng.randint(2, 5))]
+        self.text = DECLARATIONS + "\n".join(map(str, self.rules))
+        self.program = mln.parse(self.text)
+
+    def rows(self, name):
+        rows = itertools.product(*(DOMAINS[type_name] for type_name in TYPES[name]))
+        return [row for row in rows if name not in ("Tie", "Kind") or row[:2] in self.pairs]
+
+    def atom(self):
+        name = self.rng.choice([*self.query, *self.query, "Seen", "Edge", "Hint"])
+        choices = (VARIABLES[t] if self.rng.random() < 0.8 else DOMAINS[t] for t in TYPES[name])
+        return "atom", name, tuple(map(self.rng.choice, choices))
+
+    def formula(self, depth):
+        rng, draw = self.rng, self.rng.random()
+        if depth == 0 or draw < 0.1:
+            return self.atom()
+        body = self.formula(depth - 1)
+        names = sorted(free(body))
+        if draw < 0.25:
+            return "!", body
+        if draw < 0.4 and names:
+            kind = rng.choice(["EXIST", "FORALL", *COUNT])
+            return "quantifier", kind, rng.randint(0, 3), rng.choice(names), body
+        if draw < 0.52 and names:
+            left = rng.choice(names)
+            right = rng.choice([n for n in names if domain(n) == domain(left)] + domain(left)[:1])
+            sign = rng.choice(list(COMPARE)[: 4 if left in "xyz" else 2])
+            return rng.choice(list(CONNECT)), body, ("compare", sign, (left, right))
+        return rng.choice(list(CONNECT)), body, self.formula(depth - 1)
+
+    def rule(self, hard):
+        rng, body = self.rng, self.formula(self.rng.randint(1, 3))
+        if rng.random() < hard:
+            return Rule(body, None)
+        scale = rng.choice([None, None, None, None, "Size", "Shape"])
+        weights = [round(rng.uniform(-2, 2), 3) for _ in range(2)]
+        plus = tuple(name for name in sorted(free(body)) if rng.random() < 0.3)
+        return Rule(body, weights if scale == "Shape" else weights[0], scale, plus)
+
+    def evidence(self, world=None, program=None):
+        """With a world, a training world: the evidence and the whole answer."""
+        evidence = mln.Evidence(program or self.program)
+        evidence.add("Pair", self.pairs)
+        for name, row in sorted(self.true if world is None else world):
+            evidence.add(name, [row])
+        for name, values in self.values.items():
+            evidence.add(name, values, values=[v if name == "Shape" else v[0] for v in values.values()])
+        if world is None:
+            for (name, row), truth in [*self.given.items(), *((atom, None) for atom in self.unknown)]:
+                evidence.add(name, [row], truth=truth)
+        return evidence
+
+    def choices(self):
+        """For each variable, the sets of atoms that its values make true."""
+        choices = [[(), (atom,)] for atom in self.unknown]
+        for name in self.query:
+            if name in ("On", "Tie"):
+                choices += [[(), ((name, row),)] for row in self.rows(name)]
+            else:
+                groups = itertools.groupby(self.rows(name), key=lambda row: row[:-1])
+                choices += [[((name, row),) for row in rows] for _, rows in groups]
+        return choices
+
+    def worlds(self):
+        for choice in itertools.product(*self.choices()):
+            world = frozenset(self.true.union(*choice))
+            if all((atom in world) == truth for atom, truth in self.given.items()):
+                yield world
+
+    def truth(self, node, binding, world):
+        """True or False, or None if the formula names an atom that is no candidate."""
+        match node:
+            case ("atom", name, terms):
+                row = tuple(binding.get(term, term) for term in terms)
+                return None if name in ("Tie", "Kind") and row[:2] not in self.pairs else (name, row) in world
+            case ("compare", sign, terms):
+                return COMPARE[sign](*(binding.get(term, term) for term in terms))
+            case ("!", body):
+                return {True: False, False: True, None: None}[self.truth(body, binding, world)]
+            case ("quantifier", kind, count, variable, body):
+                terms = [self.truth(body, binding | {variable: c}, world) for c in domain(variable)]
+                if kind in COUNT:
+                    return COUNT[kind](terms.count(True), count)
+                return True in terms if kind == "EXIST" else False not in terms
+        left, right = (self.truth(part, binding, world) for part in node[1:])
+        return None if None in (left, right) else CONNECT[node[0]](left, right)
+
+    def cost(self, world):
+        """The weight of the false ground formulas, which is the cost but for a constant."""
+        total = 0.0
+        for rule in self.rules:
+            names = sorted(free(rule.body) | ({"x"} if rule.scale else set()))
+            for constants in itertools.product(*map(domain, names)):
+                binding = dict(zip(names, constants, strict=True))
+                if self.truth(rule.body, binding, world) is False:
+                    if rule.weight is None:
+                        return math.inf
+                    weights = rule.weight if rule.scale == "Shape" else [rule.weight]
+                    values = self.values[rule.scale].get(binding["x"], []) if rule.scale else [1]
+                    total += sum(map(operator.mul, weights, values))
+        return total
+
+    def world_of(self, solution):
+        return frozenset((name, row) for name in TYPES for row in solution.rows(name))
+
+    def listed(self, world, program=None):
+        """A world as `mln.cost` takes it."""
+        listed = mln.Evidence(program or self.program)
+        for name, row in world - self.true:
+            listed.add(name, [row])
+        return listed
