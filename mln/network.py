@@ -1,5 +1,6 @@
 """A `Network`: one world's ground formulas, with the places of their weights but not the weights."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,6 +9,7 @@ import numpy as np
 
 from mln.arrays import NO_INTS, Floats, Ints, distinct_rows
 from mln.circuit import Circuit, holds
+from mln.errors import Error
 from mln.factors import LabelFactors, Penalties
 from mln.grounding.atoms import AtomTable
 from mln.grounding.joins import Bindings
@@ -66,6 +68,18 @@ class Network:
         if len(charged := np.concatenate(literals)):
             return problem.charge(charged, np.concatenate(prices))
         return problem
+
+    def local_costs(self, predicate: str) -> dict[tuple[str, ...], dict[str, float]]:
+        """What each open label of an exactly-one predicate costs, by the formulas on it alone."""
+        position, atoms = self.program.predicate(predicate).label, self.atoms
+        if position is None:
+            raise Error(f"{predicate} has no ! argument, so it has no labels")
+        unary = self.problem(self.program.require_weights().values, hard=False).unary
+        literals, costs = atoms.possible[predicate].numbers, defaultdict[tuple[str, ...], dict[str, float]](dict)
+        rows = atoms.rows(predicate, lambda literals: literals >= 0)
+        for row, cost in zip(rows, unary[literals[literals >= 0] >> 1].tolist(), strict=True):
+            costs[row[:position] + row[position + 1 :]][row[position]] = cost
+        return dict(costs)
 
     def difference(self, values: Ints, others: Ints) -> tuple[Ints, Floats]:
         """Places in the weights, and how much more `values` violates each than `others` does.

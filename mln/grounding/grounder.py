@@ -24,6 +24,7 @@ from mln.weights import ABSENT, Blocks, FeatureIndex
 
 MAX_ENTRIES = 100_000_000  # literals, weights and table entries in one network
 MAX_JOIN = 1_000_000_000
+_WORTH_A_TRIAL = 20_000
 _ALWAYS_LAZY = 2_000_000
 _FIRST_COLUMN = np.zeros(1, np.int64)
 
@@ -78,7 +79,8 @@ class Grounder:
                 continue
             chunks: Iterable[Bindings] = sample
             if not joins.is_whole(sample):
-                self._check_size(number, how, sample)
+                if size > _WORTH_A_TRIAL:
+                    self._check_size(number, how, sample)
                 chunks = joins.join(self.atoms, how.guards, how.types)
             groundings.append(sum(self.add(number, how, rows) for rows in chunks))
         labelled = [LabelFactors.stack(batches) for batches in self.labelled.values()]

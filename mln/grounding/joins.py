@@ -12,7 +12,7 @@ from mln.grounding.relation import Relation
 from mln.language.logic import Term, Variable
 
 CHUNK = 250_000
-SAMPLE = 20_000
+SAMPLE = 5_000
 
 
 @dataclass(frozen=True, eq=False)

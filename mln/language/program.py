@@ -62,6 +62,11 @@ class Formula:
         """The number of combinations of labels in a block."""
         return math.prod(len(self.label_domains[name]) for name in self.labels)
 
+    @property
+    def predicates(self) -> set[str]:
+        """The names of all that it uses."""
+        return {atom.predicate for atom in (*logic.atoms_in(self.body), self.scale) if atom}
+
     def label_combinations(self) -> Iterator[tuple[str, ...]]:
         return itertools.product(*(self.label_domains[name] for name in self.labels))
 

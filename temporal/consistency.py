@@ -1,0 +1,163 @@
+"""Keeping a document on one time line: what is given first, and then what a model decides."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import networkx as nx
+
+import mln
+from temporal import points, relations
+from temporal.document import Document, Link, Timex
+from temporal.points import Edge
+from temporal.tasks import Question
+
+
+@dataclass(frozen=True)
+class Given:
+    """A maximal consistent part of a document's labelled links and dates. Links outrank dates."""
+
+    document: Document
+    edges: list[Edge]
+    dropped: list[Link | Timex]
+    cycle: list[Edge]  # a shortest contradiction, if there is any
+
+    @classmethod
+    def of(cls, document: Document) -> "Given":
+        causes: list[Link | Timex] = [link for link in document.links if link.relation]
+        causes += points.times_of(document)
+        edges = points.axioms(document) + [edge for cause in causes for edge in points.edges_of(cause)]
+        dropped: dict[int, Link | Timex] = {}
+        knots = points.knots(edges)
+        # Every contradiction lies within one knot, so only their edges need to be tried in turn.
+        suspects: dict[int, list[Edge]] = {}
+        for edge in (edge for knot in knots for edge in knot):
+            suspects.setdefault(id(edge.cause), []).append(edge)
+        graph = _Growing(suspects.get(id(None), []))
+        for cause in causes:
+            if id(cause) in suspects and not graph.add(suspects[id(cause)]):
+                dropped[id(cause)] = cause
+        cycle = min(points.cycles(min(knots, key=len)), key=len) if knots else []
+        return cls(document, [e for e in edges if id(e.cause) not in dropped], list(dropped.values()), cycle)
+
+    def warning(self) -> str:
+        steps = "".join(f"\n  {line}" for line in describe(self.document, self.cycle))
+        return (
+            f"{self.document.name}: the given links and dates cannot all hold. They are kept, but "
+            f"{len(self.dropped)} of them will not constrain the others. One cycle:{steps}"
+        )
+
+    @cached_property
+    def graph(self) -> "nx.DiGraph[points.Point]":
+        return points.graph_of(self.edges)
+
+    def implied(self, source: str, target: str, labels: Sequence[str]) -> str | None:
+        """The most that follows about two mentions, in these labels."""
+        ends = [(end, side) for end in (source, target) for side in (0, 1)]
+        known = set()
+        for first, start in enumerate(ends):
+            later = reach(self.graph, start)
+            for second, end in enumerate(ends):
+                if end in later:
+                    known |= {relations.Order(first, second, strict) for strict in (False, later[end])}
+        return relations.strongest(known, labels)
+
+    def constraints(self, questions: Sequence[Question], labels: Mapping[str, Sequence[str]]) -> mln.LazyConstraints:
+        """Lazy constraints that forbid each cycle through the answers to these questions."""
+
+        def broken(world: mln.World) -> Iterator[mln.Constraint]:
+            answers = {predicate: world.labels(predicate) for predicate in labels}
+            edges, asked = list(self.edges), {}
+            for question in questions:
+                label = answers[question.predicate][question.key]
+                if label != relations.VAGUE:
+                    link = Link(question.source, question.target, label)
+                    asked[id(link)] = question
+                    edges += points.edges_of(link)
+            cuts = (_cut(cycle, asked, labels) for knot in points.knots(edges) for cycle in _disjoint_cycles(knot, asked))
+            yield from dict.fromkeys(cuts)
+
+        return broken
+
+
+def is_contradictory(document: Document, *, dates: bool = True) -> bool:
+    causes = [*document.links, *(points.times_of(document) if dates else ())]
+    return bool(points.knots(points.axioms(document) + [e for c in causes for e in points.edges_of(c)]))
+
+
+def describe(document: Document, edges: Sequence[Edge]) -> list[str]:
+    """The links and dates behind some edges, in the text's words."""
+    return list(
+        dict.fromkeys(
+            f"{document.describe(cause.source)} {cause.relation} {document.describe(cause.target)}"
+            if isinstance(cause, Link)
+            else f"the calendar places {document.describe(cause.id)}"
+            for cause in (edge.cause for edge in edges)
+            if cause
+        )
+    )
+
+
+def reach(graph: "nx.DiGraph[points.Point]", start: points.Point) -> dict[points.Point, bool]:
+    """The points that cannot be before `start`, and whether each must be after it."""
+    later, waiting = {start: False}, [start]
+    while waiting:
+        point = waiting.pop()
+        for other, data in graph[point].items():
+            strict = later[point] or data["edge"].strict
+            if later.get(other, -1) < strict:
+                later[other] = strict
+                waiting.append(other)
+    return later
+
+
+class _Growing:
+    """A consistent graph that takes only the edges that keep it so."""
+
+    def __init__(self, edges: Sequence[Edge]) -> None:
+        self.graph = points.graph_of(edges)
+
+    def add(self, edges: Sequence[Edge]) -> bool:
+        graph, undo = self.graph, []
+        for edge in edges:
+            graph.add_nodes_from(edge[:2])
+            back = reach(graph, edge.second)
+            if edge.first in back and (edge.strict or back[edge.first]):
+                for ends, previous in reversed(undo):
+                    graph.remove_edge(*ends)
+                    graph.add_edges_from([(*ends, {"edge": previous})] if previous else [])
+                return False
+            previous = graph[edge.first].get(edge.second, {}).get("edge")
+            if previous is None or previous.strict < edge.strict:
+                undo.append((edge[:2], previous))
+                graph.add_edge(edge.first, edge.second, edge=edge)
+        return True
+
+
+def _disjoint_cycles(knot: Sequence[Edge], asked: Mapping[int, Question]) -> Iterator[list[Edge]]:
+    """Short cycles through each strict edge, until none is left that avoids those already found."""
+    graph = points.graph_of(knot)
+    for strict in (edge for edge in knot if edge.strict):
+        while True:
+            try:
+                rest = points.path(graph, strict.second, strict.first)
+            except nx.NetworkXNoPath:
+                break
+            yield [strict, *rest]
+            decided = [edge for edge in rest if id(edge.cause) in asked]
+            if not decided:
+                break
+            graph.remove_edge(*decided[len(decided) // 2][:2])
+
+
+def _cut(cycle: Sequence[Edge], asked: Mapping[int, Question], labels: Mapping[str, Sequence[str]]) -> mln.Constraint:
+    """Not every question on the cycle may take a label that would give its edge, or a stronger one."""
+    guilty: dict[Question, list[str]] = {}
+    for number, edge in enumerate(cycle):
+        if question := asked.get(id(edge.cause)):
+            ends: list[points.Point] = [(end, side) for end in (question.source, question.target) for side in (0, 1)]
+            order = relations.Order(ends.index(edge.first), ends.index(edge.second), strict=number == 0)
+            before = guilty.get(question, labels[question.predicate])
+            guilty[question] = [label for label in before if order in relations.implied(label)]
+    atoms = sorted(question.atom(label) for question, some in guilty.items() for label in some)
+    return mln.Constraint(len(guilty) - 1, tuple(atoms))

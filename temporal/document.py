@@ -1,0 +1,118 @@
+"""A text with its events, its time expressions, and the links between them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import mln
+from temporal import relations
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Event:
+    """`start` and `end` are offsets into the text. The attributes are TimeML's."""
+
+    id: str
+    start: int
+    end: int
+    cls: str = "OCCURRENCE"
+    tense: str = "NONE"
+    aspect: str = "NONE"
+    polarity: str = "POS"
+    pos: str = "VERB"
+    modality: str = "NONE"
+    instance: str | None = None  # TimeML's eiid, which names the event as well as `id` does
+
+
+@dataclass(frozen=True)
+class Timex:
+    """A time expression, with TIMEX3's type and value."""
+
+    id: str
+    start: int
+    end: int
+    type: str = "DATE"
+    value: str = "XXXX-XX-XX"
+
+
+Mention = Event | Timex
+
+
+@dataclass(frozen=True)
+class Link:
+    source: str
+    target: str
+    relation: str | None = None  # None while it is still to be decided
+    task: str | None = None  # TempEval-2's C, D, E or F; if None, what the link joins decides
+    confidence: float | None = field(default=None, compare=False)
+    at: mln.Location | None = field(default=None, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        if self.relation is not None and self.relation not in relations.MEANINGS:
+            object.__setattr__(self, "relation", relations.parse(self.relation, self.at))
+
+
+@dataclass(frozen=True)
+class Document:
+    """Links name the document's own date by `date_id`, whether or not `date` gives its value."""
+
+    text: str
+    events: Sequence[Event] = ()
+    times: Sequence[Timex] = ()
+    links: Sequence[Link] = ()
+    date: str | None = None
+    name: str = "document"
+    sentences: Sequence[Sequence[Span]] | None = None  # of tokens; by default, spaCy finds them
+    date_id: str = "t0"
+
+    def __post_init__(self) -> None:
+        mentions = self.mentions
+        for mention in (*self.events, *self.times):
+            if mentions[mention.id] is not mention:
+                raise mln.Error(f"{self.name}: the id {mention.id} is used twice")
+            if not 0 <= mention.start <= mention.end <= len(self.text):
+                raise mln.Error(f"{self.name}: the offsets of {mention.id} are not in the text")
+        for link in self.links:
+            for end in (link.source, link.target):
+                if end not in mentions:
+                    raise mln.Error(f"a link of {self.name} names the unknown id {end}", link.at)
+
+    @cached_property
+    def mentions(self) -> Mapping[str, Mention]:
+        """By id: the events, the times, and then the date, which has no words."""
+        date = Timex(self.date_id, 0, 0, value=str(self.date or "XXXX-XX-XX"))
+        return {mention.id: mention for mention in (*self.events, *self.times, date)}
+
+    @cached_property
+    def ids(self) -> Mapping[str, str]:
+        """Each mention's id, by that id and by an event's instance."""
+        return {e.instance: e.id for e in self.events if e.instance} | {i: i for i in self.mentions}
+
+    def resolve(self, name: str) -> str:
+        if name not in self.ids:
+            raise mln.Error(f"{self.name} has no event or time {name}{mln.nearest(name, self.ids)}")
+        return self.ids[name]
+
+    def words(self, mention_id: str) -> str:
+        mention = self.mentions[mention_id]
+        if mention_id == self.date_id:
+            return "the document's date"
+        return " ".join(self.text[mention.start : mention.end].split())
+
+    def describe(self, mention_id: str) -> str:
+        """A mention as messages name it: its words, its id, and a time's value."""
+        mention, words = self.mentions[mention_id], self.words(mention_id)
+        value = f", {mention.value}" if isinstance(mention, Timex) else ""
+        return f"{words if mention_id == self.date_id else repr(words)} ({mention_id}{value})"
+
+    def kind(self, link: Link) -> str:
+        """E-E, E-T, E-D or T-T, in whichever order the link names its ends."""
+        events = sum(isinstance(self.mentions[end], Event) for end in (link.source, link.target))
+        if events == 1:
+            return "E-D" if self.date_id in (link.source, link.target) else "E-T"
+        return "E-E" if events else "T-T"
+
+    def unlabelled(self) -> "Document":
+        return replace(self, links=[replace(link, relation=None) for link in self.links])

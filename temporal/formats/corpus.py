@@ -1,0 +1,75 @@
+"""What the commands call an INPUT: a TempEval-2 folder, a TimeML file, or a folder of those."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import mln
+from temporal.document import Document
+from temporal.formats import tempeval2, timeml
+
+
+@dataclass(frozen=True)
+class Corpus:
+    path: Path
+    format: Literal["tempeval2", "timeml"]
+    documents: list[Document]
+    files: list[Path]  # all that were read; for TimeML, one for each document
+
+    @property
+    def default_model(self) -> str:
+        """The name of the shipped model that has this format's labels."""
+        return "document" if self.format == "tempeval2" else "dense"
+
+    def target(self, output: mln.PathLike) -> Path:
+        """The file or folder that `write` would write, unless that would replace an input."""
+        target = Path(output)
+        if self.path.is_file() and target.is_dir():
+            target /= self.path.name
+        if self.path.is_dir() and target.exists() and not target.is_dir():
+            raise mln.Error(f"the input is a folder, but the output {output} is a file")
+        mln.check_output(target, [self.path])
+        if target.is_dir():
+            read = {file.resolve() for file in self.files}
+            for file in self.files:
+                if (target / self._name(file)).resolve() in read:
+                    raise mln.Error(f"writing to {output} would replace the input {file}; choose another folder")
+        return target
+
+    def write(self, documents: Sequence[Document], output: mln.PathLike) -> None:
+        """Write the same files, with the labels of these versions of the documents."""
+        target = self.target(output)
+        if self.format == "tempeval2":
+            contents = {target / name: data for name, data in tempeval2.labelled_files(self.path, documents).items()}
+        else:
+            contents = {
+                target / self._name(file) if self.path.is_dir() else target: timeml.labelled(file, document)
+                for file, document in zip(self.files, documents, strict=True)
+            }
+        for path, data in contents.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with mln.replacing(path) as draft:
+                draft.write_bytes(data)
+
+    def _name(self, file: Path) -> Path:
+        return file.relative_to(self.path) if file.is_relative_to(self.path) else Path(file.name)
+
+
+def read(path: mln.PathLike) -> Corpus:
+    """A folder with no documents of its own stands for those in the folders below it."""
+    path = Path(path)
+    if path.is_file():
+        return Corpus(path, "timeml", [timeml.read(path)], [path])
+    if not path.is_dir():
+        raise mln.Error(f"cannot read {path}: there is no such file or folder")
+    if any((path / name).exists() for name in (tempeval2.TOKENS, *tempeval2.LINK_FILES.values())):
+        return Corpus(path, "tempeval2", tempeval2.read(path), tempeval2.files(path))
+    files = sorted(filter(timeml.is_timeml, path.iterdir())) or sorted(filter(timeml.is_timeml, path.rglob("*")))
+    if files:
+        return Corpus(path, "timeml", [timeml.read(file) for file in files], files)
+    below = sorted(tokens.parent for tokens in path.rglob(tempeval2.TOKENS))
+    if len(below) == 1:
+        return read(below[0])
+    choices = f"; name one of {', '.join(map(str, below))}" if below else ""
+    raise mln.Error(f"{path} has no .tml file and no {tempeval2.TOKENS}{choices}")
