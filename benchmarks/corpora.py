@@ -28,16 +28,20 @@ class Split:
         return sorted(self.training + self.development, key=lambda document: document.name)
 
 
+def tempeval2_root(data: Path) -> Path:
+    return data / "tempeval2" if (data / "tempeval2").is_dir() else data
+
+
 def tempeval2(data: Path) -> Split:
     """The release lists no development documents."""
-    root = data / "tempeval2" if (data / "tempeval2").is_dir() else data
+    root = tempeval2_root(data)
     training, test = (temporal.read(root / part).documents for part in ("training/english/data", "test/english/key"))
     return Split(training, [], test)
 
 
 def tempeval2_participants(data: Path) -> list[Document]:
     """The 11 documents and the pairs that the shared task's participants were given."""
-    root = data / "tempeval2" if (data / "tempeval2").is_dir() else data
+    root = tempeval2_root(data)
     return temporal.read(root / "test/english/relations").documents
 
 
@@ -56,11 +60,17 @@ def timebank_dense(data: Path) -> Split:
 
 
 def matres(data: Path) -> Split:
+    """Development is on the documents that the other two corpora score.
+
+    So an encoder that is tuned on MATRES has not seen those, and can be tuned further on either.
+    """
     documents = timeml(data, "TBAQ-cleaned", "te3-platinum")
     timebank, aquaint, platinum = (
         temporal.read_matres(data / f"matres/{name}.txt", documents) for name in ("timebank", "aquaint", "platinum")
     )
-    return Split(timebank + aquaint, [], platinum)
+    scored = DENSE_DEVELOPMENT + DENSE_TEST + [document.name for document in tempeval2(data).test]
+    known = timebank + aquaint
+    return Split(without(known, scored), [document for document in known if document.name in scored], platinum)
 
 
 def without(documents: Iterable[Document], names: Iterable[str]) -> list[Document]:

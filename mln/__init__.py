@@ -5,7 +5,7 @@ from mln.deadline import Deadline
 from mln.errors import Error, Location, NoAnswerError, TooLargeError, UnsatisfiableError, nearest
 from mln.evidence import Evidence
 from mln.explaining.conflict import ConflictError, Culprit
-from mln.explaining.reasons import Explanation, Reason, explain
+from mln.explaining.reasons import Explanation, Reason, explain, local_reasons
 from mln.export import write_ilp
 from mln.files import PathLike, check_output, read_text, replacing, write_text
 from mln.grounding.grounder import ground
@@ -21,10 +21,11 @@ from mln.network import Network
 from mln.probability.marginals import Marginals, marginals
 from mln.scoring import Score, cost
 from mln.terminal import run_command
-from mln.world import Constraint, LazyConstraints, Solution, World, at_least, at_most, forbid
+from mln.world import AtomLike, Constraint, LazyConstraints, Solution, World, at_least, at_most, forbid
 
 __all__ = [
     "METHODS",
+    "AtomLike",
     "ConflictError",
     "Constraint",
     "Culprit",
@@ -61,6 +62,7 @@ __all__ = [
     "infer",
     "learn",
     "load",
+    "local_reasons",
     "marginals",
     "nearest",
     "open_world",

@@ -37,7 +37,8 @@ class Search:
             self.relaxation.problem = problem.charge(literals, math.inf, builder.build())
             self.constraints += constraints
 
-    def run(self, solver: chain.Solver, deadline: Deadline) -> None:
+    def run(self, solver: chain.Solver, deadline: Deadline, rounds: float = math.inf) -> None:
+        """After `rounds`, any world that keeps everything hard will do."""
         has_cuts = bool(self.relaxation.network.lazy or self.lazy_constraints)
         solving = deadline.share(1 - _REPAIR_SHARE * has_cuts)
         while True:
@@ -50,6 +51,10 @@ class Search:
             cost = self._try(answer.values, relaxed)
             if is_tight(self.cost, self.bound):
                 self.bound = self.cost
+                return
+            rounds -= 1
+            if rounds <= 0 and cost < math.inf:
+                self.values, self.cost = answer.values, cost
                 return
             if is_tight(cost, relaxed) or relaxed == math.inf or solving.expired:
                 break

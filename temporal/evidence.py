@@ -1,7 +1,7 @@
 """A document as the engine's evidence: its questions, and the facts that a program uses."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
@@ -9,23 +9,40 @@ from pathlib import Path
 import mln
 from temporal import relations, tasks
 from temporal.document import Document, Link
-from temporal.facts import FACTS, Analysis, word_vectors
+from temporal.facts import FACTS, VALUES, Analysis
 from temporal.tasks import Question
 
 FORMULAS = ("local", "sentence", "document", "dense", "matres")
+_SHIPPED = Path(str(files("temporal.formulas")))
 
 # For a link's (source, target): a number for each label, such as its log-probability.
 Scores = Mapping[tuple[str, str], Mapping[str, float]]
 
 
+def label_by_scores(document: Document, scores: Scores) -> Document:
+    """Each link with its highest-scoring label, whatever the others have; VAGUE if it has no scores."""
+    rows = (_scores_of(scores, link.source, link.target) for link in document.links)
+    labels = (max(row, key=row.__getitem__, default=relations.VAGUE) for row in rows)
+    return replace(document, links=[replace(link, relation=label) for link, label in zip(document.links, labels, strict=True)])
+
+
+def _scores_of(scores: Scores, source: str, target: str) -> Mapping[str, float]:
+    if (source, target) in scores:
+        return scores[source, target]
+    return {relations.converse(label): score for label, score in scores.get((target, source), {}).items()}
+
+
+def shipped_formulas(name: str) -> mln.Program:
+    return mln.load(_SHIPPED / f"{name}.mln")
+
+
 def load_formulas(formulas: mln.PathLike) -> mln.Program:
     """Shipped formulas by name, or a file, which may include the shipped ones wherever it is."""
-    shipped = Path(str(files("temporal.formulas")))
     if formulas in FORMULAS:
-        return mln.load(shipped / f"{formulas}.mln")
+        return shipped_formulas(str(formulas))
     if not Path(formulas).exists():
         raise mln.Error(f"{formulas} is neither a file nor one of {', '.join(FORMULAS)}")
-    return mln.load(formulas, search=[shipped])
+    return mln.load(formulas, search=[_SHIPPED])
 
 
 @dataclass(frozen=True)
@@ -57,24 +74,25 @@ class Reader:
         used = set()
         for formula in self.program.formulas:
             for name in formula.predicates - {*self.labels, *tasks.SCOPES}:
-                if name not in (*FACTS, "wordVector", "score"):
+                if name not in (*FACTS, *VALUES, "score"):
                     raise mln.Error(f"no document has facts for {name}{mln.nearest(name, FACTS)}", formula.at)
                 used.add(name)
         return used
 
-    def read(self, document: Document, scores: Scores | None = None, analysis: Analysis | None = None) -> Reading:
+    def read(self, document: Document, scores: Scores | None = None, analysis: Analysis | None = None, *, only_open: bool = False) -> Reading:
+        """With `only_open`, labelled links are facts about the others, but no candidates."""
         analysis, evidence = analysis or Analysis(document, self.pipeline), mln.Evidence(self.program)
         predicates = {str(self.program.predicates[name].scope): name for name in self.labels}
         questions = tasks.questions(document, predicates, analysis.same_sentence)
-        asked = list(dict.fromkeys(filter(None, questions)))
-        analysis.pairs = list(dict.fromkeys((question.source, question.target) for question in asked))
-        analysis.labels = self.all_labels
+        asked = list(dict.fromkeys(q for q, link in zip(questions, document.links, strict=True) if q and not (only_open and link.relation)))
+        analysis.ask(list(dict.fromkeys((q.source, q.target) for q in asked)), self.all_labels)
         for scope, predicate in predicates.items():
             evidence.add(scope, [question.key for question in asked if question.predicate == predicate])
         for name in filter(self.used.__contains__, FACTS):
             evidence.add(name, FACTS[name](analysis))
-        if "wordVector" in self.used and (vectors := word_vectors(analysis)):
-            evidence.add("wordVector", vectors, values=list(vectors.values()))
+        for name in filter(self.used.__contains__, VALUES):
+            values = VALUES[name](analysis)
+            evidence.add(name, values, values=list(values.values()))
         if scores:
             self._add_scores(evidence, analysis.pairs, scores)
         return Reading(document, evidence, questions)
@@ -93,10 +111,7 @@ class Reader:
     def _add_scores(self, evidence: mln.Evidence, pairs: Iterable[tuple[str, str]], scores: Scores) -> None:
         if "score" not in self.used:
             raise mln.Error("there are scores, but no formula is scaled by score(a, b, r)")
-        values = {}
-        for a, b in pairs:
-            if (a, b) in scores:
-                values |= {(a, b, label): score for label, score in scores[a, b].items()}
-            elif (b, a) in scores:
-                values |= {(a, b, relations.converse(label)): score for label, score in scores[b, a].items()}
+        for label in {label for row in scores.values() for label in row} - set(self.all_labels):
+            raise mln.Error(f"there are scores for {label}, but the model's labels are {', '.join(self.all_labels)}")
+        values = {(a, b, label): score for a, b in pairs for label, score in _scores_of(scores, a, b).items()}
         evidence.add("score", values, values=list(values.values()))

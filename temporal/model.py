@@ -3,7 +3,7 @@
 import logging
 import math
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -16,6 +16,8 @@ from temporal.facts import Analysis
 from temporal.tasks import Question
 
 log = logging.getLogger("temporal")
+
+PATIENCE = 30.0  # seconds for one document, and one more for each hundred links
 
 
 def require_neural() -> None:
@@ -33,14 +35,21 @@ class TunedEncoder:
         self._scores: Callable[[Document], Scores] | None = None
         self._lock = threading.Lock()
 
-    def scores(self, document: Document) -> Scores:
+    def load(self) -> Callable[[Document], Scores]:
         with self._lock:
             if self._scores is None:
                 require_neural()
                 from temporal.neural.encoder import Encoder  # noqa: PLC0415
 
                 self._scores = Encoder(self.base, self.labels, self.adapters).scores
-        return self._scores(document)
+            return self._scores
+
+    def scores(self, document: Document) -> Scores:
+        return self.load()(document)
+
+    def __reduce__(self) -> tuple[type, tuple[str, bytes, tuple[str, ...]]]:
+        """Another process, such as one of `nlp.pipe`'s, loads the encoder for itself."""
+        return TunedEncoder, (self.base, self.adapters, self.labels)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +69,10 @@ class Model:
     @property
     def labels(self) -> tuple[str, ...]:
         return self.reader.all_labels
+
+    def patience(self, document: Document) -> float:
+        """The seconds after which the best consistent labels so far are the answer."""
+        return PATIENCE + len(document.links) / 100
 
     def label(
         self,
@@ -94,7 +107,21 @@ class Model:
         network = mln.ground(self.program, evidence, self.reader.labels)
         undecided = list(dict.fromkeys(question for link, question in links if question and not link.relation))
         constraints = None if allow_contradictions else given.constraints(undecided, self.reader.labels)
-        return Decoding(self, reading, given, network, constraints, mln.solve(network, constraints=constraints))
+        solution = _solve(network, constraints, undecided, document.name, self.patience(document))
+        return Decoding(self, reading, given, network, constraints, solution)
+
+
+def _solve(network: mln.Network, constraints: mln.LazyConstraints | None, undecided: Sequence[Question], name: str, seconds: float) -> mln.Solution:
+    """Ordering is NP-hard, and scores that contradict each other everywhere can show it."""
+    try:
+        solution = mln.solve(network, constraints=constraints, time_limit=seconds)
+    except mln.NoAnswerError:
+        log.warning("%s: no consistent labels were found in %.0f s, so all are VAGUE", name, seconds)
+        vague: dict[mln.AtomLike, bool] = {question.atom(relations.VAGUE): True for question in undecided}
+        return mln.solve(network, fixed=vague, constraints=constraints)
+    if solution.status != "optimal":
+        log.warning("%s: the labels are consistent, but were not proved best in %.0f s", name, seconds)
+    return solution
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 import mln
 from temporal.evidence import Reader
 from temporal.model import Model, TunedEncoder
@@ -22,6 +24,12 @@ _ADAPTERS = "adapters.safetensors"
 
 def shipped(name: str) -> Path:
     return Path(str(files("temporal").joinpath("models", f"{name}.model")))
+
+
+def model_path(model: mln.PathLike) -> Path:
+    if model not in SHIPPED and not Path(model).is_file():
+        raise mln.Error(f"the model {model} is neither a file nor one of {', '.join(SHIPPED)}")
+    return shipped(str(model)) if model in SHIPPED else Path(model)
 
 
 def save_model(model: Model, path: mln.PathLike) -> None:
@@ -39,9 +47,7 @@ def load_model(model: mln.PathLike) -> Model:
     """A shipped model by name, or a file that `save_model` or `tlink train` wrote."""
     if model in SHIPPED:
         return _shipped_model(str(model))
-    if not Path(model).is_file():
-        raise mln.Error(f"the model {model} is neither a file nor one of {', '.join(SHIPPED)}")
-    with opened(model, "links") as (program, fields, archive):
+    with opened(model_path(model), "links") as (program, fields, archive):
         labels, encoder, calibration = Reader(program).all_labels, None, None
         if fields["encoder"]:
             encoder = TunedEncoder(str(fields["encoder"]), archive.read(_ADAPTERS), labels)
@@ -54,6 +60,15 @@ def load_model(model: mln.PathLike) -> Model:
 @cache
 def _shipped_model(name: str) -> Model:
     return load_model(shipped(name))
+
+
+def rounded(program: mln.Program, decimals: int = 5, least: float = 0.0) -> mln.Program:
+    """With shorter weights, and without the blocks whose largest weight is below `least`."""
+    data = mln.weights_to_data(program)
+    for entry in data:
+        values = np.round(entry["values"], decimals) + 0.0
+        entry["values"] = [row if abs(row).max() >= least else 0 * row for row in values]
+    return mln.with_weights(program, data)
 
 
 def write(

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 MAX_CHARACTERS = 1_000_000
 _LONGEST_WORD = 200
+_MAX_VOCABULARY = 100_000
 _SEPARATORS = re.compile(r"[\s\ufeff\u200b\x00-\x1f\ud800-\udfff]")
 # A pipeline's caches and string store change as it runs, so threads take turns.
 spacy_lock = threading.Lock()
@@ -39,8 +40,10 @@ def sentences(text: str) -> list[list[Span]]:
         raise mln.TooLargeError(f"the text has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}")
     # The tokenizer takes quadratic time over a long run of signs, so such a run is read as one word.
     plain = re.sub(rf"\S{{{_LONGEST_WORD},}}", lambda run: "x" * len(run[0]), _SEPARATORS.sub(" ", text))
-    pipeline = load_pipeline(None)
-    with spacy_lock, pipeline.memory_zone():
+    with spacy_lock:
+        if len(load_pipeline(None).vocab) > _MAX_VOCABULARY:  # it keeps every word that it has seen
+            load_pipeline.cache_clear()
+        pipeline = load_pipeline(None)
         table = pipeline(plain).to_array(["IDX", "LENGTH", "SENT_START", "IS_SPACE"]).tolist()
     breaks, result, pending = _line_breaks(text), [], True
     for start, length, sentence_start, is_space in table:

@@ -1,6 +1,7 @@
 """From labelled documents to a model."""
 
 import logging
+import math
 import random
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -10,16 +11,19 @@ import numpy as np
 from tqdm import tqdm
 
 import mln
-from temporal import relations
+from temporal import relations, storage
 from temporal.document import Document
 from temporal.evidence import Reader, Scores, load_formulas
+from temporal.facts import KNOWN_FACTS, Analysis
 from temporal.model import Model, TunedEncoder, require_neural
 
 log = logging.getLogger("temporal")
 
-# Chosen by cross-validation on TempEval-2 and TimeBank-Dense.
-EPOCHS, RATE = 10, 0.01
-RATE_WITH_SCORES = 0.001  # the scores already know most of what the other formulas could learn
+# Chosen by cross-validation on TempEval-2 and TimeBank-Dense. A step adds up all the mistakes in
+# a document, so the rate is divided by the square root of the documents' mean number of links.
+EPOCHS, _RATE = 15, 0.04
+_RATE_WITH_SCORES = 0.004  # the scores already know most of what the other formulas could learn
+_KNOWN_SHARES = (0.6,)
 _HELD_OUT = 0.15, 30  # the share of the documents that an encoder does not see, and the most
 
 
@@ -30,7 +34,7 @@ def train(
     spacy: str | None = None,
     scores: Sequence[Scores] | None = None,
     development: Sequence[Document] = (),
-    epochs: int = EPOCHS,
+    epochs: int | None = None,
     rate: float | None = None,
     seed: int = 0,
 ) -> Model:
@@ -43,17 +47,28 @@ def train(
     reader = Reader(formulas if isinstance(formulas, mln.Program) else load_formulas(formulas), spacy)
     if scores is not None and development:
         raise mln.Error("development documents have no scores; use calibrate() with theirs")
-    program = mln.learn(
-        reader.program,
-        worlds(reader, documents, scores),
-        reader.labels,
-        epochs=epochs,
-        rate=rate if rate is not None else RATE if scores is None else RATE_WITH_SCORES,
+    program = fit(
+        reader,
+        worlds(reader, documents, scores, seed=seed),
+        rate=rate or default_rate(documents, scored=scores is not None),
+        epochs=epochs or EPOCHS,
         seed=seed,
         development=worlds(reader, development),
     )
     model = Model(program, spacy)
     return replace(model, calibration=calibrate((model, d, None) for d in development)) if development else model
+
+
+def fit(
+    reader: Reader, answered: Sequence[mln.Evidence], *, rate: float, epochs: int = EPOCHS, seed: int = 0, development: Sequence[mln.Evidence] = ()
+) -> mln.Program:
+    learned = mln.learn(reader.program, answered, reader.labels, epochs=epochs, rate=rate, seed=seed, development=development)
+    return storage.rounded(learned)
+
+
+def default_rate(documents: Sequence[Document], *, scored: bool = False) -> float:
+    links = sum(len(document.links) for document in documents) / max(len(documents), 1)
+    return (_RATE_WITH_SCORES if scored else _RATE) / math.sqrt(max(links, 1))
 
 
 def train_with_encoder(
@@ -66,11 +81,13 @@ def train_with_encoder(
     epochs: int | None = None,
     seed: int = 0,
     checkpoint: mln.PathLike | None = None,
+    start: Model | None = None,
 ) -> Model:
     """Fine-tune an encoder, then learn the formulas' weights on documents that it did not see.
 
     Those are `development`, or else some that are held out at random. `checkpoint` is a file that
-    is written after each epoch, and that the same run goes on from.
+    is written after each epoch, and that the same run goes on from. With `start`, tuning begins
+    from that model's adapters; none of its training documents may be scored afterwards.
     """
     require_neural()
     from temporal.neural.tuning import fine_tune  # noqa: PLC0415 - nothing else may import torch
@@ -80,8 +97,11 @@ def train_with_encoder(
         raise mln.Error("an encoder gives scores, but no formula is scaled by score(a, b, r)")
     if not development:
         documents, development = hold_out(documents, seed)
+    if start and not start.encoder:
+        raise mln.Error("the model to start from has no encoder")
+    adapters = start.encoder.adapters if start and start.encoder else None
     path = Path(checkpoint) if checkpoint else None
-    tuned = fine_tune(encoder, reader.all_labels, documents, development, epochs=epochs, seed=seed, checkpoint=path)
+    tuned = fine_tune(encoder, reader.all_labels, documents, development, epochs=epochs, seed=seed, checkpoint=path, start=adapters)
     scores = list(map(tuned.scores, development))
     model = train(development, reader.program, spacy=spacy, scores=scores, seed=seed)
     return replace(
@@ -101,12 +121,24 @@ def hold_out(documents: Sequence[Document], seed: int) -> tuple[list[Document], 
     return [d for d in documents if d.name not in held], [d for d in documents if d.name in held]
 
 
-def worlds(reader: Reader, documents: Sequence[Document], scores: Sequence[Scores] | None = None) -> list[mln.Evidence]:
-    """Each document's facts together with its answers."""
-    result = []
-    for number, document in enumerate(tqdm(documents, "reading facts", leave=False, disable=None, delay=2)):
-        reading = reader.read(document, scores[number] if scores else None)
-        result.append(reader.answered(reading, zip(document.links, reading.questions, strict=True)))
+def worlds(
+    reader: Reader, documents: Sequence[Document], scores: Sequence[Scores] | None = None, *, seed: int | None = None
+) -> list[mln.Evidence]:
+    """Each document's facts together with its answers.
+
+    With a seed, and formulas that use known links, each document also comes with a random share of
+    its links known and only the others to decide.
+    """
+    result, chance = [], random.Random(seed)
+    for number, gold in enumerate(tqdm(documents, "reading facts", leave=False, disable=None, delay=2)):
+        analysis = Analysis(gold, reader.pipeline)
+        for share in (0, *(_KNOWN_SHARES if seed is not None and reader.used & KNOWN_FACTS else ())):
+            links = [link if chance.random() < share else replace(link, relation=None) for link in gold.links]
+            analysis.document = replace(gold, links=links)
+            reading = reader.read(analysis.document, scores[number] if scores else None, analysis, only_open=True)
+            hidden = {question for link, question in zip(links, reading.questions, strict=True) if not link.relation}
+            answers = (pair for pair in zip(gold.links, reading.questions, strict=True) if pair[1] in hidden)
+            result.append(reader.answered(reading, answers))
     return result
 
 

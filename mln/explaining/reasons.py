@@ -1,16 +1,19 @@
 """Why an atom has its value: the formulas for and against it, and the best world without it."""
 
+import heapq
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
+from mln.arrays import Floats
 from mln.circuit import TRUE, CircuitBuilder
 from mln.deadline import Deadline, as_deadline
 from mln.errors import Error, Location
 from mln.explaining.conflict import ConflictError, Culprit
-from mln.grounding import joins
+from mln.grounding import guards, joins
 from mln.grounding.atoms import AtomTable
 from mln.grounding.evaluation import Evaluator
 from mln.grounding.grounder import Grounder
@@ -88,39 +91,56 @@ def explain(
     return Explanation(atom, value, best, reasons, opposite, conflict)
 
 
-def _reasons(
-    atoms: AtomTable, atom: GroundAtom, with_it: AtomTable, without: AtomTable
-) -> Iterator[Reason]:
-    weights, deadline = atoms.program.require_weights(), Deadline()
-    grounder = Grounder(atoms, weights.index, deadline)
+def local_reasons(network: Network, solution: World, predicate: str, limit: int = 3) -> dict[tuple[str, ...], list[Reason]]:
+    """For every decided label of a predicate at once, the strongest formulas on that label alone."""
+    atoms, declared = network.atoms, network.program.predicate(predicate)
+    best, found = atoms.under(solution.truth), defaultdict(list)
+    for number, formula in enumerate(network.program.formulas):
+        hidden = [atom for atom in logic.atoms_in(formula.body) if atom.predicate in atoms.open]
+        if formula.hard or len(hidden) != 1 or hidden[0] not in logic.atoms_in(formula.body, quantified=False) or hidden[0].predicate != predicate:
+            continue
+        how = plan(formula, shape_of(atoms), lift=False)
+        for rows in joins.join(best, guards.both(how.guards, ((hidden[0],),)), how.types):
+            holds = Evaluator(best, CircuitBuilder(0), formula.at, Deadline()).literals(formula.body, rows) == TRUE
+            weights = _weights(atoms, number, rows)
+            keys = atoms.names[rows.matrix([hidden[0].terms[i] for i in declared.keys], atoms)].tolist()
+            for row in (weights * (2 * holds - 1) > 0).nonzero()[0].tolist():
+                found[tuple(keys[row])].append((float(weights[row]), formula, rows, row))
+    return {
+        key: [
+            Reason(formula.text(rows.named(row, atoms)), weight, True, formula.at)
+            for weight, formula, rows, row in heapq.nlargest(limit, entries, key=lambda entry: abs(entry[0]))
+        ]
+        for key, entries in found.items()
+    }
+
+
+def _reasons(atoms: AtomTable, atom: GroundAtom, with_it: AtomTable, without: AtomTable) -> Iterator[Reason]:
     for number, formula in enumerate(atoms.program.formulas):
         how, found = plan(formula, shape_of(atoms), lift=False), {}
         for seed in _seeds(formula, atom, atoms):
             for rows in joins.join(atoms, how.guards, how.types, seed):
-                truths = [
-                    Evaluator(world, CircuitBuilder(0), formula.at, deadline).literals(
-                        formula.body, rows
-                    )
+                holds, holds_without = (
+                    Evaluator(world, CircuitBuilder(0), formula.at, Deadline()).literals(formula.body, rows) == TRUE
                     for world in (with_it, without)
-                ]
-                turning = truths[0] != truths[1]
-                if not turning.any():
-                    continue
-                turned, weight = rows[turning], np.full(turning.sum(), math.inf)
-                if not formula.hard:
-                    features = grounder.features(number, turned, np.zeros(1, np.int64))
-                    weighted = (features.first >= 0).nonzero()[0]
-                    weight[:] = 0
-                    if len(weighted):
-                        weight[weighted] = features[weighted].weigh(weights.values)[:, 0]
-                for row in weight.nonzero()[0]:
-                    constants = turned.named(row, atoms)
-                    supports = bool((truths[0][turning][row] == TRUE) == (weight[row] > 0))
-                    reason = Reason(
-                        formula.text(constants), float(weight[row]), supports, formula.at
-                    )
+                )
+                weights = _weights(atoms, number, rows)
+                for row in ((holds != holds_without) & (weights != 0)).nonzero()[0]:
+                    constants, supports = rows.named(row, atoms), bool(holds[row] == (weights[row] > 0))
+                    reason = Reason(formula.text(constants), float(weights[row]), supports, formula.at)
                     found[frozenset(constants.items())] = reason
         yield from found.values()
+
+
+def _weights(atoms: AtomTable, number: int, rows: Bindings) -> Floats:
+    """The weights of some groundings of one formula."""
+    if atoms.program.formulas[number].hard:
+        return np.full(rows.size, math.inf)
+    weights, result = atoms.program.require_weights(), np.zeros(rows.size)
+    features = Grounder(atoms, weights.index, Deadline()).features(number, rows, np.zeros(1, np.int64))
+    if len(weighted := (features.first >= 0).nonzero()[0]):
+        result[weighted] = features[weighted].weigh(weights.values)[:, 0]
+    return result
 
 
 def _seeds(formula: Formula, atom: GroundAtom, atoms: AtomTable) -> Iterator[Bindings]:

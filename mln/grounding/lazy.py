@@ -102,7 +102,7 @@ class Relaxation:
         atoms = self.network.atoms
         keys = row_keys(rows.matrix([Variable(name) for name in formula.types], atoms), atoms.radix)
         added = self._added.get(formula, keys[:0])
-        new = ~np.isin(keys, added)
-        self._added[formula] = np.concatenate([added, keys[new]])
+        new = added.searchsorted(keys) == added.searchsorted(keys, "right")
+        self._added[formula] = np.sort(np.concatenate([added, keys[new]]), kind="stable")
         literals = evaluator.violations(formula.body, rows[new])
         return literals[is_undecided(literals)]

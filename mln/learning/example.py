@@ -1,5 +1,6 @@
 """A training world as a learner sees it: features, inference and loss, and nothing of solvers."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -15,6 +16,8 @@ from mln.problem import Problem
 from mln.scoring import UNLABELLED, gold_values, hard_violations
 from mln.solving import chain
 from mln.weights import ABSENT
+
+_ROUNDS = 2  # of cutting planes for soft formulas: a step needs a bad rival, not the very worst
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,15 +66,20 @@ class Example:
         return int(((values != self.gold) & self.labelled).sum())
 
     def difference(self, values: Ints, others: Ints) -> tuple[Ints, Floats]:
-        """Places in the weights, and how much more `values` violates each than `others` does."""
+        """Places in the weights, and how much more `values` violates each than `others` does.
+
+        A lazy formula has many groundings for each variable, and would swamp every step. So its
+        count is divided by the root of their number: a learning rate of its own.
+        """
         network = self.network
         places, amounts = network.difference(values, others)
         if waiting := {f: place for f, place in network.lazy.items() if place != ABSENT}:
             mine, theirs = (
                 network.circuit.evaluate(network.atoms.starts + v) for v in (values, others)
             )
+            sizes = dict(zip(network.program.formulas, network.groundings, strict=True))
             counts = [
-                lazy.violations(network, f, mine) - lazy.violations(network, f, theirs)
+                (lazy.violations(network, f, mine) - lazy.violations(network, f, theirs)) / math.sqrt(sizes[f] + 1)
                 for f in waiting
             ]
             places, amounts = np.append(places, list(waiting.values())), np.append(amounts, counts)
@@ -86,7 +94,7 @@ class Example:
             is_hard = keep_hard and len(network.forbidden)
             start = problem.charge(network.forbidden, np.inf) if is_hard else problem
             search = Search(lazy.Relaxation(network, weights, start, keep_hard, forgive=True))
-            search.run(chain.quick, Deadline())
+            search.run(chain.quick, Deadline(), _ROUNDS)
             if search.values is not None:
                 return search.values
         raise AssertionError("without hard formulas, every world is feasible")

@@ -8,6 +8,9 @@ soft. The usual SampleSAT is only near uniform; the moves here all satisfy detai
 - a few variables that hard gates tie together wander, through broken gates if need be, and are
   put back unless they soon reach a world that breaks none;
 - such a cluster, of any size, shifts all its values at once.
+
+A heavy formula is nearly always made hard, so it could never be traded for another. Every second
+sample therefore makes the same moves with all soft gates left soft.
 """
 
 import math
@@ -33,7 +36,6 @@ def probabilities(
     gates = slice(circuit.inputs, None)
     change_if_true, always = state.soft[gates].copy(), state.hard[gates].copy()
     chance, direction = -np.expm1(-abs(change_if_true)), np.sign(change_if_true).astype(np.int64)
-    state.soft[gates] = 0
     ends = problem.vertex_of[circuit.literals >> 1], count + circuit.gate_of
     tails, heads = np.concatenate(ends), np.concatenate(ends[::-1])
     first = offsets(np.bincount(tails, minlength=count + len(circuit)))
@@ -43,11 +45,12 @@ def probabilities(
     for number in range(-int(_BURN_IN * samples), samples):
         if number < 0 and burning.expired:
             continue
-        satisfied = (change_if_true < 0) == state.truth[gates]
-        state.hard[gates] = always + direction * (
-            satisfied & (random.random(len(circuit)) < chance)
-        )
-        passable = np.concatenate([np.ones(count, bool), circuit.inner | (state.hard[gates] != 0)])
+        drawn = random.random(len(circuit)) < chance
+        sliced = drawn & ((change_if_true < 0) == state.truth[gates]) & (number % 2 == 0)
+        state.hard[gates] = always + direction * sliced
+        state.soft[gates] = change_if_true * (number % 2)
+        ties = circuit.inner | (always != 0) | (drawn if number % 2 else sliced)
+        passable = np.concatenate([np.ones(count, bool), ties])
         _move(state, first, neighbours, passable, random.integers(2**32))
         if number >= 0:
             totals += state.truth[: circuit.inputs]

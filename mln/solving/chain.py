@@ -17,7 +17,7 @@ Solver = Callable[[Problem, Deadline], Answer]
 _Method = Callable[[Problem], tuple[Bools, Ints]]
 
 _FEW_GATES = 100  # below this, elimination is done before the array methods have warmed up
-_LARGE_FOR_LEARNING = 10_000  # literals
+_LARGE_FOR_LEARNING = 300  # literals
 
 
 def solver_named(name: str) -> Solver:

@@ -54,8 +54,13 @@ class Analysis:
         self.events.sort(key=lambda event: event.start)
         self.times = [time for time in document.times if time.id in self.spans]
         self.times.sort(key=lambda time: time.start)
-        self.pairs: Sequence[tuple[str, str]] = ()  # those that facts about pairs are wanted for
-        self.labels: tuple[str, ...] = ()  # of the model that asks
+        self.ask((), ())
+
+    def ask(self, pairs: Sequence[tuple[str, str]], labels: tuple[str, ...]) -> None:
+        """Say which pairs facts are wanted for, and which labels the model that asks has."""
+        self.pairs, self.labels = pairs, labels
+        self.worded_pairs = [(a, b) for a, b in pairs if a in self.spans and b in self.spans]
+        self.close_pairs = [pair for pair in self.worded_pairs if self.same_sentence(*pair)]
 
     def sentence(self, mention: str) -> int | None:
         return self.sentence_of[self.spans[mention].start] if mention in self.spans else None
@@ -81,16 +86,6 @@ class Analysis:
         for mention in mentions:
             groups.setdefault(self.sentence(mention.id), []).append(mention)
         return groups
-
-    @cached_property
-    def worded_pairs(self) -> list[tuple[str, str]]:
-        """The pairs whose ends both stand in the text."""
-        return [(a, b) for a, b in self.pairs if a in self.spans and b in self.spans]
-
-    @cached_property
-    def close_pairs(self) -> list[tuple[str, str]]:
-        """The pairs within one sentence."""
-        return [pair for pair in self.worded_pairs if self.same_sentence(*pair)]
 
     @cached_property
     def processed(self) -> "Doc | None":

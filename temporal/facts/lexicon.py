@@ -11,6 +11,8 @@ AUXILIARIES = frozenset(_WORDS["auxiliaries"].split())
 MODALS = frozenset(_WORDS["modals"].split())
 HEDGES = frozenset(_WORDS["hedges"].split())
 CONNECTIVES = frozenset(_WORDS["connectives"].split())
+FUNCTION_WORDS = frozenset(_WORDS["function_words"].split())
+ADVERBS = frozenset(_WORDS["adverbs"].split())
 SIGNALS: dict[tuple[str, ...], str] = {
     tuple(phrase.split()): cluster for cluster, phrases in _WORDS["signals"].items() for phrase in phrases.split(",")
 }

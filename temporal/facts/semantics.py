@@ -12,14 +12,16 @@ import mln
 from temporal.facts import surface
 from temporal.facts.analysis import Analysis, Row, fact
 
+_LENGTH = 3  # sets how fast their weights are learned beside other facts; chosen by cross-validation
+
 
 def word_vectors(analysis: Analysis) -> dict[str, NDArray[np.float64]]:
-    """The vector of each event's head word, scaled to length 1, where the pipeline has one."""
+    """The vector of each event's head word, at a fixed length, where the pipeline has one."""
     doc = analysis.processed
     if doc is None or not doc.vocab.vectors.size:
         return {}
     vectors = {event.id: np.asarray(doc[analysis.heads[event.id]].vector, np.float64) for event in analysis.events}
-    return {name: vector / np.linalg.norm(vector) for name, vector in vectors.items() if vector.any()}
+    return {name: _LENGTH * vector / np.linalg.norm(vector) for name, vector in vectors.items() if vector.any()}
 
 
 @fact("wnSim")

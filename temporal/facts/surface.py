@@ -62,8 +62,7 @@ def auxiliaries(analysis: Analysis) -> Iterator[Row]:
 
 def verb_group(before: list[str]) -> str:
     """The auxiliaries that lead up to a word, past any adverbs, given the words before it."""
-    adverbs = ("also", "already", "still", "now", "just", "soon", "even", "yet", "ever", "long", "then")
-    group = itertools.takewhile(lambda w: w in lexicon.AUXILIARIES or w in adverbs or w.endswith("ly"), before)
+    group = itertools.takewhile(lambda w: w in lexicon.AUXILIARIES or w in lexicon.ADVERBS or w.endswith("ly"), before)
     return " ".join([word for word in group if word in lexicon.AUXILIARIES][::-1])
 
 

@@ -22,6 +22,18 @@ class Corpus:
         """The name of the shipped model that has this format's labels."""
         return "document" if self.format == "tempeval2" else "dense"
 
+    def find(self, source: str, target: str, name: str | None = None) -> Document:
+        """The one document, of this name if one is given, that may have a link between two ids."""
+        documents = [document for document in self.documents if name in (None, document.name)]
+        if not documents:
+            raise mln.Error(f"{self.path} has no document {name}{mln.nearest(str(name), (d.name for d in self.documents))}")
+        if len(documents) > 1:
+            documents = [d for d in documents if any({k.source, k.target} == {d.ids.get(source), d.ids.get(target)} for k in d.links)]
+        if len(documents) != 1:
+            choices = f"; choose with --document from {', '.join(d.name for d in documents[:10])}" * bool(documents)
+            raise mln.Error(f"{len(documents)} documents have a link between {source} and {target}{choices}")
+        return documents[0]
+
     def target(self, output: mln.PathLike) -> Path:
         """The file or folder that `write` would write, unless that would replace an input."""
         target = Path(output)

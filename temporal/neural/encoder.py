@@ -57,15 +57,18 @@ class Encoder(nn.Module):
             self.restore(adapters)
         self.to(self.device).eval()
 
-    def adapters(self, dtype: torch.dtype = torch.float16) -> bytes:
+    def adapters(self) -> bytes:
         """All that training changes, as safetensors."""
-        return safetensors.torch.save({name: p.detach().to("cpu", dtype) for name, p in self.trainable().items()})
+        return safetensors.torch.save({name: p.detach().to("cpu", torch.float16) for name, p in self.trainable().items()})
 
-    def restore(self, adapters: bytes) -> None:
+    def restore(self, adapters: bytes, *, output: bool = True) -> None:
+        """Without `output`, the last layer stays as it is, so the labels may differ."""
         try:
             tensors = safetensors.torch.load(adapters)
         except safetensors.SafetensorError:
             raise mln.Error("the model's adapters are damaged") from None
+        if not output:
+            tensors |= self.head.output.state_dict(prefix="head.output.")
         if {name: t.shape for name, t in tensors.items()} != {name: p.shape for name, p in self.trainable().items()}:
             raise mln.Error(f"the adapters do not fit the encoder {self.base}: they were trained on another")
         self.load_state_dict(tensors, strict=False)

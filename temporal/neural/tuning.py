@@ -36,10 +36,16 @@ def fine_tune(
     epochs: int | None = None,
     seed: int = 0,
     checkpoint: Path | None = None,
+    start: bytes | None = None,
 ) -> Encoder:
-    """Accuracy on the development documents is logged after each epoch; it chooses nothing."""
+    """`start` is adapters from other data, even with other labels, to go on from.
+
+    Accuracy on the development documents is logged after each epoch; it chooses nothing.
+    """
     torch.manual_seed(seed)
     encoder = Encoder(base, labels)
+    if start:
+        encoder.restore(start, output=False)
     examples, held_out = ([w for d in some for w in windows(d, encoder.tokenizer)] for some in (training, development))
     examples = [window for window in examples if (_targets([window], labels) != _UNLABELLED).any()]
     if not examples:
@@ -47,7 +53,7 @@ def fine_tune(
     subwords = sum(len(window.ids) for window in examples)
     epochs = epochs or min(max(round(_SUBWORDS / subwords), _EPOCHS[0]), _EPOCHS[1])
     optimiser = torch.optim.AdamW(encoder.trainable().values(), _RATE, weight_decay=0.01)
-    run = hashlib.sha256(repr((_FORMAT, base, labels, epochs, seed, examples)).encode()).hexdigest()
+    run = hashlib.sha256(repr((_FORMAT, base, labels, epochs, seed, examples)).encode() + (start or b"")).hexdigest()
     for epoch in range(_resume(checkpoint, run, encoder, optimiser), epochs):
         torch.manual_seed(seed * 1000 + epoch)
         shuffler = random.Random(seed * 1000 + epoch)

@@ -1,0 +1,71 @@
+"""Rebuild the shipped models in temporal/models. No test document of any benchmark goes into one
+that the benchmark scores."""
+
+import argparse
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import corpora
+import harness
+
+import temporal
+from temporal import Document, Model
+from temporal.text.tagger import Tagger, shipped_tagger
+
+FOLDER = Path(__file__).parents[1] / "temporal/models"
+NOTES = {
+    "document": "Trained on the 162 English training documents of TempEval-2 (Verhagen, Saurí, Caselli and "
+    "Pustejovsky 2010), with no parser. Their annotations are CC BY-SA 3.0, and their text is its publishers'.",
+    "tagger": "Trained on TempEval-3's TimeBank, AQUAINT and machine-labelled silver data (UzZaman et al. 2013), "
+    "without platinum and TimeBank-Dense's 36 documents. The data is for research use.",
+    "dense": "Trained on the 27 training and development documents of TimeBank-Dense (Cassidy, McDowell, "
+    "Chambers and Bethard 2014), with no parser. The data is for research use.",
+    "accurate": "LoRA adapters for FacebookAI/roberta-base, tuned on MATRES (Ning, Wu and Roth 2018) and then on the 22 "
+    "training documents of TimeBank-Dense (Cassidy, McDowell, Chambers and Bethard 2014). The formulas' weights are "
+    "from its 5 development documents. The data is for research use.",
+}
+
+
+def tagger_documents(data: Path) -> list[Document]:
+    """The gold counts twice. TimeBank-Dense stays unseen, so that its predicted attributes are fair."""
+    dense = corpora.timebank_dense(data)
+    gold = corpora.without(corpora.timeml(data, "TBAQ-cleaned"), (d.name for d in dense.known + dense.test))
+    return 2 * gold + corpora.timeml(data, "silver")
+
+
+def dense_model(documents: Sequence[Document]) -> Model:
+    """Each document with its gold attributes, and again with those that the tagger gives it."""
+    return temporal.train([*documents, *map(shipped_tagger().redescribe, documents)], "dense", epochs=10)
+
+
+def build(name: str, data: Path, checkpoints: Path) -> Model:
+    if name == "document":
+        return temporal.train(corpora.tempeval2(data).training, "document")
+    if name == "dense":
+        split = corpora.timebank_dense(data)
+        blind = dense_model(split.training)
+        calibration = temporal.calibrate((blind, shipped_tagger().redescribe(d), None) for d in split.development)
+        return replace(dense_model(split.known), calibration=calibration)
+    import encoder  # noqa: PLC0415
+
+    return encoder.tuned("dense", data, 0, checkpoints, start=encoder.tuned("matres", data, 0, checkpoints))
+
+
+def run(arguments: argparse.Namespace, report: harness.Report) -> None:
+    for name in arguments.models:
+        if name == "tagger":
+            Tagger.train(tagger_documents(arguments.data)).save(FOLDER, NOTES[name])
+        else:
+            model = build(name, arguments.data, arguments.checkpoints)
+            temporal.save_model(replace(model, note=NOTES[name]), FOLDER / f"{name}.model")
+    report.table("Shipped", ("", "MB"), [(path.name, path.stat().st_size / 1e6) for path in sorted(FOLDER.glob("*.model"))])
+
+
+def options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("models", nargs="+", choices=list(NOTES))
+    parser.add_argument("--checkpoints", type=Path, default=Path("checkpoints"), metavar="DIR")
+
+
+if __name__ == "__main__":
+    harness.main(run, __doc__, options)

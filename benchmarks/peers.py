@@ -1,0 +1,89 @@
+"""Other ways to solve the same ground problem. Each gives its values, or None if time ran out."""
+
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pulp
+import pytoulbar2
+
+from mln import Deadline
+from mln.arrays import Ints
+from mln.problem import Problem
+from mln.solving.external import find_solver
+from mln.solving.highs import Highs, Outcome
+from mln.solving.linear import linear_program
+
+_DIGITS = 7  # toulbar2's costs are whole numbers
+
+
+def toulbar2_tables(problem: Problem) -> Ints:
+    """A problem of tables alone, through toulbar2's Python interface."""
+    network = pytoulbar2.CFN(resolution=_DIGITS)
+    for variable, (start, size) in enumerate(zip(problem.starts, problem.sizes.tolist(), strict=True)):
+        network.AddVariable(f"x{variable}", range(size))
+        network.AddFunction([variable], problem.unary[start : start + size].tolist())
+    for tables in problem.tables:
+        for scope, costs in zip(tables.scopes.tolist(), tables.costs, strict=True):
+            network.AddFunction(scope, costs.ravel().tolist())
+    return np.array(network.Solve()[0])
+
+
+def toulbar2_clauses(problem: Problem, seconds: int) -> tuple[float, Ints | None]:
+    """True-or-false variables under conjunctions. The time is for solving alone, without loading."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "problem.wcsp")
+        path.write_text("\n".join(_wcsp(problem)) + "\n")
+        network = pytoulbar2.CFN()
+        network.Read(str(path))
+    start = time.perf_counter()
+    result = network.Solve(timeLimit=seconds)
+    taken = time.perf_counter() - start
+    return taken, np.array(result[0]) if result and taken < seconds else None
+
+
+def _wcsp(problem: Problem) -> Iterator[str]:
+    circuit, top = problem.circuit, 10**17
+    assert circuit.depth <= 1 and (circuit.need == circuit.widths).all() and (problem.sizes == 2).all()
+
+    def whole(costs: np.ndarray) -> list[list[int]]:
+        scaled = np.rint((costs - costs.min(axis=1, keepdims=True)) * 10**_DIGITS)
+        return np.minimum(scaled, top).astype(np.int64).tolist()
+
+    yield f"map {len(problem.sizes)} 2 {len(problem.sizes) + len(circuit)} {top}"
+    yield " ".join(["2"] * len(problem.sizes))
+    for variable, (if_false, if_true) in enumerate(whole(problem.unary.reshape(-1, 2))):
+        yield f"1 {variable} {if_false} 1 1 {if_true}"
+    variables, values = list(map(str, (circuit.literals >> 2).tolist())), list(map(str, (~circuit.literals & 1).tolist()))
+    for start, width, (if_true, if_false) in zip(circuit.starts.tolist(), circuit.widths.tolist(), whole(problem.gate_costs), strict=False):
+        span = slice(start, start + width)
+        yield f"{width} {' '.join(variables[span])} {if_false} 1 {' '.join(values[span])} {if_true}"
+
+
+def plain_ilp(problem: Problem, seconds: int) -> tuple[float, Ints | None]:
+    """The whole integer program in HiGHS. The time is for solving alone."""
+    program = linear_program(problem)
+    highs, start = Highs(program, integer=True), time.perf_counter()
+    result = highs.run(Deadline(seconds))
+    proved = result.outcome is Outcome.OPTIMAL and result.columns is not None
+    return time.perf_counter() - start, program.values(result.columns) if proved else None
+
+
+def textbook(problem: Problem) -> Ints:
+    """A 0/1 variable for each ground atom and each ground global formula, through PuLP and CBC."""
+    model, circuit = pulp.LpProblem("textbook", pulp.LpMinimize), problem.circuit
+    nodes = [model.add_variable(f"x{node}", cat="Binary") for node in range(circuit.nodes)]
+    costs = np.append(problem.unary, problem.gate_costs[:, 0] - problem.gate_costs[:, 1])
+    model += pulp.lpSum(cost * node for cost, node in zip(costs.tolist(), nodes, strict=True))
+    for start, size in zip(problem.starts, problem.sizes, strict=True):
+        model += pulp.lpSum(nodes[start : start + size]) == 1
+    for gate, literals in zip(nodes[circuit.inputs :], np.split(circuit.literals, circuit.starts[1:-1]), strict=False):
+        terms = [1 - nodes[literal >> 1] if literal & 1 else nodes[literal >> 1] for literal in literals.tolist()]
+        model += gate >= pulp.lpSum(terms) - (len(terms) - 1)
+        for term in terms:
+            model += gate <= term
+    model.solve(find_solver("cbc"))
+    shares = np.array([node.value() for node in nodes[: circuit.inputs]], float)
+    return problem.best_slots(-shares) - problem.starts

@@ -1,0 +1,128 @@
+"""From inputs to an output, one document at a time."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+from tqdm import tqdm
+from tqdm.contrib.logging import logging_redirect_tqdm
+
+import mln
+from temporal import storage
+from temporal.batch import sinks, sources
+from temporal.batch.sources import Item
+from temporal.batch.workers import Job, outcomes
+from temporal.reports import FORMATS
+from temporal.text.pipeline import checked_date
+
+log = logging.getLogger("temporal")
+
+_BY_SUFFIX = {suffix: form for form, (suffix, _) in FORMATS.items()}
+_BY_SUFFIX |= {".jsonl": "json", ".ndjson": "json", ".xml": "timeml", ".timeml": "timeml", ".htm": "html"}
+_MAX_WARNINGS = 10
+
+
+@dataclass
+class Summary:
+    written: int = 0
+    skipped: int = 0  # an earlier run had done them
+    failed: int = 0
+
+
+def annotate_all(
+    inputs: Sequence[mln.PathLike],
+    output: mln.PathLike | None = None,
+    *,
+    form: str | None = None,
+    model: mln.PathLike = "dense",
+    date: str | None = None,
+    encoding: str = "utf-8",
+    lines: bool = False,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Summary:
+    """What `tlink annotate` does. In a collection a bad document is logged, and the rest are done."""
+    many, target = sources.is_collection(inputs, lines=lines), Path(output) if output else None
+    form = form or _form(target, many)
+    items = sources.read_items(inputs, date=checked_date(date), encoding=encoding, lines=lines)
+    model_file = storage.model_path(model)
+    name = str(model if model in storage.SHIPPED else model_file.resolve())
+    job = Job(name, hashlib.sha256(model_file.read_bytes()).hexdigest(), form)
+    summary, warnings = Summary(), 0
+    with _sink(inputs, target, form, many, model_file) as sink, logging_redirect_tqdm([log]):
+        results = outcomes(job, _to_do(items, job, sink, summary), jobs if many else 1, scheduler)
+        for item, outcome in tqdm(results, "annotating", unit=" documents", leave=False, disable=None if many else True):
+            if outcome.error and not many:
+                raise mln.Error(f"{item.origin}: {outcome.error}")
+            for warning in outcome.warnings:
+                if (warnings := warnings + 1) <= _MAX_WARNINGS:
+                    log.warning("%s", warning)
+            if outcome.error:
+                summary.failed += 1
+                log.error("%s: left out %s: %s", item.origin, item.name, outcome.error)
+            else:
+                summary.written += 1
+                sink.write(item.name, _digest(job, item), outcome.text)
+    if warnings > _MAX_WARNINGS:
+        log.warning("and %d more warnings", warnings - _MAX_WARNINGS)
+    return summary
+
+
+def _form(output: Path | None, many: bool) -> str:
+    if output is None:
+        return "table"
+    if output.is_dir() or (many and not output.suffix):
+        return "json"
+    if output.suffix.lower() not in _BY_SUFFIX:
+        raise mln.Error(f"cannot tell the format of {output}: end it in {', '.join(_BY_SUFFIX)}, or give --format")
+    return _BY_SUFFIX[output.suffix.lower()]
+
+
+def _sink(
+    inputs: Sequence[mln.PathLike], output: Path | None, form: str, many: bool, model: Path
+) -> AbstractContextManager[sinks.Sink]:
+    read = dict(sources.files(inputs))
+    if output:
+        mln.check_output(output, [*(path for path in read if str(path) != sources.STDIN), model])
+    if output and (output.is_dir() or (many and output.suffix.lower() not in _BY_SUFFIX)):
+        suffix, folder = FORMATS[form][0], output.resolve()
+        if any(path.suffix == suffix and path.resolve().parent == folder for path in read):
+            raise mln.Error(f"{output} holds inputs that end in {suffix}, as the results would; choose another folder")
+        return sinks.folder(output, form)
+    if output and many and form == "json" and output.suffix.lower() in (".jsonl", ".ndjson"):
+        return sinks.json_lines(output)
+    if many and (form in ("html", "timeml") or (output and form == "json")):
+        raise mln.Error(f"many documents need a folder as their output{', or a .jsonl file' * (form == 'json')}")
+    return sinks.stream(output, form)
+
+
+def _to_do(items: Iterable[Item], job: Job, sink: sinks.Sink, summary: Summary) -> Iterator[Item]:
+    """The items that the output does not hold yet, with errors for those that it cannot take."""
+    seen: set[str] = set()
+    for item in items:
+        earlier, error = sink.done.get(item.name), None
+        if item.error is None and item.name in seen:
+            error = "another document has the same id"
+        elif item.error is None and earlier == _digest(job, item):
+            summary.skipped += 1
+            seen.add(item.name)
+            continue
+        elif item.error is None and earlier and not sink.can_replace:
+            error = "the output already has it, from another text, date or model; choose another output"
+        if item.error is None:
+            seen.add(item.name)
+        yield Item(item.name, item.origin, error=error) if error else item
+
+
+def _digest(job: Job, item: Item) -> str:
+    """Of all that decides a result, so that one from other input never passes for done."""
+    decisive = [_VERSION, job.model_digest, item.text, item.date]
+    return hashlib.sha256(json.dumps(decisive).encode()).hexdigest()[:20]
+
+
+_VERSION = version("temporal-mln")

@@ -1,0 +1,109 @@
+"""Texts from files, folders, standard input and JSON Lines."""
+
+import codecs
+import itertools
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+import mln
+from temporal.tokens import MAX_CHARACTERS
+
+STDIN = "-"
+_LINES = (".jsonl", ".ndjson")
+_TEXTS = (".txt", ".text", ".md", "", *_LINES)
+_MAX_BYTES = 12 * MAX_CHARACTERS  # JSON may spell one character in twelve bytes
+
+
+@dataclass(frozen=True)
+class Item:
+    """One text, or the reason why it could not be read."""
+
+    name: str
+    origin: str  # its file, and its line if the file holds many
+    text: str = ""
+    date: str | None = None
+    error: str | None = None
+
+
+def is_collection(inputs: Sequence[mln.PathLike], *, lines: bool = False) -> bool:
+    return lines or len(inputs) != 1 or Path(inputs[0]).is_dir() or Path(inputs[0]).suffix.lower() in _LINES
+
+
+def files(inputs: Sequence[mln.PathLike]) -> Iterator[tuple[Path, str]]:
+    """Each input file with its document's name. A folder stands for the text files in and below it."""
+    for path in map(Path, inputs):
+        if not path.is_dir():
+            yield path, "stdin" if str(path) == STDIN else path.stem
+            continue
+        below = (file.relative_to(path) for file in sorted(path.rglob("*")) if file.is_file())
+        found = [f for f in below if f.suffix.lower() in _TEXTS and not any(p.startswith(".") for p in f.parts)]
+        if not found:
+            raise mln.Error(f"{path} holds no .txt, .md or .jsonl file")
+        yield from ((path / file, file.with_suffix("").as_posix()) for file in found)
+
+
+def read_items(
+    inputs: Sequence[mln.PathLike], *, date: str | None = None, encoding: str = "utf-8", lines: bool = False
+) -> Iterator[Item]:
+    """With `lines`, every input is JSON Lines, whatever its name. A record's date outranks `date`."""
+    try:
+        "".encode(encoding)
+    except LookupError:
+        raise mln.Error(f"unknown encoding {encoding}") from None
+    codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+    for path, name in files(inputs):
+        try:
+            with _opened(path) as stream:
+                if lines or path.suffix.lower() in _LINES:
+                    yield from _records(stream, path, name, date, codec)
+                else:
+                    yield Item(name, str(path), _decoded(stream.read(_MAX_BYTES + 1), codec), date)
+        except OSError as error:
+            yield Item(name, str(path), error=f"cannot read it: {error.strerror}")
+        except mln.Error as error:
+            yield Item(name, str(path), error=str(error))
+
+
+def _opened(path: Path) -> AbstractContextManager[BinaryIO]:
+    return nullcontext(sys.stdin.buffer) if str(path) == STDIN else path.open("rb")
+
+
+def _decoded(data: bytes, codec: str) -> str:
+    if len(data) > _MAX_BYTES:
+        raise mln.TooLargeError(f"it is far past the limit of {MAX_CHARACTERS:,} characters")
+    try:
+        text = data.decode(codec)
+    except UnicodeDecodeError as error:
+        cause = f"byte {error.start} is not {error.encoding}"
+        raise mln.Error(f"{cause}; name the encoding with --encoding, such as cp1252 or utf-16") from None
+    return text
+
+
+def _records(stream: BinaryIO, path: Path, name: str, date: str | None, codec: str) -> Iterator[Item]:
+    for number in itertools.count(1):
+        line = rest = stream.readline(_MAX_BYTES + 1)
+        if not line:
+            return
+        while rest and not rest.endswith(b"\n") and len(line) > _MAX_BYTES:
+            rest = stream.readline(_MAX_BYTES)
+        origin, default = f"{path}:{number}", f"{name}-{number}"
+        try:
+            if text := _decoded(line, codec).strip():
+                yield _item(json.loads(text), default, origin, date)
+        except (ValueError, RecursionError) as error:
+            yield Item(default, origin, error=f"this line is not JSON: {getattr(error, 'msg', error)}")
+        except mln.Error as error:
+            yield Item(default, origin, error=str(error))
+
+
+def _item(record: object, default: str, origin: str, date: str | None) -> Item:
+    fields = {key.lower(): value for key, value in record.items()} if isinstance(record, dict) else {}
+    name = default if fields.get("id") in (None, "") else str(fields["id"])
+    if not isinstance(fields.get("text"), str):
+        return Item(name, origin, error='a record needs a "text" that is a string')
+    return Item(name, origin, fields["text"], str(fields["date"]) if fields.get("date") else date)

@@ -1,0 +1,1 @@
+"""From plain text to events, time expressions and the pairs to label."""
