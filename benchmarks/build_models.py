@@ -28,15 +28,28 @@ NOTES = {
 
 
 def tagger_documents(data: Path) -> list[Document]:
-    """The gold counts twice. TimeBank-Dense stays unseen, so that its predicted attributes are fair."""
+    """The gold counts twice. TimeBank-Dense stays unseen, so that its predicted attributes are fair.
+
+    Only TimeBank teaches tense, aspect and polarity: the silver data has no infinitives or
+    participles, and AQUAINT marks half its events as negated.
+    """
     dense = corpora.timebank_dense(data)
-    gold = corpora.without(corpora.timeml(data, "TBAQ-cleaned"), (d.name for d in dense.known + dense.test))
-    return 2 * gold + corpora.timeml(data, "silver")
+    timebank, aquaint, silver = (
+        corpora.without(corpora.timeml(data, folder), (d.name for d in dense.known + dense.test))
+        for folder in ("TBAQ-cleaned/TimeBank", "TBAQ-cleaned/AQUAINT", "silver")
+    )
+    rest = [
+        replace(d, events=[replace(e, instance=None) for e in d.events])
+        for d in 2 * aquaint + silver
+    ]
+    return 2 * timebank + rest
 
 
 def dense_model(documents: Sequence[Document]) -> Model:
     """Each document with its gold attributes, and again with those that the tagger gives it."""
-    return temporal.train([*documents, *map(shipped_tagger().redescribe, documents)], "dense", epochs=10)
+    return temporal.train(
+        [*documents, *map(shipped_tagger().redescribe, documents)], "dense", epochs=10
+    )
 
 
 def build(name: str, data: Path, checkpoints: Path) -> Model:
@@ -45,11 +58,15 @@ def build(name: str, data: Path, checkpoints: Path) -> Model:
     if name == "dense":
         split = corpora.timebank_dense(data)
         blind = dense_model(split.training)
-        calibration = temporal.calibrate((blind, shipped_tagger().redescribe(d), None) for d in split.development)
+        calibration = temporal.calibrate(
+            (blind, shipped_tagger().redescribe(d), None) for d in split.development
+        )
         return replace(dense_model(split.known), calibration=calibration)
     import encoder  # noqa: PLC0415
 
-    return encoder.tuned("dense", data, 0, checkpoints, start=encoder.tuned("matres", data, 0, checkpoints))
+    return encoder.tuned(
+        "dense", data, 0, checkpoints, start=encoder.tuned("matres", data, 0, checkpoints)
+    )
 
 
 def run(arguments: argparse.Namespace, report: harness.Report) -> None:
@@ -59,7 +76,11 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
         else:
             model = build(name, arguments.data, arguments.checkpoints)
             temporal.save_model(replace(model, note=NOTES[name]), FOLDER / f"{name}.model")
-    report.table("Shipped", ("", "MB"), [(path.name, path.stat().st_size / 1e6) for path in sorted(FOLDER.glob("*.model"))])
+    report.table(
+        "Shipped",
+        ("", "MB"),
+        [(path.name, path.stat().st_size / 1e6) for path in sorted(FOLDER.glob("*.model"))],
+    )
 
 
 def options(parser: argparse.ArgumentParser) -> None:

@@ -8,11 +8,22 @@ import temporal
 from temporal import Document
 
 DENSE_DEVELOPMENT = [
-    "APW19980227.0487", "CNN19980223.1130.0960", "NYT19980212.0019", "PRI19980216.2000.0170", "ed980111.1130.0089",
+    "APW19980227.0487",
+    "CNN19980223.1130.0960",
+    "NYT19980212.0019",
+    "PRI19980216.2000.0170",
+    "ed980111.1130.0089",
 ]
 DENSE_TEST = [
-    "APW19980227.0489", "APW19980227.0494", "APW19980308.0201", "APW19980418.0210", "CNN19980126.1600.1104",
-    "CNN19980213.2130.0155", "NYT19980402.0453", "PRI19980115.2000.0186", "PRI19980306.2000.1675",
+    "APW19980227.0489",
+    "APW19980227.0494",
+    "APW19980308.0201",
+    "APW19980418.0210",
+    "CNN19980126.1600.1104",
+    "CNN19980213.2130.0155",
+    "NYT19980402.0453",
+    "PRI19980115.2000.0186",
+    "PRI19980306.2000.1675",
 ]
 
 
@@ -35,7 +46,10 @@ def tempeval2_root(data: Path) -> Path:
 def tempeval2(data: Path) -> Split:
     """The release lists no development documents."""
     root = tempeval2_root(data)
-    training, test = (temporal.read(root / part).documents for part in ("training/english/data", "test/english/key"))
+    training, test = (
+        temporal.read(root / part).documents
+        for part in ("training/english/data", "test/english/key")
+    )
     return Split(training, [], test)
 
 
@@ -46,7 +60,11 @@ def tempeval2_participants(data: Path) -> list[Document]:
 
 
 def timeml(data: Path, *folders: str) -> list[Document]:
-    return [document for folder in folders for document in temporal.read(data / "tempeval3" / folder).documents]
+    return [
+        document
+        for folder in folders
+        for document in temporal.read(data / "tempeval3" / folder).documents
+    ]
 
 
 def timebank_dense(data: Path) -> Split:
@@ -66,11 +84,16 @@ def matres(data: Path) -> Split:
     """
     documents = timeml(data, "TBAQ-cleaned", "te3-platinum")
     timebank, aquaint, platinum = (
-        temporal.read_matres(data / f"matres/{name}.txt", documents) for name in ("timebank", "aquaint", "platinum")
+        temporal.read_matres(data / f"matres/{name}.txt", documents)
+        for name in ("timebank", "aquaint", "platinum")
     )
     scored = DENSE_DEVELOPMENT + DENSE_TEST + [document.name for document in tempeval2(data).test]
     known = timebank + aquaint
-    return Split(without(known, scored), [document for document in known if document.name in scored], platinum)
+    return Split(
+        without(known, scored),
+        [document for document in known if document.name in scored],
+        platinum,
+    )
 
 
 def without(documents: Iterable[Document], names: Iterable[str]) -> list[Document]:
@@ -79,7 +102,12 @@ def without(documents: Iterable[Document], names: Iterable[str]) -> list[Documen
     return [document for document in documents if document.name not in dropped]
 
 
-def folds(documents: Sequence[Document], count: int = 5) -> list[tuple[list[Document], list[Document]]]:
+def folds(
+    documents: Sequence[Document], count: int = 5
+) -> list[tuple[list[Document], list[Document]]]:
     """Training and held-out documents. In order of their names, document i is in fold i mod 5."""
     ordered = sorted(documents, key=lambda document: document.name)
-    return [([d for i, d in enumerate(ordered) if i % count != fold], ordered[fold::count]) for fold in range(count)]
+    return [
+        ([d for i, d in enumerate(ordered) if i % count != fold], ordered[fold::count])
+        for fold in range(count)
+    ]

@@ -20,32 +20,70 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
     data = arguments.data or download.tempeval2()
     split, model = corpora.tempeval2(data), temporal.load_model("document")
     weights, documents = model.program.weights, [document.unlabelled() for document in split.test]
-    networks = [mln.ground(model.program, model.reader.read(document).evidence) for document in documents]
-    expanded = [Grounder(network.atoms, weights.index, mln.Deadline()).network(lift=False, lazy=False) for network in networks]
+    networks = [
+        mln.ground(model.program, model.reader.read(document).evidence) for document in documents
+    ]
+    expanded = [
+        Grounder(network.atoms, weights.index, mln.Deadline()).network(lift=False, lazy=False)
+        for network in networks
+    ]
     routes = {
         "ours": (lambda: [mln.solve(network).values for network in networks], 9),
-        "ours, --solver highs": (lambda: [mln.solve(network, solver="highs").values for network in networks], 5),
-        "toulbar2": (lambda: [peers.toulbar2_tables(network.problem(weights.values)) for network in networks], 9),
-        "textbook ILP in CBC": (lambda: [peers.textbook(prune(network.problem(weights.values))) for network in expanded], 1),
+        "ours, --solver highs": (
+            lambda: [mln.solve(network, solver="highs").values for network in networks],
+            5,
+        ),
+        "toulbar2": (
+            lambda: [
+                peers.toulbar2_tables(network.problem(weights.values)) for network in networks
+            ],
+            9,
+        ),
+        "textbook ILP in CBC": (
+            lambda: [
+                peers.textbook(prune(network.problem(weights.values))) for network in expanded
+            ],
+            1,
+        ),
     }
     seconds, costs = {}, {}
     for name, (route, repeats) in routes.items():
         seconds[name], answers = harness.timed(route, repeats)
-        costs[name] = [n.problem(weights.values).cost(values) for n, values in zip(networks, answers, strict=True)]
-    rows = [(name, seconds[name], seconds[name] / seconds["ours"], sum(costs[name])) for name in routes]
-    report.table("Decoding the 20 test documents", ("", "seconds", "times ours", "total cost"), rows)
+        costs[name] = [
+            n.problem(weights.values).cost(values)
+            for n, values in zip(networks, answers, strict=True)
+        ]
+    rows = [
+        (name, seconds[name], seconds[name] / seconds["ours"], sum(costs[name])) for name in routes
+    ]
+    report.table(
+        "Decoding the 20 test documents", ("", "seconds", "times ours", "total cost"), rows
+    )
     report.figures(
         speedup=seconds["textbook ILP in CBC"] / seconds["ours"],
         speedup_over_toulbar2=seconds["toulbar2"] / seconds["ours"],
-        same_optimum=all(math.isclose(a, b, abs_tol=1e-5) for found in costs.values() for a, b in zip(found, costs["ours"], strict=True)),
+        same_optimum=all(
+            math.isclose(a, b, abs_tol=1e-5)
+            for found in costs.values()
+            for a, b in zip(found, costs["ours"], strict=True)
+        ),
     )
 
     short, long = harness.concatenated(documents[:3]), harness.concatenated(documents[:3] * 10)
-    harness.scaling(report, "Labelling more documents", lambda: list(map(model.label, documents[:5])), lambda: list(map(model.label, documents[:5] * 10)))
-    harness.scaling(report, "Labelling a longer document", lambda: model.label(short), lambda: model.label(long))
+    harness.scaling(
+        report,
+        "Labelling more documents",
+        lambda: list(map(model.label, documents[:5])),
+        lambda: list(map(model.label, documents[:5] * 10)),
+    )
+    harness.scaling(
+        report, "Labelling a longer document", lambda: model.label(short), lambda: model.label(long)
+    )
     with tempfile.TemporaryDirectory() as folder:
         training = corpora.tempeval2_root(data) / "training"
-        taken, peak, _ = harness.process("-m", "temporal", "train", training, "--formulas", "document", "-o", Path(folder, "m"))
+        taken, peak, _ = harness.process(
+            "-m", "temporal", "train", training, "--formulas", "document", "-o", Path(folder, "m")
+        )
     report.figures(training_seconds=taken, training_megabytes=peak)
 
 

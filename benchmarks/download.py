@@ -16,14 +16,24 @@ def registry() -> dict[str, str]:
     return dict(line.split() for line in mln.read_text(_REGISTRY).splitlines())
 
 
-def tempeval2(url: str = URL, folder: Path | None = None, hashes: Mapping[str, str] | None = None) -> Path:
+def tempeval2(
+    url: str = URL, folder: Path | None = None, hashes: Mapping[str, str] | None = None
+) -> Path:
     """The folder that holds `training` and `test`. Only missing or damaged files are fetched."""
-    store = pooch.create(folder or pooch.os_cache("temporal-mln") / "tempeval2", url, registry=dict(hashes or registry()))
+    store = pooch.create(
+        folder or pooch.os_cache("temporal-mln") / "tempeval2",
+        url,
+        registry=dict(hashes or registry()),
+    )
     for name in store.registry:
         try:
             store.fetch(name)
         except (OSError, ValueError) as error:
-            cause = "it does not have the expected hash" if isinstance(error, ValueError) else type(error).__name__
+            cause = (
+                "it does not have the expected hash"
+                if isinstance(error, ValueError)
+                else type(error).__name__
+            )
             raise mln.Error(
                 f"cannot fetch {url}{name} ({cause}). Give a local copy with --data DIR, "
                 "where DIR holds training/english/data and test/english"

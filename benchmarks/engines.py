@@ -34,7 +34,9 @@ Cancer(person)
 
 
 def infer(program: Path, evidence: Path, query: str, *options: object) -> tuple[float, float, dict]:
-    seconds, peak, output = harness.process("-m", "mln", "infer", program, "-e", evidence, "-q", query, "--json", *options)
+    seconds, peak, output = harness.process(
+        "-m", "mln", "infer", program, "-e", evidence, "-q", query, "--json", *options
+    )
     return seconds, peak, json.loads(output)
 
 
@@ -42,31 +44,50 @@ def end_to_end(folder: Path, evidence_file: str, *options: object) -> tuple:
     query, program = QUERIES[folder.name], mln.load(folder / "program.mln")
     seconds, peak, answer = infer(folder / "program.mln", folder / evidence_file, query, *options)
     evidence = mln.read_evidence(program, folder / evidence_file)
-    ours = mln.cost(program, evidence, mln.parse_evidence(program, "\n".join(answer["atoms"])), query)
+    ours = mln.cost(
+        program, evidence, mln.parse_evidence(program, "\n".join(answer["atoms"])), query
+    )
     known = "-"
     if evidence_file == "evidence.db":
-        known = mln.cost(program, evidence, mln.read_evidence(program, folder / "best.db"), query).cost
+        known = mln.cost(
+            program, evidence, mln.read_evidence(program, folder / "best.db"), query
+        ).cost
     name = " ".join([folder.name, *[evidence_file] * (known == "-"), *map(str, options)])
-    return name, seconds, round(peak), answer["status"], ours.cost, float(answer["bound"]), known, ours.hard_violations
+    return (
+        name,
+        seconds,
+        round(peak),
+        answer["status"],
+        ours.cost,
+        float(answer["bound"]),
+        known,
+        ours.hard_violations,
+    )
 
 
 def solve_with(name: str, folder: Path, limit: int) -> tuple[float, float | None]:
     """Seconds from ground network to proof, and the cost. Ours includes its cutting planes' joins."""
     program = mln.load(folder / "program.mln")
     evidence = mln.read_evidence(program, folder / "evidence.db")
-    network = mln.ground(program, evidence, QUERIES[folder.name], lazy=None if name == "ours" else False)
+    network = mln.ground(
+        program, evidence, QUERIES[folder.name], lazy=None if name == "ours" else False
+    )
     if name == "ours":
         seconds, solution = harness.timed(lambda: mln.solve(network), 3)
         return seconds, solution.cost
     problem = prune(network.problem(program.weights.values))
-    seconds, values = {"toulbar2": peers.toulbar2_clauses, "plain ILP": peers.plain_ilp}[name](problem, limit)
+    seconds, values = {"toulbar2": peers.toulbar2_clauses, "plain ILP": peers.plain_ilp}[name](
+        problem, limit
+    )
     return seconds, None if values is None else problem.cost(values)
 
 
 def side_by_side(folder: Path, limit: int) -> tuple:
     results = []
     for name in ("ours", "toulbar2", "plain ILP"):
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:  # toulbar2 keeps global state
+        with ProcessPoolExecutor(
+            1, multiprocessing.get_context("spawn")
+        ) as pool:  # toulbar2 keeps global state
             results.append(pool.submit(solve_with, name, folder, limit).result())
     (ours, optimum), *others = results
     same = all(cost is None or math.isclose(cost, optimum, rel_tol=1e-7) for _, cost in others)
@@ -77,7 +98,11 @@ def side_by_side(folder: Path, limit: int) -> tuple:
 def smokers(folder: Path, people: int) -> tuple[float, float, str]:
     """Five friends each, and one in five is known to smoke."""
     chance, program, evidence = random.Random(0), folder / "smokers.mln", folder / "smokers.db"
-    lines = [f"Friends(P{person}, P{friend})" for person in range(people) for friend in chance.sample(range(people), 5)]
+    lines = [
+        f"Friends(P{person}, P{friend})"
+        for person in range(people)
+        for friend in chance.sample(range(people), 5)
+    ]
     lines += [f"Smokes(P{person})" for person in chance.sample(range(people), people // 5)]
     program.write_text(SMOKERS)
     evidence.write_text("\n".join(lines))
@@ -90,17 +115,45 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
     rows = [end_to_end(data / name, "evidence.db") for name in exact]
     rows.append(end_to_end(data / "er", "evidence-large.db"))
     rows.append(end_to_end(data / "lp", "evidence.db", "--time-limit", 10))
-    report.table("From files to answer", ("", "seconds", "MB", "status", "cost", "bound", "best.db", "hard broken"), rows)
+    report.table(
+        "From files to answer",
+        ("", "seconds", "MB", "status", "cost", "bound", "best.db", "hard broken"),
+        rows,
+    )
     rows = [side_by_side(data / name, arguments.limit) for name in exact]
-    report.table("Solving, in seconds", ("", "ours", "toulbar2", "plain ILP", "better peer / ours", "same optimum"), rows)
+    report.table(
+        "Solving, in seconds",
+        ("", "ours", "toulbar2", "plain ILP", "better peer / ours", "same optimum"),
+        rows,
+    )
     with tempfile.TemporaryDirectory() as folder:
         runs = {people: smokers(Path(folder), people) for people in (1_000, 10_000, 100_000)}
     rows = [
-        (f"{people:,}", seconds, round(peak), status, *((seconds / runs[people // 10][0], peak / runs[people // 10][1]) if people // 10 in runs else "--"))
+        (
+            f"{people:,}",
+            seconds,
+            round(peak),
+            status,
+            *(
+                (seconds / runs[people // 10][0], peak / runs[people // 10][1])
+                if people // 10 in runs
+                else "--"
+            ),
+        )
         for people, (seconds, peak, status) in runs.items()
     ]
-    report.table("Smokers at scale", ("people", "seconds", "MB", "status", "time ratio", "memory ratio"), rows)
+    report.table(
+        "Smokers at scale",
+        ("people", "seconds", "MB", "status", "time ratio", "memory ratio"),
+        rows,
+    )
 
 
 if __name__ == "__main__":
-    harness.main(run, __doc__, lambda parser: parser.add_argument("--limit", type=int, default=60, help="seconds for each peer"))
+    harness.main(
+        run,
+        __doc__,
+        lambda parser: parser.add_argument(
+            "--limit", type=int, default=60, help="seconds for each peer"
+        ),
+    )

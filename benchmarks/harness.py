@@ -35,7 +35,10 @@ class Report:
     def figures(self, **figures: object) -> None:
         self.data |= figures
         if not self.as_json:
-            print(table([(name.replace("_", " "), figure) for name, figure in figures.items()]), flush=True)
+            print(
+                table([(name.replace("_", " "), figure) for name, figure in figures.items()]),
+                flush=True,
+            )
 
 
 def main(
@@ -54,7 +57,9 @@ def main(
             print(json.dumps(report.data))
 
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--data", type=Path, metavar="DIR", required=needs_data, help="see docs/benchmarks.md")
+    parser.add_argument(
+        "--data", type=Path, metavar="DIR", required=needs_data, help="see docs/benchmarks.md"
+    )
     parser.add_argument("--json", action="store_true")
     parser.set_defaults(run=command)
     options(parser)
@@ -88,7 +93,12 @@ def process(*arguments: object) -> tuple[float, float, str]:
         "subprocess.run(sys.argv[1:], check=True);"
         "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
-    done = subprocess.run([sys.executable, "-c", measure, sys.executable, *map(str, arguments)], capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        [sys.executable, "-c", measure, sys.executable, *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        check=False,
+    )
     if done.returncode:
         raise mln.Error(f"{' '.join(map(str, arguments))} failed:\n{done.stderr}")
     output, _, last = done.stdout.rstrip("\n").rpartition("\n")
@@ -98,13 +108,19 @@ def process(*arguments: object) -> tuple[float, float, str]:
 
 def p_value(one: Score, other: Score) -> float:
     """McNemar's exact test, two-sided, on the same links in the same order."""
-    wins = [a.gold == a.predicted for a, b in zip(one.answers, other.answers, strict=True) if (a.gold == a.predicted) != (b.gold == b.predicted)]
+    wins = [
+        a.gold == a.predicted
+        for a, b in zip(one.answers, other.answers, strict=True)
+        if (a.gold == a.predicted) != (b.gold == b.predicted)
+    ]
     return float(binomtest(sum(wins), len(wins)).pvalue) if wins else 1.0
 
 
 def spread(figures: Sequence[float]) -> str:
     """The mean, and the standard deviation if there are several."""
-    return f"{statistics.mean(figures):.3f}" + (f" ± {statistics.stdev(figures):.3f}" if len(figures) > 1 else "")
+    return f"{statistics.mean(figures):.3f}" + (
+        f" ± {statistics.stdev(figures):.3f}" if len(figures) > 1 else ""
+    )
 
 
 def concatenated(documents: Sequence[Document]) -> Document:
@@ -113,9 +129,18 @@ def concatenated(documents: Sequence[Document]) -> Document:
     for number, document in enumerate(documents):
         names = {name: f"{name}.{number}" for name in document.mentions} | {document.date_id: "t0"}
         for mentions, mine in ((events, document.events), (times, document.times)):
-            mentions += [replace(m, id=names[m.id], start=m.start + len(text), end=m.end + len(text)) for m in mine]
-        links += [replace(link, source=names[link.source], target=names[link.target]) for link in document.links]
-        sentences += [[(a + len(text), b + len(text)) for a, b in sentence] for sentence in document.sentences or ()]
+            mentions += [
+                replace(m, id=names[m.id], start=m.start + len(text), end=m.end + len(text))
+                for m in mine
+            ]
+        links += [
+            replace(link, source=names[link.source], target=names[link.target])
+            for link in document.links
+        ]
+        sentences += [
+            [(a + len(text), b + len(text)) for a, b in sentence]
+            for sentence in document.sentences or ()
+        ]
         text += document.text + "\n\n"
     return Document(text, events, times, links, documents[0].date, "long", sentences or None)
 
@@ -125,5 +150,8 @@ def scaling(report: Report, title: str, small: Callable[[], Any], large: Callabl
     small()
     (first, _), (second, _) = timed(small, 5), timed(large, 3)
     memory = allocated(small), allocated(large)
-    rows = [("seconds", first, second, second / first), ("megabytes allocated", *memory, memory[1] / memory[0])]
+    rows = [
+        ("seconds", first, second, second / first),
+        ("megabytes allocated", *memory, memory[1] / memory[0]),
+    ]
     report.table(title, ("", "once", "ten times", "ratio"), rows)

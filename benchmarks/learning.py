@@ -14,15 +14,24 @@ AREAS = ("ai", "graphics", "language", "systems", "theory")
 
 
 def world(program: mln.Program, lines: list[str], hide: str = "") -> mln.Evidence:
-    return mln.parse_evidence(program, "\n".join(line for line in lines if not (hide and line.lstrip("!").startswith(f"{hide}("))))
+    return mln.parse_evidence(
+        program,
+        "\n".join(line for line in lines if not (hide and line.lstrip("!").startswith(f"{hide}("))),
+    )
 
 
 def voting(folder: Path, method: mln.Method) -> float:
     """Five folds over the representatives of the training world."""
-    program, lines = mln.load(folder / "voting.mln"), mln.read_text(folder / "voting-train.db").split()
+    program, lines = (
+        mln.load(folder / "voting.mln"),
+        mln.read_text(folder / "voting-train.db").split(),
+    )
     right = total = 0
     for fold in range(5):
-        seen, unseen = ([line for line in lines if (int(re.findall(r"\d+", line)[0]) % 5 == fold) == side] for side in (False, True))
+        seen, unseen = (
+            [line for line in lines if (int(re.findall(r"\d+", line)[0]) % 5 == fold) == side]
+            for side in (False, True)
+        )
         learned = mln.learn(program, [world(program, seen)], "Democrat", method=method)
         solution = mln.infer(learned, world(program, unseen, hide="Democrat"), "Democrat")
         answers = [line for line in unseen if "Democrat(" in line]
@@ -36,18 +45,40 @@ def uwcse(folder: Path, area: str) -> tuple[str, float, float, str]:
     lines = {name: mln.read_text(folder / f"{name}.db").splitlines() for name in AREAS}
     worlds = [world(program, lines[name]) for name in AREAS if name != area]
     learned = mln.learn(program, worlds, "advisedBy", method="pseudo-likelihood")
-    found = mln.marginals(learned, world(program, lines[area], hide="advisedBy"), "advisedBy", samples=1000)
+    found = mln.marginals(
+        learned, world(program, lines[area], hide="advisedBy"), "advisedBy", samples=1000
+    )
     true = {line.replace(" ", "") for line in lines[area]}
     gold = [str(atom) in true for atom in found.probabilities]
-    return area, float(average_precision_score(gold, list(found.probabilities.values()))), statistics.mean(gold), found.method
+    return (
+        area,
+        float(average_precision_score(gold, list(found.probabilities.values()))),
+        statistics.mean(gold),
+        found.method,
+    )
 
 
 def run(arguments: argparse.Namespace, report: harness.Report) -> None:
     folder = arguments.data / "learning"
-    report.table("voting", ("", "held-out accuracy"), [(method, voting(folder / "voting", method)) for method in mln.METHODS])
+    report.table(
+        "voting",
+        ("", "held-out accuracy"),
+        [(method, voting(folder / "voting", method)) for method in mln.METHODS],
+    )
     rows = [uwcse(folder / "uwcse", area) for area in AREAS]
-    rows.append(("mean", statistics.mean(row[1] for row in rows), statistics.mean(row[2] for row in rows), ""))
-    report.table("UW-CSE, by pseudo-likelihood", ("area left out", "area under the PR curve", "chance", "marginals"), rows)
+    rows.append(
+        (
+            "mean",
+            statistics.mean(row[1] for row in rows),
+            statistics.mean(row[2] for row in rows),
+            "",
+        )
+    )
+    report.table(
+        "UW-CSE, by pseudo-likelihood",
+        ("area left out", "area under the PR curve", "chance", "marginals"),
+        rows,
+    )
 
 
 if __name__ == "__main__":

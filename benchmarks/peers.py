@@ -22,7 +22,9 @@ _DIGITS = 7  # toulbar2's costs are whole numbers
 def toulbar2_tables(problem: Problem) -> Ints:
     """A problem of tables alone, through toulbar2's Python interface."""
     network = pytoulbar2.CFN(resolution=_DIGITS)
-    for variable, (start, size) in enumerate(zip(problem.starts, problem.sizes.tolist(), strict=True)):
+    for variable, (start, size) in enumerate(
+        zip(problem.starts, problem.sizes.tolist(), strict=True)
+    ):
         network.AddVariable(f"x{variable}", range(size))
         network.AddFunction([variable], problem.unary[start : start + size].tolist())
     for tables in problem.tables:
@@ -46,7 +48,9 @@ def toulbar2_clauses(problem: Problem, seconds: int) -> tuple[float, Ints | None
 
 def _wcsp(problem: Problem) -> Iterator[str]:
     circuit, top = problem.circuit, 10**17
-    assert circuit.depth <= 1 and (circuit.need == circuit.widths).all() and (problem.sizes == 2).all()
+    assert (
+        circuit.depth <= 1 and (circuit.need == circuit.widths).all() and (problem.sizes == 2).all()
+    )
 
     def whole(costs: np.ndarray) -> list[list[int]]:
         scaled = np.rint((costs - costs.min(axis=1, keepdims=True)) * 10**_DIGITS)
@@ -56,8 +60,13 @@ def _wcsp(problem: Problem) -> Iterator[str]:
     yield " ".join(["2"] * len(problem.sizes))
     for variable, (if_false, if_true) in enumerate(whole(problem.unary.reshape(-1, 2))):
         yield f"1 {variable} {if_false} 1 1 {if_true}"
-    variables, values = list(map(str, (circuit.literals >> 2).tolist())), list(map(str, (~circuit.literals & 1).tolist()))
-    for start, width, (if_true, if_false) in zip(circuit.starts.tolist(), circuit.widths.tolist(), whole(problem.gate_costs), strict=False):
+    variables, values = (
+        list(map(str, (circuit.literals >> 2).tolist())),
+        list(map(str, (~circuit.literals & 1).tolist())),
+    )
+    for start, width, (if_true, if_false) in zip(
+        circuit.starts.tolist(), circuit.widths.tolist(), whole(problem.gate_costs), strict=False
+    ):
         span = slice(start, start + width)
         yield f"{width} {' '.join(variables[span])} {if_false} 1 {' '.join(values[span])} {if_true}"
 
@@ -79,8 +88,13 @@ def textbook(problem: Problem) -> Ints:
     model += pulp.lpSum(cost * node for cost, node in zip(costs.tolist(), nodes, strict=True))
     for start, size in zip(problem.starts, problem.sizes, strict=True):
         model += pulp.lpSum(nodes[start : start + size]) == 1
-    for gate, literals in zip(nodes[circuit.inputs :], np.split(circuit.literals, circuit.starts[1:-1]), strict=False):
-        terms = [1 - nodes[literal >> 1] if literal & 1 else nodes[literal >> 1] for literal in literals.tolist()]
+    for gate, literals in zip(
+        nodes[circuit.inputs :], np.split(circuit.literals, circuit.starts[1:-1]), strict=False
+    ):
+        terms = [
+            1 - nodes[literal >> 1] if literal & 1 else nodes[literal >> 1]
+            for literal in literals.tolist()
+        ]
         model += gate >= pulp.lpSum(terms) - (len(terms) - 1)
         for term in terms:
             model += gate <= term

@@ -10,17 +10,23 @@ def matched(gold: Sequence[Event | Timex], predicted: Sequence[Event | Timex]) -
     """Overlapping mentions, each in one pair at most."""
     free = [mention for mention in predicted if mention.start < mention.end]
     for expected in gold:
-        if found := next((m for m in free if m.start < expected.end and expected.start < m.end), None):
+        if found := next(
+            (m for m in free if m.start < expected.end and expected.start < m.end), None
+        ):
             free.remove(found)
             yield expected, found
 
 
-def quality(gold: Sequence[Document], predicted: Sequence[Document], kind: str, attribute: str = "") -> Quality:
+def quality(
+    gold: Sequence[Document], predicted: Sequence[Document], kind: str, attribute: str = ""
+) -> Quality:
     """Of the "events" or the "times". With an attribute, a match counts only if that agrees too."""
     correct = found = expected = 0
     for one, other in zip(gold, predicted, strict=True):
         mentions = [mention for mention in getattr(one, kind) if mention.start < mention.end]
         pairs = matched(mentions, getattr(other, kind))
-        correct += sum(not attribute or getattr(a, attribute) == getattr(b, attribute) for a, b in pairs)
+        correct += sum(
+            not attribute or getattr(a, attribute) == getattr(b, attribute) for a, b in pairs
+        )
         found, expected = found + len(getattr(other, kind)), expected + len(mentions)
     return Quality.of(correct, found, expected)

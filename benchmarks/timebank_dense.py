@@ -56,7 +56,12 @@ TABLE_6 = {  # precision, recall and F1: of the paper's system, then of CAEVO
     "IS_INCLUDED": (".51 .44 .47", ".57 .43 .49"),
     "VAGUE": (".49 .71 .58", ".48 .66 .56"),
 }
-TABLE_7 = {"features": (0.476, 0.466, 0.507), "concatenation": (0.479, 0.488, 0.501), "S1": (0.524, 0.516, 0.509), "S2": (0.534, 0.492, 0.533)}
+TABLE_7 = {
+    "features": (0.476, 0.466, 0.507),
+    "concatenation": (0.479, 0.488, 0.501),
+    "S1": (0.524, 0.516, 0.509),
+    "S2": (0.534, 0.492, 0.533),
+}
 
 Folds = Sequence[tuple[Sequence[Pair], Sequence[Pair]]]
 
@@ -72,51 +77,100 @@ def classify(folds: Folds, setting: classifier.Setting) -> Score:
     )
 
 
-def label_table(report: harness.Report, title: str, paper: dict, scores: dict, baseline: str) -> None:
+def label_table(
+    report: harness.Report, title: str, paper: dict, scores: dict, baseline: str
+) -> None:
     rows = []
     for (kind, setting), figures in paper.items():
         score = scores[kind, setting]
         f1 = [score.by_label[label].f1 if label in score.by_label else "-" for label in LABELS]
         rows.append((f"{kind} {setting}, paper", *figures, ""))
-        rows.append((f"{kind} {setting}, ours", *f1, score.accuracy, harness.p_value(score, scores[kind, baseline])))
+        rows.append(
+            (
+                f"{kind} {setting}, ours",
+                *f1,
+                score.accuracy,
+                harness.p_value(score, scores[kind, baseline]),
+            )
+        )
     report.table(title, ("", *LABELS, "overall", f"p against {baseline}"), rows)
 
 
 def classifiers(report: harness.Report, split: corpora.Split, spacy: str) -> None:
-    training, test = ([pair for d in documents for pair in classifier.pairs(d, spacy)] for documents in (split.training, split.test))
+    training, test = (
+        [pair for d in documents for pair in classifier.pairs(d, spacy)]
+        for documents in (split.training, split.test)
+    )
     by_pair, by_document, tested = {}, {}, {}
     for kind, setting in TABLE_3 | TABLE_4:
         pairs = [pair for pair in training if pair.kind == kind]
-        tested[kind, setting] = classify([(pairs, [pair for pair in test if pair.kind == kind])], setting)
+        tested[kind, setting] = classify(
+            [(pairs, [pair for pair in test if pair.kind == kind])], setting
+        )
         if (kind, setting) in TABLE_2:
-            splits = StratifiedKFold(10, shuffle=True, random_state=0).split(pairs, [pair.label for pair in pairs])
-            by_pair[kind, setting] = classify([[[pairs[i] for i in side] for side in sides] for sides in splits], setting)
+            splits = StratifiedKFold(10, shuffle=True, random_state=0).split(
+                pairs, [pair.label for pair in pairs]
+            )
+            by_pair[kind, setting] = classify(
+                [[[pairs[i] for i in side] for side in sides] for sides in splits], setting
+            )
             names = ({d.name for d in unseen} for _, unseen in corpora.folds(split.training, 10))
-            by_document[kind, setting] = classify([[[p for p in pairs if (p.document in held) == side] for side in (False, True)] for held in names], setting)
-    label_table(report, "Table 2, the paper's way: folds over pairs, so documents leak between them", TABLE_2, by_pair, "features")
+            by_document[kind, setting] = classify(
+                [
+                    [[p for p in pairs if (p.document in held) == side] for side in (False, True)]
+                    for held in names
+                ],
+                setting,
+            )
+    label_table(
+        report,
+        "Table 2, the paper's way: folds over pairs, so documents leak between them",
+        TABLE_2,
+        by_pair,
+        "features",
+    )
     label_table(report, "Table 2, with our folds by document", TABLE_2, by_document, "features")
     label_table(report, "Table 3: the test set", TABLE_3, tested, "features")
     label_table(report, "Table 4: features and vectors together", TABLE_4, tested, "concatenation")
     rows = []
     for setting, figures in TABLE_7.items():
         ours = (tested["E-E", setting].by_kind[kind].accuracy for kind in ("same", "different"))
-        rows += [(f"{setting}, paper", *figures), (f"{setting}, ours", tested["E-D", setting].accuracy, *ours)]
-    report.table("Table 7: within a sentence and across two", ("", "E-D", "E-E same", "E-E different"), rows)
+        rows += [
+            (f"{setting}, paper", *figures),
+            (f"{setting}, ours", tested["E-D", setting].accuracy, *ours),
+        ]
+    report.table(
+        "Table 7: within a sentence and across two", ("", "E-D", "E-E same", "E-E different"), rows
+    )
 
 
 def locally(model: Model, document: Document) -> Document:
     """Each link by the formulas on it alone."""
     decoding = model.decode(document.unlabelled(), allow_contradictions=True)
-    return temporal.label_by_scores(document, {key: {r: -cost for r, cost in costs.items()} for key, costs in decoding.local_costs["rel"].items()})
+    return temporal.label_by_scores(
+        document,
+        {
+            key: {r: -cost for r, cost in costs.items()}
+            for key, costs in decoding.local_costs["rel"].items()
+        },
+    )
 
 
 def baseline(split: corpora.Split, *, vague: bool) -> list[Document]:
     def commonest(kind: str) -> str:
-        labels = (k.relation for d in split.training for k in d.links if d.kind(k) == kind and k.relation != relations.VAGUE)
+        labels = (
+            k.relation
+            for d in split.training
+            for k in d.links
+            if d.kind(k) == kind and k.relation != relations.VAGUE
+        )
         return relations.VAGUE if vague else Counter(labels).most_common(1)[0][0]
 
     labels = {kind: commonest(kind) for kind in KINDS}
-    return [replace(d, links=[replace(k, relation=labels[d.kind(k)]) for k in d.links]) for d in split.test]
+    return [
+        replace(d, links=[replace(k, relation=labels[d.kind(k)]) for k in d.links])
+        for d in split.test
+    ]
 
 
 def systems(training: Sequence[Document], spacy: str) -> dict[str, Callable[[Document], Document]]:
@@ -132,7 +186,13 @@ def systems(training: Sequence[Document], spacy: str) -> dict[str, Callable[[Doc
 
 def system_rows(scores: dict[str, Score]) -> list[tuple]:
     return [
-        (name, *(s.by_kind[kind].accuracy for kind in KINDS), s.accuracy, harness.p_value(s, scores["their system, rebuilt"]), s.contradictory)
+        (
+            name,
+            *(s.by_kind[kind].accuracy for kind in KINDS),
+            s.accuracy,
+            harness.p_value(s, scores["their system, rebuilt"]),
+            s.contradictory,
+        )
         for name, s in scores.items()
     ]
 
@@ -144,19 +204,47 @@ def known_links(report: harness.Report, model: Model, test: Sequence[Document]) 
         for seed in range(3):
             chance = random.Random(seed)
             for gold, alone in zip(test, local, strict=True):
-                given = replace(gold, links=[k if chance.random() < share else replace(k, relation=None) for k in gold.links])
-                for asked, expected, one, other in zip(given.links, gold.links, alone.links, model.label(given).links, strict=True):
+                given = replace(
+                    gold,
+                    links=[
+                        k if chance.random() < share else replace(k, relation=None)
+                        for k in gold.links
+                    ],
+                )
+                for asked, expected, one, other in zip(
+                    given.links, gold.links, alone.links, model.label(given).links, strict=True
+                ):
                     if asked.relation is None:
-                        right.update(all=1, local=int(one == expected), joint=int(other == expected))
-        rows.append((f"{share:.0%}", right["local"] / right["all"], right["joint"] / right["all"], (right["joint"] - right["local"]) / right["all"]))
-    report.table("Accuracy on the rest when some gold links are given (three draws)", ("given", "local", "joint", "gain"), rows)
+                        right.update(
+                            all=1, local=int(one == expected), joint=int(other == expected)
+                        )
+        rows.append(
+            (
+                f"{share:.0%}",
+                right["local"] / right["all"],
+                right["joint"] / right["all"],
+                (right["joint"] - right["local"]) / right["all"],
+            )
+        )
+    report.table(
+        "Accuracy on the rest when some gold links are given (three draws)",
+        ("given", "local", "joint", "gain"),
+        rows,
+    )
 
 
 def speed(report: harness.Report, model: Model, test: Sequence[Document]) -> None:
     decodings = [model.decode(document.unlabelled()) for document in test]
     full = [mln.ground(model.program, d.reading.evidence, lazy=False) for d in decodings]
-    ours, mine = harness.timed(lambda: [mln.solve(d.network, constraints=d.constraints).cost for d in decodings], 3)
-    whole, theirs = harness.timed(lambda: [mln.solve(n, constraints=d.constraints, solver="highs").cost for n, d in zip(full, decodings, strict=True)])
+    ours, mine = harness.timed(
+        lambda: [mln.solve(d.network, constraints=d.constraints).cost for d in decodings], 3
+    )
+    whole, theirs = harness.timed(
+        lambda: [
+            mln.solve(n, constraints=d.constraints, solver="highs").cost
+            for n, d in zip(full, decodings, strict=True)
+        ]
+    )
     report.figures(
         decoding_seconds=ours,
         full_ILP_seconds=whole,
@@ -165,11 +253,17 @@ def speed(report: harness.Report, model: Model, test: Sequence[Document]) -> Non
         same_optimum=all(map(math.isclose, mine, theirs)),
     )
     short, long = (harness.concatenated([test[0].unlabelled()] * times) for times in (1, 10))
-    harness.scaling(report, "Labelling a longer document", lambda: model.label(short), lambda: model.label(long))
+    harness.scaling(
+        report, "Labelling a longer document", lambda: model.label(short), lambda: model.label(long)
+    )
 
 
 def run(arguments: argparse.Namespace, report: harness.Report) -> None:
-    split, spacy, shipped = corpora.timebank_dense(arguments.data), arguments.spacy, temporal.load_model("dense")
+    split, spacy, shipped = (
+        corpora.timebank_dense(arguments.data),
+        arguments.spacy,
+        temporal.load_model("dense"),
+    )
     header = ("", *KINDS, "overall", "p against rebuilt", "contradictory")
     if "paper" in arguments.parts:
         classifiers(report, split, spacy)
@@ -178,18 +272,50 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
         for seen, unseen in corpora.folds(split.known):
             for name, label in systems(seen, spacy).items():
                 predicted.setdefault(name, []).extend(map(label, unseen))
-        scores = {name: temporal.score(split.known, documents) for name, documents in predicted.items()}
-        report.table("Five-fold cross-validation by document, over training and development", header, system_rows(scores))
+        scores = {
+            name: temporal.score(split.known, documents) for name, documents in predicted.items()
+        }
+        report.table(
+            "Five-fold cross-validation by document, over training and development",
+            header,
+            system_rows(scores),
+        )
     if "test" in arguments.parts:
-        labellers = systems(split.known, spacy) | {"the shipped model": lambda document: shipped.label(document, relabel=True)}
-        labellers = {"their system, on the paper's 22 documents": StackedClassifier(split.training, spacy).label} | labellers
-        predicted = {"all VAGUE": baseline(split, vague=True), "majority of the rest": baseline(split, vague=False)}
+        labellers = systems(split.known, spacy) | {
+            "the shipped model": lambda document: shipped.label(document, relabel=True)
+        }
+        labellers = {
+            "their system, on the paper's 22 documents": StackedClassifier(
+                split.training, spacy
+            ).label
+        } | labellers
+        predicted = {
+            "all VAGUE": baseline(split, vague=True),
+            "majority of the rest": baseline(split, vague=False),
+        }
         predicted |= {name: list(map(label, split.test)) for name, label in labellers.items()}
-        scores = {name: temporal.score(split.test, documents) for name, documents in predicted.items()}
-        report.table("Table 5: the test set", header, [(name, *figures, "", "") for name, figures in TABLE_5.items()] + system_rows(scores))
+        scores = {
+            name: temporal.score(split.test, documents) for name, documents in predicted.items()
+        }
+        report.table(
+            "Table 5: the test set",
+            header,
+            [(name, *figures, "", "") for name, figures in TABLE_5.items()] + system_rows(scores),
+        )
         ours = (scores["their system, on the paper's 22 documents"], scores["vectors, joint"])
-        rows = [(label, *figures, *(" ".join(f"{x:.2f}".lstrip("0") for x in s.by_label[label]) for s in ours)) for label, figures in TABLE_6.items()]
-        report.table("Table 6: precision, recall and F1", ("", "paper", "CAEVO", "rebuilt", "vectors, joint"), rows)
+        rows = [
+            (
+                label,
+                *figures,
+                *(" ".join(f"{x:.2f}".lstrip("0") for x in s.by_label[label]) for s in ours),
+            )
+            for label, figures in TABLE_6.items()
+        ]
+        report.table(
+            "Table 6: precision, recall and F1",
+            ("", "paper", "CAEVO", "rebuilt", "vectors, joint"),
+            rows,
+        )
         known_links(report, shipped, split.test)
     if "speed" in arguments.parts:
         speed(report, shipped, split.test)
@@ -197,7 +323,9 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
 
 def options(parser: argparse.ArgumentParser) -> None:
     parts = ["paper", "cv", "test", "speed"]
-    parser.add_argument("--spacy", default="en_core_web_lg", help="a pipeline with a parser and vectors")
+    parser.add_argument(
+        "--spacy", default="en_core_web_lg", help="a pipeline with a parser and vectors"
+    )
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
 
 

@@ -21,7 +21,16 @@ from mln.network import Network
 from mln.probability.marginals import Marginals, marginals
 from mln.scoring import Score, cost
 from mln.terminal import run_command
-from mln.world import AtomLike, Constraint, LazyConstraints, Solution, World, at_least, at_most, forbid
+from mln.world import (
+    AtomLike,
+    Constraint,
+    LazyConstraints,
+    Solution,
+    World,
+    at_least,
+    at_most,
+    forbid,
+)
 
 __all__ = [
     "METHODS",

@@ -75,7 +75,10 @@ class Network:
         if position is None:
             raise Error(f"{predicate} has no ! argument, so it has no labels")
         unary = self.problem(self.program.require_weights().values, hard=False).unary
-        literals, costs = atoms.possible[predicate].numbers, defaultdict[tuple[str, ...], dict[str, float]](dict)
+        literals, costs = (
+            atoms.possible[predicate].numbers,
+            defaultdict[tuple[str, ...], dict[str, float]](dict),
+        )
         rows = atoms.rows(predicate, lambda literals: literals >= 0)
         for row, cost in zip(rows, unary[literals[literals >= 0] >> 1].tolist(), strict=True):
             costs[row[:position] + row[position + 1 :]][row[position]] = cost

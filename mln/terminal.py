@@ -12,7 +12,9 @@ from mln.errors import Error
 
 class _Formatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        return f"{record.levelname.lower()}: " * (record.levelno > logging.INFO) + record.getMessage()
+        return (
+            f"{record.levelname.lower()}: " * (record.levelno > logging.INFO) + record.getMessage()
+        )
 
 
 def run_command(

@@ -23,7 +23,17 @@ from temporal.facts import FACTS, VALUES, Analysis
 Setting = Literal["features", "concatenation", "addition", "subtraction", "S1", "S2"]
 
 # The paper's Table 1, as the facts of `formulas/facts.mln`.
-_OF_MENTIONS = ("class", "tense", "aspect", "polarity", "type", "tag", "chunk", "mainVerb", "modalVerb")
+_OF_MENTIONS = (
+    "class",
+    "tense",
+    "aspect",
+    "polarity",
+    "type",
+    "tag",
+    "chunk",
+    "mainVerb",
+    "modalVerb",
+)
 _OF_PAIRS = ("same", "sameTag", "layout", "entityDistance", "dep", "signal", "signalDep", "wnSim")
 _PAPERS_CHOICE: dict[str, Setting] = {"E-D": "S2", "E-T": "features", "E-E": "S2"}
 _STACKING_FOLDS = 10
@@ -59,10 +69,28 @@ def pairs(document: Document, spacy: str) -> list[Pair]:
     for link, question in zip(document.links, questions, strict=True):
         if question:
             a, b, kind = question.source, question.target, document.kind(link)
-            names = [*(f"1 {name}" for name in found[a,]), *(f"2 {name}" for name in found[b,]), *found[a, b]]
-            label = link.relation and relations.coarsen(question.oriented(link, link.relation), relations.DENSE)
-            words = tuple(vectors.get(end, np.zeros(length)) for end in (a, b)[: 1 + (kind == "E-E")])
-            result.append(Pair(document.name, kind, (a, b), label, dict.fromkeys(names, 1), words, analysis.same_sentence(a, b)))
+            names = [
+                *(f"1 {name}" for name in found[a,]),
+                *(f"2 {name}" for name in found[b,]),
+                *found[a, b],
+            ]
+            label = link.relation and relations.coarsen(
+                question.oriented(link, link.relation), relations.DENSE
+            )
+            words = tuple(
+                vectors.get(end, np.zeros(length)) for end in (a, b)[: 1 + (kind == "E-E")]
+            )
+            result.append(
+                Pair(
+                    document.name,
+                    kind,
+                    (a, b),
+                    label,
+                    dict.fromkeys(names, 1),
+                    words,
+                    analysis.same_sentence(a, b),
+                )
+            )
     return result
 
 
@@ -83,9 +111,14 @@ class Classifier:
     """L2-regularised logistic regression, in LIBLINEAR, for labelled pairs of one kind."""
 
     def __init__(self, training: Sequence[Pair], setting: Setting) -> None:
-        self.setting, self.vectorizer = setting, DictVectorizer().fit([pair.features for pair in training])
+        self.setting, self.vectorizer = (
+            setting,
+            DictVectorizer().fit([pair.features for pair in training]),
+        )
         if setting != "features" and not training[0].vectors[0].size:
-            raise mln.Error("word vectors need a spaCy pipeline that has them, such as en_core_web_lg")
+            raise mln.Error(
+                "word vectors need a spaCy pipeline that has them, such as en_core_web_lg"
+            )
         guesses: list[str] = []
         if setting == "S2":  # stacking: the vectors' own prediction, made out of fold, is a feature
             self.first = Classifier(training, "concatenation")
@@ -93,11 +126,17 @@ class Classifier:
             folds = KFold(_STACKING_FOLDS, shuffle=True, random_state=0)
             for seen, unseen in folds.split(guesses) if len(training) >= _STACKING_FOLDS else ():
                 inner = Classifier([training[i] for i in seen], "concatenation")
-                for i, guess in zip(unseen, inner.predict([training[i] for i in unseen]), strict=True):
+                for i, guess in zip(
+                    unseen, inner.predict([training[i] for i in unseen]), strict=True
+                ):
                     guesses[i] = guess
         labels = [pair.label for pair in training]
-        regression = OneVsRestClassifier(LogisticRegression(solver="liblinear", dual=True, tol=0.1, random_state=0))
-        self.model = (regression if len(set(labels)) > 1 else DummyClassifier()).fit(self._matrix(training, guesses), labels)
+        regression = OneVsRestClassifier(
+            LogisticRegression(solver="liblinear", dual=True, tol=0.1, random_state=0)
+        )
+        self.model = (regression if len(set(labels)) > 1 else DummyClassifier()).fit(
+            self._matrix(training, guesses), labels
+        )
 
     def probabilities(self, some: Sequence[Pair]) -> list[dict[str, float]]:
         guesses = self.first.predict(some) if self.setting == "S2" else []
@@ -117,9 +156,16 @@ class Classifier:
         if self.setting == "concatenation":
             return beside
         if self.setting != "S1":
-            beside = np.array([[guess == label for label in relations.DENSE] for guess in guesses], float).reshape(len(some), -1)
-        matrix = sparse.hstack([self.vectorizer.transform([pair.features for pair in some]), beside], "csr")
-        return sparse.csr_matrix((matrix.data, matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)), matrix.shape)
+            beside = np.array(
+                [[guess == label for label in relations.DENSE] for guess in guesses], float
+            ).reshape(len(some), -1)
+        matrix = sparse.hstack(
+            [self.vectorizer.transform([pair.features for pair in some]), beside], "csr"
+        )
+        return sparse.csr_matrix(
+            (matrix.data, matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)),
+            matrix.shape,
+        )
 
 
 class StackedClassifier:
@@ -140,7 +186,10 @@ class StackedClassifier:
         for kind, classifier in self.classifiers.items():
             if some := [pair for pair in found if pair.kind == kind]:
                 for pair, row in zip(some, classifier.probabilities(some), strict=True):
-                    result[pair.ends] = {label: float(np.log(row.get(label, 0) + _FLOOR)) for label in relations.DENSE}
+                    result[pair.ends] = {
+                        label: float(np.log(row.get(label, 0) + _FLOOR))
+                        for label in relations.DENSE
+                    }
         return result
 
     def label(self, document: Document) -> Document:
@@ -150,7 +199,13 @@ class StackedClassifier:
         for link in labelled.links:
             first, second = document.mentions[link.source], document.mentions[link.target]
             order = None
-            if isinstance(first, Timex) and isinstance(second, Timex) and {first.type, second.type} <= {"DATE", "TIME"}:
+            if (
+                isinstance(first, Timex)
+                and isinstance(second, Timex)
+                and {first.type, second.type} <= {"DATE", "TIME"}
+            ):
                 order = dates.order(first.value, second.value, document.date)
-            links.append(replace(link, relation=relations.coarsen(order, relations.DENSE)) if order else link)
+            links.append(
+                replace(link, relation=relations.coarsen(order, relations.DENSE)) if order else link
+            )
         return replace(document, links=links)

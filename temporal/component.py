@@ -38,7 +38,9 @@ class Component:
         }
         for key, mentions in groups.items():
             spans = (
-                doc.char_span(m.start, m.end, label, kb_id=value, span_id=m.id, alignment_mode="expand")
+                doc.char_span(
+                    m.start, m.end, label, kb_id=value, span_id=m.id, alignment_mode="expand"
+                )
                 for m, label, value in mentions
             )
             doc.spans[key] = [span for span in spans if isinstance(span, Span)]

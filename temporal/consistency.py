@@ -26,7 +26,9 @@ class Given:
     def of(cls, document: Document) -> "Given":
         causes: list[Link | Timex] = [link for link in document.links if link.relation]
         causes += points.times_of(document)
-        edges = points.axioms(document) + [edge for cause in causes for edge in points.edges_of(cause)]
+        edges = points.axioms(document) + [
+            edge for cause in causes for edge in points.edges_of(cause)
+        ]
         dropped: dict[int, Link | Timex] = {}
         knots = points.knots(edges)
         # Every contradiction lies within one knot, so only their edges need to be tried in turn.
@@ -38,7 +40,12 @@ class Given:
             if id(cause) in suspects and not graph.add(suspects[id(cause)]):
                 dropped[id(cause)] = cause
         cycle = min(points.cycles(min(knots, key=len)), key=len) if knots else []
-        return cls(document, [e for e in edges if id(e.cause) not in dropped], list(dropped.values()), cycle)
+        return cls(
+            document,
+            [e for e in edges if id(e.cause) not in dropped],
+            list(dropped.values()),
+            cycle,
+        )
 
     def warning(self) -> str:
         steps = "".join(f"\n  {line}" for line in describe(self.document, self.cycle))
@@ -59,10 +66,14 @@ class Given:
             later = reach(self.graph, start)
             for second, end in enumerate(ends):
                 if end in later:
-                    known |= {relations.Order(first, second, strict) for strict in (False, later[end])}
+                    known |= {
+                        relations.Order(first, second, strict) for strict in (False, later[end])
+                    }
         return relations.strongest(known, labels)
 
-    def constraints(self, questions: Sequence[Question], labels: Mapping[str, Sequence[str]]) -> mln.LazyConstraints:
+    def constraints(
+        self, questions: Sequence[Question], labels: Mapping[str, Sequence[str]]
+    ) -> mln.LazyConstraints:
         """Lazy constraints that forbid each cycle through the answers to these questions."""
 
         def broken(world: mln.World) -> Iterator[mln.Constraint]:
@@ -74,7 +85,11 @@ class Given:
                     link = Link(question.source, question.target, label)
                     asked[id(link)] = question
                     edges += points.edges_of(link)
-            cuts = (_cut(cycle, asked, labels) for knot in points.knots(edges) for cycle in _disjoint_cycles(knot, asked))
+            cuts = (
+                _cut(cycle, asked, labels)
+                for knot in points.knots(edges)
+                for cycle in _disjoint_cycles(knot, asked)
+            )
             yield from dict.fromkeys(cuts)
 
         return broken
@@ -82,7 +97,9 @@ class Given:
 
 def is_contradictory(document: Document, *, dates: bool = True) -> bool:
     causes = [*document.links, *(points.times_of(document) if dates else ())]
-    return bool(points.knots(points.axioms(document) + [e for c in causes for e in points.edges_of(c)]))
+    return bool(
+        points.knots(points.axioms(document) + [e for c in causes for e in points.edges_of(c)])
+    )
 
 
 def describe(document: Document, edges: Sequence[Edge]) -> list[str]:
@@ -150,13 +167,19 @@ def _disjoint_cycles(knot: Sequence[Edge], asked: Mapping[int, Question]) -> Ite
             graph.remove_edge(*decided[len(decided) // 2][:2])
 
 
-def _cut(cycle: Sequence[Edge], asked: Mapping[int, Question], labels: Mapping[str, Sequence[str]]) -> mln.Constraint:
+def _cut(
+    cycle: Sequence[Edge], asked: Mapping[int, Question], labels: Mapping[str, Sequence[str]]
+) -> mln.Constraint:
     """Not every question on the cycle may take a label that would give its edge, or a stronger one."""
     guilty: dict[Question, list[str]] = {}
     for number, edge in enumerate(cycle):
         if question := asked.get(id(edge.cause)):
-            ends: list[points.Point] = [(end, side) for end in (question.source, question.target) for side in (0, 1)]
-            order = relations.Order(ends.index(edge.first), ends.index(edge.second), strict=number == 0)
+            ends: list[points.Point] = [
+                (end, side) for end in (question.source, question.target) for side in (0, 1)
+            ]
+            order = relations.Order(
+                ends.index(edge.first), ends.index(edge.second), strict=number == 0
+            )
             before = guilty.get(question, labels[question.predicate])
             guilty[question] = [label for label in before if order in relations.implied(label)]
     atoms = sorted(question.atom(label) for question, some in guilty.items() for label in some)

@@ -11,7 +11,14 @@ from dateutil.relativedelta import relativedelta
 from temporal import relations
 
 # The first hour and the length of each part of a day; the first month of each season.
-_PARTS_OF_DAY = {"MO": (5, 7), "MI": (11, 3), "AF": (12, 6), "EV": (17, 6), "NI": (18, 6), "DT": (6, 12)}
+_PARTS_OF_DAY = {
+    "MO": (5, 7),
+    "MI": (11, 3),
+    "AF": (12, 6),
+    "EV": (17, 6),
+    "NI": (18, 6),
+    "DT": (6, 12),
+}
 _SEASONS = {"WI": 0, "SP": 3, "SU": 6, "FA": 9}  # a year's winter starts in the December before
 
 
@@ -60,7 +67,9 @@ def period(value: str) -> Period | None:
     date, _, time = value.strip().upper().partition("T")
     known = re.sub(r"-[WQH]?X+(-.*)?$", "", date)
     try:
-        found = next((f(*m.groups()) for p, f in _DATES.items() if (m := re.fullmatch(p, known))), None)
+        found = next(
+            (f(*m.groups()) for p, f in _DATES.items() if (m := re.fullmatch(p, known))), None
+        )
         if found is None or (known == date and not time):
             return found
         if known == date and (found.end - found.start).days == 1:
@@ -102,7 +111,9 @@ def order(first: str, second: str, date: str | None = None) -> str | None:
     includes = a.exact and a.start <= b.start and b.end <= a.end
     included = b.exact and b.start <= a.start and a.end <= b.end
     if includes or included:
-        return "SIMULTANEOUS" if includes and included else "INCLUDES" if includes else "IS_INCLUDED"
+        return (
+            "SIMULTANEOUS" if includes and included else "INCLUDES" if includes else "IS_INCLUDED"
+        )
     return "OVERLAP" if a.exact and b.exact else None
 
 
@@ -133,5 +144,7 @@ def parse_date(spelling: str) -> str | None:
     if found is None or not found.exact:
         return None
     if match[5]:
-        return found.start.isoformat(timespec="minutes" if (found.end - found.start).seconds > 1 else "seconds")
+        return found.start.isoformat(
+            timespec="minutes" if (found.end - found.start).seconds > 1 else "seconds"
+        )
     return value

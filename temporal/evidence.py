@@ -23,13 +23,22 @@ def label_by_scores(document: Document, scores: Scores) -> Document:
     """Each link with its highest-scoring label, whatever the others have; VAGUE if it has no scores."""
     rows = (_scores_of(scores, link.source, link.target) for link in document.links)
     labels = (max(row, key=row.__getitem__, default=relations.VAGUE) for row in rows)
-    return replace(document, links=[replace(link, relation=label) for link, label in zip(document.links, labels, strict=True)])
+    return replace(
+        document,
+        links=[
+            replace(link, relation=label)
+            for link, label in zip(document.links, labels, strict=True)
+        ],
+    )
 
 
 def _scores_of(scores: Scores, source: str, target: str) -> Mapping[str, float]:
     if (source, target) in scores:
         return scores[source, target]
-    return {relations.converse(label): score for label, score in scores.get((target, source), {}).items()}
+    return {
+        relations.converse(label): score
+        for label, score in scores.get((target, source), {}).items()
+    }
 
 
 def shipped_formulas(name: str) -> mln.Program:
@@ -75,19 +84,39 @@ class Reader:
         for formula in self.program.formulas:
             for name in formula.predicates - {*self.labels, *tasks.SCOPES}:
                 if name not in (*FACTS, *VALUES, "score"):
-                    raise mln.Error(f"no document has facts for {name}{mln.nearest(name, FACTS)}", formula.at)
+                    raise mln.Error(
+                        f"no document has facts for {name}{mln.nearest(name, FACTS)}", formula.at
+                    )
                 used.add(name)
         return used
 
-    def read(self, document: Document, scores: Scores | None = None, analysis: Analysis | None = None, *, only_open: bool = False) -> Reading:
+    def read(
+        self,
+        document: Document,
+        scores: Scores | None = None,
+        analysis: Analysis | None = None,
+        *,
+        only_open: bool = False,
+    ) -> Reading:
         """With `only_open`, labelled links are facts about the others, but no candidates."""
-        analysis, evidence = analysis or Analysis(document, self.pipeline), mln.Evidence(self.program)
+        analysis, evidence = (
+            analysis or Analysis(document, self.pipeline),
+            mln.Evidence(self.program),
+        )
         predicates = {str(self.program.predicates[name].scope): name for name in self.labels}
         questions = tasks.questions(document, predicates, analysis.same_sentence)
-        asked = list(dict.fromkeys(q for q, link in zip(questions, document.links, strict=True) if q and not (only_open and link.relation)))
+        asked = list(
+            dict.fromkeys(
+                q
+                for q, link in zip(questions, document.links, strict=True)
+                if q and not (only_open and link.relation)
+            )
+        )
         analysis.ask(list(dict.fromkeys((q.source, q.target) for q in asked)), self.all_labels)
         for scope, predicate in predicates.items():
-            evidence.add(scope, [question.key for question in asked if question.predicate == predicate])
+            evidence.add(
+                scope, [question.key for question in asked if question.predicate == predicate]
+            )
         for name in filter(self.used.__contains__, FACTS):
             evidence.add(name, FACTS[name](analysis))
         for name in filter(self.used.__contains__, VALUES):
@@ -97,21 +126,40 @@ class Reader:
             self._add_scores(evidence, analysis.pairs, scores)
         return Reading(document, evidence, questions)
 
-    def answered(self, reading: Reading, links: Iterable[tuple[Link, Question | None]]) -> mln.Evidence:
+    def answered(
+        self, reading: Reading, links: Iterable[tuple[Link, Question | None]]
+    ) -> mln.Evidence:
         """The evidence, with these links' labels as the model would give them. The first one counts."""
         evidence, answers = reading.evidence.copy(), {}
         for link, question in links:
             if question and link.relation:
-                label = relations.coarsen(question.oriented(link, link.relation), self.labels[question.predicate])
+                label = relations.coarsen(
+                    question.oriented(link, link.relation), self.labels[question.predicate]
+                )
                 answers.setdefault((question.predicate, question.key), label)
         for predicate in self.labels:
-            evidence.add(predicate, [(*key, label) for (name, key), label in answers.items() if name == predicate and label])
+            evidence.add(
+                predicate,
+                [
+                    (*key, label)
+                    for (name, key), label in answers.items()
+                    if name == predicate and label
+                ],
+            )
         return evidence
 
-    def _add_scores(self, evidence: mln.Evidence, pairs: Iterable[tuple[str, str]], scores: Scores) -> None:
+    def _add_scores(
+        self, evidence: mln.Evidence, pairs: Iterable[tuple[str, str]], scores: Scores
+    ) -> None:
         if "score" not in self.used:
             raise mln.Error("there are scores, but no formula is scaled by score(a, b, r)")
         for label in {label for row in scores.values() for label in row} - set(self.all_labels):
-            raise mln.Error(f"there are scores for {label}, but the model's labels are {', '.join(self.all_labels)}")
-        values = {(a, b, label): score for a, b in pairs for label, score in _scores_of(scores, a, b).items()}
+            raise mln.Error(
+                f"there are scores for {label}, but the model's labels are {', '.join(self.all_labels)}"
+            )
+        values = {
+            (a, b, label): score
+            for a, b in pairs
+            for label, score in _scores_of(scores, a, b).items()
+        }
         evidence.add("score", values, values=list(values.values()))

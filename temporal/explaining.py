@@ -28,25 +28,47 @@ def explain(
 ) -> LinkExplanation:
     """Label the document, and account for the link between two ids, named in either order."""
     ends = {document.resolve(source), document.resolve(target)}
-    number = next((i for i, link in enumerate(document.links) if {link.source, link.target} == ends), None)
+    number = next(
+        (i for i, link in enumerate(document.links) if {link.source, link.target} == ends), None
+    )
     if number is None:
         raise mln.Error(f"{document.name} has no link between {source} and {target}")
     decoding = model.decode(document, scores=scores)
     labelled, question = decoding.document, decoding.reading.questions[number]
     link, others = labelled.links[number], [*labelled.links[:number], *labelled.links[number + 1 :]]
     implied_by = _implied_by(Given.of(replace(labelled, links=others)), link)
-    result = LinkExplanation(labelled, link, bool(document.links[number].relation), [], None, None, None, [], implied_by)
-    if result.given or question is None or question.key not in decoding.local_costs[question.predicate]:
+    result = LinkExplanation(
+        labelled, link, bool(document.links[number].relation), [], None, None, None, [], implied_by
+    )
+    if (
+        result.given
+        or question is None
+        or question.key not in decoding.local_costs[question.predicate]
+    ):
         return result
-    label, costs = decoding.answers[question.predicate][question.key], decoding.local_costs[question.predicate][question.key]
-    found = mln.explain(decoding.network, question.atom(label), constraints=decoding.constraints, time_limit=4 * model.patience(document))
+    label, costs = (
+        decoding.answers[question.predicate][question.key],
+        decoding.local_costs[question.predicate][question.key],
+    )
+    found = mln.explain(
+        decoding.network,
+        question.atom(label),
+        constraints=decoding.constraints,
+        time_limit=4 * model.patience(document),
+    )
     result = replace(result, reasons=found.reasons)
     if found.opposite:
         runner_up = question.oriented(link, found.opposite.labels(question.predicate)[question.key])
-        result = replace(result, runner_up=runner_up, extra_cost=found.opposite.cost - found.solution.cost)
+        result = replace(
+            result, runner_up=runner_up, extra_cost=found.opposite.cost - found.solution.cost
+        )
     if costs[favourite := min(costs, key=costs.__getitem__)] < costs[label]:
         rival = replace(link, relation=question.oriented(link, favourite))
-        result = replace(result, preferred=rival.relation, ruled_out_by=_contradicted(Given.of(replace(labelled, links=others)), rival))
+        result = replace(
+            result,
+            preferred=rival.relation,
+            ruled_out_by=_contradicted(Given.of(replace(labelled, links=others)), rival),
+        )
     return result
 
 
@@ -59,5 +81,12 @@ def _implied_by(others: Given, link: Link) -> list[str]:
 
 
 def _contradicted(others: Given, link: Link) -> list[str]:
-    cycles = [cycle for knot in points.knots(others.edges + points.edges_of(link)) for cycle in points.cycles(knot)]
-    return describe(others.document, [edge for edge in min(cycles, key=len, default=[]) if edge.cause is not link])
+    cycles = [
+        cycle
+        for knot in points.knots(others.edges + points.edges_of(link))
+        for cycle in points.cycles(knot)
+    ]
+    return describe(
+        others.document,
+        [edge for edge in min(cycles, key=len, default=[]) if edge.cause is not link],
+    )

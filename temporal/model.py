@@ -24,7 +24,9 @@ def require_neural() -> None:
     try:
         import temporal.neural.encoder  # noqa: F401, PLC0415 - nothing else may import torch
     except ImportError as error:
-        raise mln.Error(f"an encoder needs {error.name}; get it with: pip install 'temporal-mln[neural]'") from None
+        raise mln.Error(
+            f"an encoder needs {error.name}; get it with: pip install 'temporal-mln[neural]'"
+        ) from None
 
 
 class TunedEncoder:
@@ -86,7 +88,11 @@ class Model:
 
         Labelled links are kept and constrain the others, unless `relabel` is set.
         """
-        return self.decode(document.unlabelled() if relabel else document, allow_contradictions=allow_contradictions, scores=scores).document
+        return self.decode(
+            document.unlabelled() if relabel else document,
+            allow_contradictions=allow_contradictions,
+            scores=scores,
+        ).document
 
     def decode(
         self,
@@ -102,25 +108,46 @@ class Model:
         if scores is None and self.encoder:
             scores = self.encoder.scores(document)
         reading = self.reader.read(document, scores, analysis)
-        dropped, links = set(map(id, given.dropped)), list(zip(document.links, reading.questions, strict=True))
-        evidence = self.reader.answered(reading, (pair for pair in links if id(pair[0]) not in dropped))
+        dropped, links = (
+            set(map(id, given.dropped)),
+            list(zip(document.links, reading.questions, strict=True)),
+        )
+        evidence = self.reader.answered(
+            reading, (pair for pair in links if id(pair[0]) not in dropped)
+        )
         network = mln.ground(self.program, evidence, self.reader.labels)
-        undecided = list(dict.fromkeys(question for link, question in links if question and not link.relation))
-        constraints = None if allow_contradictions else given.constraints(undecided, self.reader.labels)
+        undecided = list(
+            dict.fromkeys(question for link, question in links if question and not link.relation)
+        )
+        constraints = (
+            None if allow_contradictions else given.constraints(undecided, self.reader.labels)
+        )
         solution = _solve(network, constraints, undecided, document.name, self.patience(document))
         return Decoding(self, reading, given, network, constraints, solution)
 
 
-def _solve(network: mln.Network, constraints: mln.LazyConstraints | None, undecided: Sequence[Question], name: str, seconds: float) -> mln.Solution:
+def _solve(
+    network: mln.Network,
+    constraints: mln.LazyConstraints | None,
+    undecided: Sequence[Question],
+    name: str,
+    seconds: float,
+) -> mln.Solution:
     """Ordering is NP-hard, and scores that contradict each other everywhere can show it."""
     try:
         solution = mln.solve(network, constraints=constraints, time_limit=seconds)
     except mln.NoAnswerError:
-        log.warning("%s: no consistent labels were found in %.0f s, so all are VAGUE", name, seconds)
-        vague: dict[mln.AtomLike, bool] = {question.atom(relations.VAGUE): True for question in undecided}
+        log.warning(
+            "%s: no consistent labels were found in %.0f s, so all are VAGUE", name, seconds
+        )
+        vague: dict[mln.AtomLike, bool] = {
+            question.atom(relations.VAGUE): True for question in undecided
+        }
         return mln.solve(network, fixed=vague, constraints=constraints)
     if solution.status != "optimal":
-        log.warning("%s: the labels are consistent, but were not proved best in %.0f s", name, seconds)
+        log.warning(
+            "%s: the labels are consistent, but were not proved best in %.0f s", name, seconds
+        )
     return solution
 
 
@@ -137,16 +164,22 @@ class Decoding:
 
     @cached_property
     def answers(self) -> Mapping[str, Mapping[tuple[str, ...], str]]:
-        return {predicate: self.solution.labels(predicate) for predicate in self.model.reader.labels}
+        return {
+            predicate: self.solution.labels(predicate) for predicate in self.model.reader.labels
+        }
 
     @cached_property
     def local_costs(self) -> Mapping[str, Mapping[tuple[str, ...], Mapping[str, float]]]:
-        return {predicate: self.network.local_costs(predicate) for predicate in self.model.reader.labels}
+        return {
+            predicate: self.network.local_costs(predicate) for predicate in self.model.reader.labels
+        }
 
     @cached_property
     def document(self) -> Document:
         document = self.reading.document
-        return replace(document, links=list(map(self._labelled, document.links, self.reading.questions)))
+        return replace(
+            document, links=list(map(self._labelled, document.links, self.reading.questions))
+        )
 
     def margin(self, question: Question) -> float | None:
         """How much less the answer costs than its best rival, by the local formulas."""
@@ -158,9 +191,17 @@ class Decoding:
         if link.relation:
             return link
         if question is None:  # no formula speaks of it, so it gets what the dates and links imply
-            return replace(link, relation=self.given.implied(link.source, link.target, self.model.labels) or relations.VAGUE)
+            return replace(
+                link,
+                relation=self.given.implied(link.source, link.target, self.model.labels)
+                or relations.VAGUE,
+            )
         label, confidence = self.answers[question.predicate][question.key], None
         if self.model.calibration and (margin := self.margin(question)) is not None:
             slope, intercept = self.model.calibration
-            confidence = (1 + math.tanh((slope * margin + intercept) / 2)) / 2  # the logistic function
-        return Link(link.source, link.target, question.oriented(link, label), link.task, confidence, link.at)
+            confidence = (
+                1 + math.tanh((slope * margin + intercept) / 2)
+            ) / 2  # the logistic function
+        return Link(
+            link.source, link.target, question.oriented(link, label), link.task, confidence, link.at
+        )

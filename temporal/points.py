@@ -33,13 +33,18 @@ def edges_of(cause: Link | Timex) -> list[Edge]:
     period = dates.period(cause.value) if cause.type in ("DATE", "TIME") else None
     if period is None:
         return []
-    inside = [Edge(period.start, (cause.id, 0), False, cause), Edge((cause.id, 1), period.end, False, cause)]
+    inside = [
+        Edge(period.start, (cause.id, 0), False, cause),
+        Edge((cause.id, 1), period.end, False, cause),
+    ]
     return inside + [Edge(edge.second, edge.first, False, cause) for edge in inside if period.exact]
 
 
 def times_of(document: Document) -> list[Timex]:
     """The date, then the other times."""
-    return [m for m in reversed(document.mentions.values()) if isinstance(m, Timex)][:1] + list(document.times)
+    return [m for m in reversed(document.mentions.values()) if isinstance(m, Timex)][:1] + list(
+        document.times
+    )
 
 
 def axioms(document: Document) -> list[Edge]:
@@ -65,7 +70,11 @@ def knots(edges: Sequence[Edge]) -> list[list[Edge]]:
     """The edges of each strongly connected part that has a strict one."""
     graph: nx.DiGraph[Point] = nx.DiGraph()
     graph.add_edges_from(edge[:2] for edge in edges)
-    part = {point: i for i, points in enumerate(nx.strongly_connected_components(graph)) for point in points}
+    part = {
+        point: i
+        for i, points in enumerate(nx.strongly_connected_components(graph))
+        for point in points
+    }
     inside: dict[int, list[Edge]] = {}
     for edge in edges:
         if part[edge.first] == part[edge.second]:

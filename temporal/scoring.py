@@ -27,7 +27,9 @@ class Quality(NamedTuple):
 
     @classmethod
     def of(cls, correct: int, predicted: int, gold: int) -> "Quality":
-        return cls(correct / (predicted or 1), correct / (gold or 1), 2 * correct / (predicted + gold or 1))
+        return cls(
+            correct / (predicted or 1), correct / (gold or 1), 2 * correct / (predicted + gold or 1)
+        )
 
 
 @dataclass(frozen=True)
@@ -48,20 +50,31 @@ class Score:
     @property
     def by_kind(self) -> dict[str, "Score"]:
         kinds = sorted({answer.kind for answer in self.answers})
-        return {kind: Score([answer for answer in self.answers if answer.kind == kind]) for kind in kinds}
+        return {
+            kind: Score([answer for answer in self.answers if answer.kind == kind])
+            for kind in kinds
+        }
 
     @property
     def confusion(self) -> dict[str, dict[str, int]]:
         """By gold label, then by predicted label."""
         counts = Counter((answer.gold, answer.predicted) for answer in self.answers)
-        labels = [label for label in (*relations.MEANINGS, NO_GOLD) if any(label in pair for pair in counts)]
-        return {gold: {predicted: counts[gold, predicted] for predicted in labels} for gold in labels}
+        labels = [
+            label
+            for label in (*relations.MEANINGS, NO_GOLD)
+            if any(label in pair for pair in counts)
+        ]
+        return {
+            gold: {predicted: counts[gold, predicted] for predicted in labels} for gold in labels
+        }
 
     @property
     def by_label(self) -> dict[str, Quality]:
         table = self.confusion
         return {
-            label: Quality.of(row[label], sum(other[label] for other in table.values()), sum(row.values()))
+            label: Quality.of(
+                row[label], sum(other[label] for other in table.values()), sum(row.values())
+            )
             for label, row in table.items()
             if label != NO_GOLD
         }
@@ -88,7 +101,10 @@ def score(gold: Sequence[Document], predicted: Sequence[Document]) -> Score:
         if document.name not in by_name:
             raise mln.Error(f"the gold has no document {document.name}")
         for expected, label in _matches(by_name[document.name], document):
-            coarse = (relations.coarsen(one, labels) or one if one else NO_GOLD for one in (expected.relation, label))
+            coarse = (
+                relations.coarsen(one, labels) or one if one else NO_GOLD
+                for one in (expected.relation, label)
+            )
             answers.append(Answer(document.name, expected.task or document.kind(expected), *coarse))
     if not answers:
         raise mln.Error("there is nothing to score: no predicted link has a label")
@@ -101,7 +117,9 @@ def _label_set(documents: Iterable[Document]) -> tuple[str, ...]:
     used = {link.relation for link in links}
     if used & set(relations.MATRES[:-1]):
         return relations.MATRES
-    is_tempeval2 = any(link.task for link in links) or used & (set(relations.TEMPEVAL2) - set(relations.DENSE))
+    is_tempeval2 = any(link.task for link in links) or used & (
+        set(relations.TEMPEVAL2) - set(relations.DENSE)
+    )
     return relations.TEMPEVAL2 if is_tempeval2 else relations.DENSE
 
 
@@ -118,4 +136,6 @@ def _matches(gold: Document, predicted: Document) -> Iterator[tuple[Link, str]]:
         elif backwards := waiting[link.task, link.target, link.source]:
             yield backwards.pop(0), relations.converse(link.relation)
         else:
-            raise mln.Error(f"the gold of {gold.name} has no link from {link.source} to {link.target}", link.at)
+            raise mln.Error(
+                f"the gold of {gold.name} has no link from {link.source} to {link.target}", link.at
+            )

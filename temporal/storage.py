@@ -36,11 +36,19 @@ def save_model(model: Model, path: mln.PathLike) -> None:
     pipeline = model.pipeline
     fields = {
         "note": model.note,
-        "spacy": str(Path(pipeline).resolve()) if pipeline and Path(pipeline).is_dir() else pipeline,
+        "spacy": str(Path(pipeline).resolve())
+        if pipeline and Path(pipeline).is_dir()
+        else pipeline,
         "encoder": model.encoder and model.encoder.base,
         "calibration": model.calibration,
     }
-    write(path, "links", model.program, fields, {_ADAPTERS: model.encoder.adapters} if model.encoder else {})
+    write(
+        path,
+        "links",
+        model.program,
+        fields,
+        {_ADAPTERS: model.encoder.adapters} if model.encoder else {},
+    )
 
 
 def load_model(model: mln.PathLike) -> Model:
@@ -54,7 +62,13 @@ def load_model(model: mln.PathLike) -> Model:
         if fields["calibration"]:
             slope, intercept = map(float, fields["calibration"])
             calibration = slope, intercept
-        return Model(program, fields["spacy"] and str(fields["spacy"]), encoder, calibration, str(fields["note"]))
+        return Model(
+            program,
+            fields["spacy"] and str(fields["spacy"]),
+            encoder,
+            calibration,
+            str(fields["note"]),
+        )
 
 
 @cache
@@ -72,10 +86,19 @@ def rounded(program: mln.Program, decimals: int = 5, least: float = 0.0) -> mln.
 
 
 def write(
-    path: mln.PathLike, kind: str, program: mln.Program, fields: Mapping[str, Any], attachments: Mapping[str, bytes]
+    path: mln.PathLike,
+    kind: str,
+    program: mln.Program,
+    fields: Mapping[str, Any],
+    attachments: Mapping[str, bytes],
 ) -> None:
     """The same program always gives the same bytes: no member carries the time."""
-    description = {"version": FORMAT_VERSION, "kind": kind, **fields, "formulas": list(program.sources.items())}
+    description = {
+        "version": FORMAT_VERSION,
+        "kind": kind,
+        **fields,
+        "formulas": list(program.sources.items()),
+    }
     members = {
         "model.json": json.dumps(description, indent=1).encode(),
         "weights.json": json.dumps(mln.weights_to_data(program), separators=(",", ":")).encode(),
@@ -87,7 +110,9 @@ def write(
 
 
 @contextmanager
-def opened(path: mln.PathLike, kind: str) -> Iterator[tuple[mln.Program, dict[str, Any], zipfile.ZipFile]]:
+def opened(
+    path: mln.PathLike, kind: str
+) -> Iterator[tuple[mln.Program, dict[str, Any], zipfile.ZipFile]]:
     """The program with its weights, the description, and the archive. Damage is reported as such."""
     try:
         with zipfile.ZipFile(path) as archive:
@@ -95,13 +120,28 @@ def opened(path: mln.PathLike, kind: str) -> Iterator[tuple[mln.Program, dict[st
                 raise mln.TooLargeError(f"it unpacks to more than the limit of {MAX_BYTES:,} bytes")
             fields = json.loads(archive.read("model.json"))
             if fields["version"] != FORMAT_VERSION:
-                raise mln.Error(f"it has format {fields['version']}, which needs a newer temporal-mln")
+                raise mln.Error(
+                    f"it has format {fields['version']}, which needs a newer temporal-mln"
+                )
             if fields["kind"] != kind:
                 raise mln.Error(f"it is a model of {fields['kind']}, not of {kind}")
             name, text = fields["formulas"][0]
             program = mln.parse(text, name, includes=dict(fields["formulas"]))
-            yield mln.with_weights(program, json.loads(archive.read("weights.json"))), fields, archive
+            yield (
+                mln.with_weights(program, json.loads(archive.read("weights.json"))),
+                fields,
+                archive,
+            )
     except mln.Error as error:
         raise mln.Error(f"cannot use the model {path}: {error}") from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, OSError, RuntimeError, TypeError, ValueError) as error:
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        LookupError,
+        OSError,
+        RuntimeError,
+        TypeError,
+        ValueError,
+    ) as error:
         raise mln.Error(f"the model {path} is damaged, or is not a model: {error}") from None

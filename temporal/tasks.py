@@ -34,15 +34,24 @@ def label_sets(program: mln.Program) -> dict[str, tuple[str, ...]]:
     """The labels of each hidden predicate, once it is clear that they can answer links."""
     hidden = [predicate for predicate in program.predicates.values() if predicate.scope]
     if not hidden:
-        raise mln.Error(f"these formulas decide no links: declare a predicate for one of {', '.join(SCOPES)}")
+        raise mln.Error(
+            f"these formulas decide no links: declare a predicate for one of {', '.join(SCOPES)}"
+        )
     for predicate in hidden:
         if predicate.scope not in SCOPES or sum(p.scope == predicate.scope for p in hidden) > 1:
-            raise mln.Error(f"{predicate} must be the only predicate for one of {', '.join(SCOPES)}")
-        if predicate.label != len(predicate.types) - 1 or predicate.types[-1] not in program.domains:
+            raise mln.Error(
+                f"{predicate} must be the only predicate for one of {', '.join(SCOPES)}"
+            )
+        if (
+            predicate.label != len(predicate.types) - 1
+            or predicate.types[-1] not in program.domains
+        ):
             raise mln.Error(f"the last argument of {predicate} must be a declared type, marked !")
         for label in program.domains[predicate.types[-1]]:
             if label not in relations.MEANINGS:
-                raise mln.Error(f"unknown relation {label} in {predicate}{mln.nearest(label, relations.MEANINGS)}")
+                raise mln.Error(
+                    f"unknown relation {label} in {predicate}{mln.nearest(label, relations.MEANINGS)}"
+                )
     return {predicate.name: program.domains[predicate.types[-1]] for predicate in hidden}
 
 
@@ -57,7 +66,12 @@ def questions(
     mentions = document.mentions
 
     def rank(name: str) -> tuple[bool, bool, int, str]:
-        return name == document.date_id, not isinstance(mentions[name], Event), mentions[name].start, name
+        return (
+            name == document.date_id,
+            not isinstance(mentions[name], Event),
+            mentions[name].start,
+            name,
+        )
 
     def question(link: Link) -> Question | None:
         kind, ends = document.kind(link), (link.source, link.target)
@@ -68,6 +82,8 @@ def questions(
         if scope not in predicates or link.source == link.target:
             return None
         source, target = ends if scope in ("taskE", "taskF") else sorted(ends, key=rank)
-        return Question(predicates[scope], (source,) if scope == "taskD" else (source, target), source, target)
+        return Question(
+            predicates[scope], (source,) if scope == "taskD" else (source, target), source, target
+        )
 
     return [question(link) for link in document.links]

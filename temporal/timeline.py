@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import networkx as nx
 
-from temporal import relations
+from temporal import dates, relations
 from temporal.consistency import Given
 from temporal.document import Document, Event, Link, Mention
 from temporal.points import Point
@@ -24,19 +24,37 @@ class Bounds(NamedTuple):
 
     def __str__(self) -> str:
         if self.earliest and self.latest:
-            return self.earliest if self.earliest == self.latest else f"{self.earliest} to {self.latest}"
+            for value in (
+                self.earliest,
+                self.earliest[:7],
+                self.earliest[:4],
+            ):  # a whole day, month or year
+                if (period := dates.period(value)) and (
+                    _first_moment(period.start),
+                    _last_moment(period.end),
+                ) == self[:2]:
+                    return value
+            return f"{self.earliest} to {self.latest}"
         if self.begun_by and self.lasted_to and self.begun_by <= self.lasted_to:
             return f"ongoing on {self.lasted_to}"
         if self.earliest or self.latest:
             return f"{self.earliest} or later" if self.earliest else f"{self.latest} or earlier"
-        return f"begun by {self.begun_by}" if self.begun_by else f"up to {self.lasted_to} at least" if self.lasted_to else ""
+        return (
+            f"begun by {self.begun_by}"
+            if self.begun_by
+            else f"up to {self.lasted_to} at least"
+            if self.lasted_to
+            else ""
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
     document: Document
     # For some links, by their ends: a few of the formulas behind the label, each with its weight.
-    reasons: Mapping[tuple[str, str], list[tuple[float, str]]] = field(default_factory=dict, repr=False)
+    reasons: Mapping[tuple[str, str], list[tuple[float, str]]] = field(
+        default_factory=dict, repr=False
+    )
 
     @property
     def events(self) -> list[Event]:
@@ -58,7 +76,10 @@ class Timeline:
         labels = dict.fromkeys(relations.DENSE + relations.TEMPEVAL2 + relations.MATRES)
         used = {link.relation for link in self.document.links}
         fitting = [label for label in labels if label in relations.DENSE or label in used]
-        return self._given.implied(*map(self.document.resolve, (source, target)), fitting) or relations.VAGUE
+        return (
+            self._given.implied(*map(self.document.resolve, (source, target)), fitting)
+            or relations.VAGUE
+        )
 
     def graph(self, *, reduced: bool = False) -> "nx.DiGraph[str]":
         """A node for each mention, and an edge for each link that is not VAGUE."""
@@ -66,7 +87,9 @@ class Timeline:
         for name, mention in self.document.mentions.items():
             graph.add_node(name, text=self.document.words(name), mention=mention)
         for link in self.reduced if reduced else self._definite:
-            graph.add_edge(link.source, link.target, relation=link.relation, confidence=link.confidence)
+            graph.add_edge(
+                link.source, link.target, relation=link.relation, confidence=link.confidence
+            )
         return graph
 
     @cached_property
@@ -78,9 +101,13 @@ class Timeline:
             known[link.target][link.source] = relations.converse(label)
         place, kept = {mention.id: i for i, mention in enumerate(self.order)}, []
         # Long links go first, while the short ones that make them needless are still there.
-        for link in sorted(self._definite, key=lambda link: -abs(place[link.source] - place[link.target])):
+        for link in sorted(
+            self._definite, key=lambda link: -abs(place[link.source] - place[link.target])
+        ):
             a, c, label = link.source, link.target, (link.relation or relations.VAGUE,)
-            between = (b for b in min(known[a], known[c], key=len) if b in known[a] and b in known[c])
+            between = (
+                b for b in min(known[a], known[c], key=len) if b in known[a] and b in known[c]
+            )
             if any(relations.compose(known[a][b], known[b][c], label) for b in between):
                 known[a].pop(c, None)
                 known[c].pop(a, None)
@@ -90,19 +117,42 @@ class Timeline:
 
     @cached_property
     def order(self) -> list[Mention]:
-        """All the mentions by their starts. Where that leaves a choice, by date, then as in the text."""
-        mentions, starting = self.document.mentions, dict[int, list[Mention]]()
-        for mention in mentions.values():
-            starting.setdefault(self._part[mention.id, 0], []).append(mention)
+        """All the mentions by their starts. Where the links leave a choice, the telling decides."""
+        starting: dict[int, list[Mention]] = {}
+        places: dict[int, tuple[datetime, int]] = {}
+        told = datetime.min  # the last date that the text has reached
+        for mention in sorted(self.document.mentions.values(), key=lambda mention: mention.start):
+            part = self._part[mention.id, 0]
+            starting.setdefault(part, []).append(mention)
+            earliest, latest = (
+                self._not_before.get(part, datetime.min),
+                self._not_after.get(part, datetime.max),
+            )
+            if (
+                part in self._not_before
+                and part in self._not_after
+                and mention.id != self.document.date_id
+            ):
+                told = earliest
+            places.setdefault(
+                part,
+                (
+                    min(max(earliest, told), latest)
+                    if told != datetime.min or part in self._not_before
+                    else latest,
+                    mention.start,
+                ),
+            )
 
         def key(part: int) -> tuple[datetime, int]:
-            if part not in starting:  # an end or a date holds nothing up
-                return self._not_before.get(part, datetime.min), -1
-            date = self._not_before.get(part) or self._not_after.get(part) or datetime.max
-            return date, min(mention.start for mention in starting[part])
+            return places.get(part) or (self._not_before.get(part, datetime.min), -1)
 
         parts = nx.lexicographical_topological_sort(self._parts, key=key)
-        return [m for part in parts for m in sorted(starting.get(part, []), key=lambda m: isinstance(m, Event))]
+        return [
+            m
+            for part in parts
+            for m in sorted(starting.get(part, []), key=lambda m: isinstance(m, Event))
+        ]
 
     @cached_property
     def _given(self) -> Given:
@@ -110,7 +160,9 @@ class Timeline:
 
     @cached_property
     def _definite(self) -> list[Link]:
-        return [link for link in self.document.links if link.relation not in (None, relations.VAGUE)]
+        return [
+            link for link in self.document.links if link.relation not in (None, relations.VAGUE)
+        ]
 
     @cached_property
     def _parts(self) -> "nx.DiGraph[int]":
@@ -134,7 +186,9 @@ class Timeline:
         limits = {part: point for point, part in self._part.items() if isinstance(point, datetime)}
         neighbours, nearest = (self._parts.pred, max) if forwards else (self._parts.succ, min)
         for part in parts:
-            if part not in limits and (found := [limits[other] for other in neighbours[part] if other in limits]):
+            if part not in limits and (
+                found := [limits[other] for other in neighbours[part] if other in limits]
+            ):
                 limits[part] = nearest(found)
         return limits
 

@@ -31,15 +31,21 @@ def load_pipeline(name: str | None) -> "Language":
     try:
         return spacy.load(name, exclude=["ner", "tlink"])
     except (OSError, ValueError):
-        raise mln.Error(f"cannot load the spaCy pipeline {name}; get it with: python -m spacy download {name}") from None
+        raise mln.Error(
+            f"cannot load the spaCy pipeline {name}; get it with: python -m spacy download {name}"
+        ) from None
 
 
 def sentences(text: str) -> list[list[Span]]:
     """Each sentence's tokens. A line break ends a sentence unless it looks like wrapping."""
     if len(text) > MAX_CHARACTERS:
-        raise mln.TooLargeError(f"the text has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}")
+        raise mln.TooLargeError(
+            f"the text has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}"
+        )
     # The tokenizer takes quadratic time over a long run of signs, so such a run is read as one word.
-    plain = re.sub(rf"\S{{{_LONGEST_WORD},}}", lambda run: "x" * len(run[0]), _SEPARATORS.sub(" ", text))
+    plain = re.sub(
+        rf"\S{{{_LONGEST_WORD},}}", lambda run: "x" * len(run[0]), _SEPARATORS.sub(" ", text)
+    )
     with spacy_lock:
         if len(load_pipeline(None).vocab) > _MAX_VOCABULARY:  # it keeps every word that it has seen
             load_pipeline.cache_clear()
@@ -60,7 +66,9 @@ def sentences(text: str) -> list[list[Span]]:
 def _opening_marks(text: str, previous: list[Span], start: int) -> list[Span]:
     """Take from the last sentence's end the quotes and brackets that open the next."""
     moved: list[Span] = []
-    while previous and previous[-1][1] == start and not text[slice(*previous[-1])].strip("\"'`“‘(["):
+    while (
+        previous and previous[-1][1] == start and not text[slice(*previous[-1])].strip("\"'`“‘([")
+    ):
         moved.insert(0, previous.pop())
         start = moved[0][0]
     return moved
@@ -74,7 +82,11 @@ def _line_breaks(text: str) -> set[int]:
         line, _, gap, word = match.groups()
         line = line.rstrip()
         stopped_short = len(line) + len(word) < 0.8 * width or _is_title(line)
-        if "\n" in gap or "\r" in gap or (stopped_short and not word[:1].islower() and not line.endswith(",")):
+        if (
+            "\n" in gap
+            or "\r" in gap
+            or (stopped_short and not word[:1].islower() and not line.endswith(","))
+        ):
             breaks.add(match.end())
     return breaks
 

@@ -44,7 +44,9 @@ def train(
     document, or they will be trusted too far. Accuracy on `development` is logged, and the links'
     confidences are calibrated on it.
     """
-    reader = Reader(formulas if isinstance(formulas, mln.Program) else load_formulas(formulas), spacy)
+    reader = Reader(
+        formulas if isinstance(formulas, mln.Program) else load_formulas(formulas), spacy
+    )
     if scores is not None and development:
         raise mln.Error("development documents have no scores; use calibrate() with theirs")
     program = fit(
@@ -56,13 +58,31 @@ def train(
         development=worlds(reader, development),
     )
     model = Model(program, spacy)
-    return replace(model, calibration=calibrate((model, d, None) for d in development)) if development else model
+    return (
+        replace(model, calibration=calibrate((model, d, None) for d in development))
+        if development
+        else model
+    )
 
 
 def fit(
-    reader: Reader, answered: Sequence[mln.Evidence], *, rate: float, epochs: int = EPOCHS, seed: int = 0, development: Sequence[mln.Evidence] = ()
+    reader: Reader,
+    answered: Sequence[mln.Evidence],
+    *,
+    rate: float,
+    epochs: int = EPOCHS,
+    seed: int = 0,
+    development: Sequence[mln.Evidence] = (),
 ) -> mln.Program:
-    learned = mln.learn(reader.program, answered, reader.labels, epochs=epochs, rate=rate, seed=seed, development=development)
+    learned = mln.learn(
+        reader.program,
+        answered,
+        reader.labels,
+        epochs=epochs,
+        rate=rate,
+        seed=seed,
+        development=development,
+    )
     return storage.rounded(learned)
 
 
@@ -92,7 +112,9 @@ def train_with_encoder(
     require_neural()
     from temporal.neural.tuning import fine_tune  # noqa: PLC0415 - nothing else may import torch
 
-    reader = Reader(formulas if isinstance(formulas, mln.Program) else load_formulas(formulas), spacy)
+    reader = Reader(
+        formulas if isinstance(formulas, mln.Program) else load_formulas(formulas), spacy
+    )
     if "score" not in reader.used:
         raise mln.Error("an encoder gives scores, but no formula is scaled by score(a, b, r)")
     if not development:
@@ -101,12 +123,25 @@ def train_with_encoder(
         raise mln.Error("the model to start from has no encoder")
     adapters = start.encoder.adapters if start and start.encoder else None
     path = Path(checkpoint) if checkpoint else None
-    tuned = fine_tune(encoder, reader.all_labels, documents, development, epochs=epochs, seed=seed, checkpoint=path, start=adapters)
+    tuned = fine_tune(
+        encoder,
+        reader.all_labels,
+        documents,
+        development,
+        epochs=epochs,
+        seed=seed,
+        checkpoint=path,
+        start=adapters,
+    )
     scores = list(map(tuned.scores, development))
     model = train(development, reader.program, spacy=spacy, scores=scores, seed=seed)
     return replace(
         model,
-        encoder=TunedEncoder(str(Path(encoder).resolve()) if Path(encoder).is_dir() else encoder, tuned.adapters(), model.labels),
+        encoder=TunedEncoder(
+            str(Path(encoder).resolve()) if Path(encoder).is_dir() else encoder,
+            tuned.adapters(),
+            model.labels,
+        ),
         calibration=calibrate((model, *pair) for pair in zip(development, scores, strict=True)),
     )
 
@@ -115,14 +150,20 @@ def hold_out(documents: Sequence[Document], seed: int) -> tuple[list[Document], 
     """Documents for the encoder, and others for the formulas. Those of one name stay together."""
     names = sorted({d.name for d in documents if any(link.relation for link in d.links)})
     if len(names) < 2:
-        raise mln.Error("an encoder needs labelled documents of two names at least: some are held out")
+        raise mln.Error(
+            "an encoder needs labelled documents of two names at least: some are held out"
+        )
     count = min(max(1, round(_HELD_OUT[0] * len(names))), _HELD_OUT[1])
     held = set(random.Random(seed).sample(names, count))
     return [d for d in documents if d.name not in held], [d for d in documents if d.name in held]
 
 
 def worlds(
-    reader: Reader, documents: Sequence[Document], scores: Sequence[Scores] | None = None, *, seed: int | None = None
+    reader: Reader,
+    documents: Sequence[Document],
+    scores: Sequence[Scores] | None = None,
+    *,
+    seed: int | None = None,
 ) -> list[mln.Evidence]:
     """Each document's facts together with its answers.
 
@@ -130,14 +171,32 @@ def worlds(
     its links known and only the others to decide.
     """
     result, chance = [], random.Random(seed)
-    for number, gold in enumerate(tqdm(documents, "reading facts", leave=False, disable=None, delay=2)):
+    for number, gold in enumerate(
+        tqdm(documents, "reading facts", leave=False, disable=None, delay=2)
+    ):
         analysis = Analysis(gold, reader.pipeline)
-        for share in (0, *(_KNOWN_SHARES if seed is not None and reader.used & KNOWN_FACTS else ())):
-            links = [link if chance.random() < share else replace(link, relation=None) for link in gold.links]
+        for share in (
+            0,
+            *(_KNOWN_SHARES if seed is not None and reader.used & KNOWN_FACTS else ()),
+        ):
+            links = [
+                link if chance.random() < share else replace(link, relation=None)
+                for link in gold.links
+            ]
             analysis.document = replace(gold, links=links)
-            reading = reader.read(analysis.document, scores[number] if scores else None, analysis, only_open=True)
-            hidden = {question for link, question in zip(links, reading.questions, strict=True) if not link.relation}
-            answers = (pair for pair in zip(gold.links, reading.questions, strict=True) if pair[1] in hidden)
+            reading = reader.read(
+                analysis.document, scores[number] if scores else None, analysis, only_open=True
+            )
+            hidden = {
+                question
+                for link, question in zip(links, reading.questions, strict=True)
+                if not link.relation
+            }
+            answers = (
+                pair
+                for pair in zip(gold.links, reading.questions, strict=True)
+                if pair[1] in hidden
+            )
             result.append(reader.answered(reading, answers))
     return result
 
@@ -152,7 +211,9 @@ def calibrate(cases: Iterable[tuple[Model, Document, Scores | None]]) -> tuple[f
     margins, right = [], []
     for model, gold, scores in cases:
         decoding = model.decode(gold.unlabelled(), scores=scores)
-        for link, answer, question in zip(gold.links, decoding.document.links, decoding.reading.questions, strict=True):
+        for link, answer, question in zip(
+            gold.links, decoding.document.links, decoding.reading.questions, strict=True
+        ):
             if link.relation and question and (margin := decoding.margin(question)) is not None:
                 margins.append(margin)
                 right.append(answer.relation == relations.coarsen(link.relation, model.labels))

@@ -91,43 +91,69 @@ def explain(
     return Explanation(atom, value, best, reasons, opposite, conflict)
 
 
-def local_reasons(network: Network, solution: World, predicate: str, limit: int = 3) -> dict[tuple[str, ...], list[Reason]]:
+def local_reasons(
+    network: Network, solution: World, predicate: str, limit: int = 3
+) -> dict[tuple[str, ...], list[Reason]]:
     """For every decided label of a predicate at once, the strongest formulas on that label alone."""
     atoms, declared = network.atoms, network.program.predicate(predicate)
     best, found = atoms.under(solution.truth), defaultdict(list)
     for number, formula in enumerate(network.program.formulas):
         hidden = [atom for atom in logic.atoms_in(formula.body) if atom.predicate in atoms.open]
-        if formula.hard or len(hidden) != 1 or hidden[0] not in logic.atoms_in(formula.body, quantified=False) or hidden[0].predicate != predicate:
+        if (
+            formula.hard
+            or len(hidden) != 1
+            or hidden[0] not in logic.atoms_in(formula.body, quantified=False)
+            or hidden[0].predicate != predicate
+        ):
             continue
         how = plan(formula, shape_of(atoms), lift=False)
         for rows in joins.join(best, guards.both(how.guards, ((hidden[0],),)), how.types):
-            holds = Evaluator(best, CircuitBuilder(0), formula.at, Deadline()).literals(formula.body, rows) == TRUE
+            holds = (
+                Evaluator(best, CircuitBuilder(0), formula.at, Deadline()).literals(
+                    formula.body, rows
+                )
+                == TRUE
+            )
             weights = _weights(atoms, number, rows)
-            keys = atoms.names[rows.matrix([hidden[0].terms[i] for i in declared.keys], atoms)].tolist()
+            keys = atoms.names[
+                rows.matrix([hidden[0].terms[i] for i in declared.keys], atoms)
+            ].tolist()
             for row in (weights * (2 * holds - 1) > 0).nonzero()[0].tolist():
                 found[tuple(keys[row])].append((float(weights[row]), formula, rows, row))
     return {
         key: [
             Reason(formula.text(rows.named(row, atoms)), weight, True, formula.at)
-            for weight, formula, rows, row in heapq.nlargest(limit, entries, key=lambda entry: abs(entry[0]))
+            for weight, formula, rows, row in heapq.nlargest(
+                limit, entries, key=lambda entry: abs(entry[0])
+            )
         ]
         for key, entries in found.items()
     }
 
 
-def _reasons(atoms: AtomTable, atom: GroundAtom, with_it: AtomTable, without: AtomTable) -> Iterator[Reason]:
+def _reasons(
+    atoms: AtomTable, atom: GroundAtom, with_it: AtomTable, without: AtomTable
+) -> Iterator[Reason]:
     for number, formula in enumerate(atoms.program.formulas):
         how, found = plan(formula, shape_of(atoms), lift=False), {}
         for seed in _seeds(formula, atom, atoms):
             for rows in joins.join(atoms, how.guards, how.types, seed):
                 holds, holds_without = (
-                    Evaluator(world, CircuitBuilder(0), formula.at, Deadline()).literals(formula.body, rows) == TRUE
+                    Evaluator(world, CircuitBuilder(0), formula.at, Deadline()).literals(
+                        formula.body, rows
+                    )
+                    == TRUE
                     for world in (with_it, without)
                 )
                 weights = _weights(atoms, number, rows)
                 for row in ((holds != holds_without) & (weights != 0)).nonzero()[0]:
-                    constants, supports = rows.named(row, atoms), bool(holds[row] == (weights[row] > 0))
-                    reason = Reason(formula.text(constants), float(weights[row]), supports, formula.at)
+                    constants, supports = (
+                        rows.named(row, atoms),
+                        bool(holds[row] == (weights[row] > 0)),
+                    )
+                    reason = Reason(
+                        formula.text(constants), float(weights[row]), supports, formula.at
+                    )
                     found[frozenset(constants.items())] = reason
         yield from found.values()
 
@@ -137,7 +163,9 @@ def _weights(atoms: AtomTable, number: int, rows: Bindings) -> Floats:
     if atoms.program.formulas[number].hard:
         return np.full(rows.size, math.inf)
     weights, result = atoms.program.require_weights(), np.zeros(rows.size)
-    features = Grounder(atoms, weights.index, Deadline()).features(number, rows, np.zeros(1, np.int64))
+    features = Grounder(atoms, weights.index, Deadline()).features(
+        number, rows, np.zeros(1, np.int64)
+    )
     if len(weighted := (features.first >= 0).nonzero()[0]):
         result[weighted] = features[weighted].weigh(weights.values)[:, 0]
     return result

@@ -79,7 +79,8 @@ class Example:
             )
             sizes = dict(zip(network.program.formulas, network.groundings, strict=True))
             counts = [
-                (lazy.violations(network, f, mine) - lazy.violations(network, f, theirs)) / math.sqrt(sizes[f] + 1)
+                (lazy.violations(network, f, mine) - lazy.violations(network, f, theirs))
+                / math.sqrt(sizes[f] + 1)
                 for f in waiting
             ]
             places, amounts = np.append(places, list(waiting.values())), np.append(amounts, counts)

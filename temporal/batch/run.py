@@ -23,7 +23,13 @@ from temporal.text.pipeline import checked_date
 log = logging.getLogger("temporal")
 
 _BY_SUFFIX = {suffix: form for form, (suffix, _) in FORMATS.items()}
-_BY_SUFFIX |= {".jsonl": "json", ".ndjson": "json", ".xml": "timeml", ".timeml": "timeml", ".htm": "html"}
+_BY_SUFFIX |= {
+    ".jsonl": "json",
+    ".ndjson": "json",
+    ".xml": "timeml",
+    ".timeml": "timeml",
+    ".htm": "html",
+}
 _MAX_WARNINGS = 10
 
 
@@ -56,7 +62,9 @@ def annotate_all(
     summary, warnings = Summary(), 0
     with _sink(inputs, target, form, many, model_file) as sink, logging_redirect_tqdm([log]):
         results = outcomes(job, _to_do(items, job, sink, summary), jobs if many else 1, scheduler)
-        for item, outcome in tqdm(results, "annotating", unit=" documents", leave=False, disable=None if many else True):
+        for item, outcome in tqdm(
+            results, "annotating", unit=" documents", leave=False, disable=None if many else True
+        ):
             if outcome.error and not many:
                 raise mln.Error(f"{item.origin}: {outcome.error}")
             for warning in outcome.warnings:
@@ -79,7 +87,9 @@ def _form(output: Path | None, many: bool) -> str:
     if output.is_dir() or (many and not output.suffix):
         return "json"
     if output.suffix.lower() not in _BY_SUFFIX:
-        raise mln.Error(f"cannot tell the format of {output}: end it in {', '.join(_BY_SUFFIX)}, or give --format")
+        raise mln.Error(
+            f"cannot tell the format of {output}: end it in {', '.join(_BY_SUFFIX)}, or give --format"
+        )
     return _BY_SUFFIX[output.suffix.lower()]
 
 
@@ -92,12 +102,16 @@ def _sink(
     if output and (output.is_dir() or (many and output.suffix.lower() not in _BY_SUFFIX)):
         suffix, folder = FORMATS[form][0], output.resolve()
         if any(path.suffix == suffix and path.resolve().parent == folder for path in read):
-            raise mln.Error(f"{output} holds inputs that end in {suffix}, as the results would; choose another folder")
+            raise mln.Error(
+                f"{output} holds inputs that end in {suffix}, as the results would; choose another folder"
+            )
         return sinks.folder(output, form)
     if output and many and form == "json" and output.suffix.lower() in (".jsonl", ".ndjson"):
         return sinks.json_lines(output)
     if many and (form in ("html", "timeml") or (output and form == "json")):
-        raise mln.Error(f"many documents need a folder as their output{', or a .jsonl file' * (form == 'json')}")
+        raise mln.Error(
+            f"many documents need a folder as their output{', or a .jsonl file' * (form == 'json')}"
+        )
     return sinks.stream(output, form)
 
 
@@ -113,7 +127,9 @@ def _to_do(items: Iterable[Item], job: Job, sink: sinks.Sink, summary: Summary) 
             seen.add(item.name)
             continue
         elif item.error is None and earlier and not sink.can_replace:
-            error = "the output already has it, from another text, date or model; choose another output"
+            error = (
+                "the output already has it, from another text, date or model; choose another output"
+            )
         if item.error is None:
             seen.add(item.name)
         yield Item(item.name, item.origin, error=error) if error else item

@@ -42,7 +42,10 @@ def stream(output: Path | None, form: str) -> Iterator[Sink]:
     if output is None:
         yield writer(sys.stdout)
         return
-    with mln.replacing(output) as draft, draft.open("w", encoding="utf-8", errors="replace", newline="") as file:
+    with (
+        mln.replacing(output) as draft,
+        draft.open("w", encoding="utf-8", errors="replace", newline="") as file,
+    ):
         yield writer(file)
 
 
@@ -56,7 +59,9 @@ def json_lines(output: Path) -> Iterator[Sink]:
                 record = json.loads(line)
                 done[record["id"]] = record["digest"]
             except (ValueError, KeyError):
-                raise mln.Error("this line is damaged; delete it to go on", mln.Location(str(output), number)) from None
+                raise mln.Error(
+                    "this line is damaged; delete it to go on", mln.Location(str(output), number)
+                ) from None
 
         def write(_name: str, digest: str, text: str) -> None:
             file.write(f'{_DIGEST}{digest}", {text[1:]}')
@@ -71,7 +76,11 @@ def folder(output: Path, form: str) -> Iterator[Sink]:
     output.mkdir(exist_ok=True)
     with _journal(output / _JOURNAL, "[") as (lines, journal):
         entries = map(json.loads, lines)
-        done = {name: digest for name, digest, its_form in entries if its_form == form and (output / file_name(name, form)).exists()}
+        done = {
+            name: digest
+            for name, digest, its_form in entries
+            if its_form == form and (output / file_name(name, form)).exists()
+        }
 
         def write(name: str, digest: str, text: str) -> None:
             mln.write_text(output / file_name(name, form), text)
@@ -83,7 +92,9 @@ def folder(output: Path, form: str) -> Iterator[Sink]:
 
 def file_name(name: str, form: str) -> str:
     """A name that stays inside the folder, whatever the document's id is."""
-    safe = "".join(c if c.isalnum() or c in " -_.,()+" else quote(c, safe="", errors="replace") for c in name)
+    safe = "".join(
+        c if c.isalnum() or c in " -_.,()+" else quote(c, safe="", errors="replace") for c in name
+    )
     safe = f"%2E{safe[1:]}" if safe.startswith(".") else safe
     if len(safe.encode()) > 200:
         safe = f"{safe[:40]}-{hashlib.sha256(safe.encode()).hexdigest()[:16]}"
@@ -100,7 +111,9 @@ def _journal(path: Path, start: str) -> Iterator[tuple[Iterator[bytes], TextIO]]
                 length = 0
                 for line in earlier:
                     if not start.encode().startswith(line[: len(start)]):
-                        raise mln.Error(f"{path} holds something other than our results; choose another output")
+                        raise mln.Error(
+                            f"{path} holds something other than our results; choose another output"
+                        )
                     if line.endswith(b"\n"):
                         length += len(line)
                         yield line

@@ -31,7 +31,12 @@ class Item:
 
 
 def is_collection(inputs: Sequence[mln.PathLike], *, lines: bool = False) -> bool:
-    return lines or len(inputs) != 1 or Path(inputs[0]).is_dir() or Path(inputs[0]).suffix.lower() in _LINES
+    return (
+        lines
+        or len(inputs) != 1
+        or Path(inputs[0]).is_dir()
+        or Path(inputs[0]).suffix.lower() in _LINES
+    )
 
 
 def files(inputs: Sequence[mln.PathLike]) -> Iterator[tuple[Path, str]]:
@@ -41,14 +46,22 @@ def files(inputs: Sequence[mln.PathLike]) -> Iterator[tuple[Path, str]]:
             yield path, "stdin" if str(path) == STDIN else path.stem
             continue
         below = (file.relative_to(path) for file in sorted(path.rglob("*")) if file.is_file())
-        found = [f for f in below if f.suffix.lower() in _TEXTS and not any(p.startswith(".") for p in f.parts)]
+        found = [
+            f
+            for f in below
+            if f.suffix.lower() in _TEXTS and not any(p.startswith(".") for p in f.parts)
+        ]
         if not found:
             raise mln.Error(f"{path} holds no .txt, .md or .jsonl file")
         yield from ((path / file, file.with_suffix("").as_posix()) for file in found)
 
 
 def read_items(
-    inputs: Sequence[mln.PathLike], *, date: str | None = None, encoding: str = "utf-8", lines: bool = False
+    inputs: Sequence[mln.PathLike],
+    *,
+    date: str | None = None,
+    encoding: str = "utf-8",
+    lines: bool = False,
 ) -> Iterator[Item]:
     """With `lines`, every input is JSON Lines, whatever its name. A record's date outranks `date`."""
     try:
@@ -80,11 +93,15 @@ def _decoded(data: bytes, codec: str) -> str:
         text = data.decode(codec)
     except UnicodeDecodeError as error:
         cause = f"byte {error.start} is not {error.encoding}"
-        raise mln.Error(f"{cause}; name the encoding with --encoding, such as cp1252 or utf-16") from None
+        raise mln.Error(
+            f"{cause}; name the encoding with --encoding, such as cp1252 or utf-16"
+        ) from None
     return text
 
 
-def _records(stream: BinaryIO, path: Path, name: str, date: str | None, codec: str) -> Iterator[Item]:
+def _records(
+    stream: BinaryIO, path: Path, name: str, date: str | None, codec: str
+) -> Iterator[Item]:
     for number in itertools.count(1):
         line = rest = stream.readline(_MAX_BYTES + 1)
         if not line:
@@ -96,13 +113,17 @@ def _records(stream: BinaryIO, path: Path, name: str, date: str | None, codec: s
             if text := _decoded(line, codec).strip():
                 yield _item(json.loads(text), default, origin, date)
         except (ValueError, RecursionError) as error:
-            yield Item(default, origin, error=f"this line is not JSON: {getattr(error, 'msg', error)}")
+            yield Item(
+                default, origin, error=f"this line is not JSON: {getattr(error, 'msg', error)}"
+            )
         except mln.Error as error:
             yield Item(default, origin, error=str(error))
 
 
 def _item(record: object, default: str, origin: str, date: str | None) -> Item:
-    fields = {key.lower(): value for key, value in record.items()} if isinstance(record, dict) else {}
+    fields = (
+        {key.lower(): value for key, value in record.items()} if isinstance(record, dict) else {}
+    )
     name = default if fields.get("id") in (None, "") else str(fields["id"])
     if not isinstance(fields.get("text"), str):
         return Item(name, origin, error='a record needs a "text" that is a string')

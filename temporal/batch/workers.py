@@ -51,7 +51,9 @@ def work(job: Job, item: Item) -> Outcome:
     model = _model(job.model, job.model_digest)
     log.addFilter(keep)
     try:
-        timeline = annotate(item.text, item.date, model=model, name=item.name, reasons=job.form == "html")
+        timeline = annotate(
+            item.text, item.date, model=model, name=item.name, reasons=job.form == "html"
+        )
         return Outcome(FORMATS[job.form][1](timeline), warnings=tuple(warnings))
     except mln.Error as error:
         return Outcome(error=str(error))
@@ -68,14 +70,20 @@ def _model(name: str, _digest: str) -> Model:
     return model
 
 
-def outcomes(job: Job, items: Iterable[Item], jobs: int, scheduler: str | None) -> Iterator[tuple[Item, Outcome]]:
+def outcomes(
+    job: Job, items: Iterable[Item], jobs: int, scheduler: str | None
+) -> Iterator[tuple[Item, Outcome]]:
     """Each item with its outcome, in the order given."""
     if scheduler:
         return _on_dask(job, items, scheduler)
-    return _in_processes(job, items, jobs) if jobs > 1 else ((item, work(job, item)) for item in items)
+    return (
+        _in_processes(job, items, jobs) if jobs > 1 else ((item, work(job, item)) for item in items)
+    )
 
 
-def _in_order(submit: Callable[[Item], Any], items: Iterable[Item], workers: int) -> Iterator[tuple[Item, Any]]:
+def _in_order(
+    submit: Callable[[Item], Any], items: Iterable[Item], workers: int
+) -> Iterator[tuple[Item, Any]]:
     waiting: deque[tuple[Item, Any]] = deque()
     for item in items:
         waiting.append((item, submit(item)))
@@ -86,12 +94,16 @@ def _in_order(submit: Callable[[Item], Any], items: Iterable[Item], workers: int
 
 def _in_processes(job: Job, items: Iterable[Item], jobs: int) -> Iterator[tuple[Item, Outcome]]:
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # the workers are the parallelism
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), initializer=_follow_parent)
+    pool = ProcessPoolExecutor(
+        jobs, multiprocessing.get_context("spawn"), initializer=_follow_parent
+    )
     try:
         for item, future in _in_order(lambda item: pool.submit(work, job, item), items, jobs):
             yield item, future.result()
     except BrokenExecutor:
-        raise mln.Error("a worker was killed, perhaps for want of memory; run again to go on") from None
+        raise mln.Error(
+            "a worker was killed, perhaps for want of memory; run again to go on"
+        ) from None
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -113,7 +125,9 @@ def _on_dask(job: Job, items: Iterable[Item], address: str) -> Iterator[tuple[It
     try:
         import distributed  # noqa: PLC0415 - an extra
     except ImportError:
-        raise mln.Error("--scheduler needs Dask; get it with: pip install 'temporal-mln[dask]'") from None
+        raise mln.Error(
+            "--scheduler needs Dask; get it with: pip install 'temporal-mln[dask]'"
+        ) from None
     try:
         client = distributed.Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError):
@@ -122,10 +136,14 @@ def _on_dask(job: Job, items: Iterable[Item], address: str) -> Iterator[tuple[It
         threads = sum(client.nthreads().values())
         if not threads:
             log.warning("the scheduler at %s has no workers yet; waiting for one", address)
-        for item, future in _in_order(lambda item: client.submit(work, job, item, pure=False), items, max(threads, 2)):
+        for item, future in _in_order(
+            lambda item: client.submit(work, job, item, pure=False), items, max(threads, 2)
+        ):
             try:
                 yield item, future.result()
             except distributed.KilledWorker:
                 yield item, Outcome(error="every worker that took it died")
             except (distributed.CancelledError, OSError):
-                raise mln.Error(f"lost the Dask scheduler at {address}; run again to go on") from None
+                raise mln.Error(
+                    f"lost the Dask scheduler at {address}; run again to go on"
+                ) from None

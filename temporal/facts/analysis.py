@@ -34,7 +34,9 @@ class Analysis:
 
     def __init__(self, document: Document, pipeline: str | None = None) -> None:
         self.document, self.pipeline = document, pipeline
-        sentences = tokens.sentences(document.text) if document.sentences is None else document.sentences
+        sentences = (
+            tokens.sentences(document.text) if document.sentences is None else document.sentences
+        )
         self.offsets = [span for sentence in sentences for span in sentence]
         self.words = [normalise(document.text[start:end]) for start, end in self.offsets]
         self.sentence_of = [number for number, sentence in enumerate(sentences) for _ in sentence]
@@ -44,12 +46,20 @@ class Analysis:
             self.sentences.append(range(first, first + len(sentence)))
         starts, ends = [span[0] for span in self.offsets], [span[1] for span in self.offsets]
         spans = (
-            (name, range(bisect.bisect_right(ends, mention.start), bisect.bisect_left(starts, mention.end)))
+            (
+                name,
+                range(
+                    bisect.bisect_right(ends, mention.start),
+                    bisect.bisect_left(starts, mention.end),
+                ),
+            )
             for name, mention in document.mentions.items()
             if mention.start < mention.end
         )
         # The tokens of each mention that has any, in the text's order.
-        self.spans = dict(sorted(((name, span) for name, span in spans if span), key=lambda item: item[1].start))
+        self.spans = dict(
+            sorted(((name, span) for name, span in spans if span), key=lambda item: item[1].start)
+        )
         self.events = [event for event in document.events if event.id in self.spans]
         self.events.sort(key=lambda event: event.start)
         self.times = [time for time in document.times if time.id in self.spans]
@@ -71,7 +81,9 @@ class Analysis:
     def before(self, mention: str, count: int) -> list[str]:
         """The last words of the sentence before the mention, the nearest first."""
         start = self.spans[mention].start
-        return self.words[max(start - count, self.sentences[self.sentence_of[start]].start) : start][::-1]
+        return self.words[
+            max(start - count, self.sentences[self.sentence_of[start]].start) : start
+        ][::-1]
 
     def after(self, mention: str, count: int) -> list[str]:
         stop = self.spans[mention].stop
@@ -94,10 +106,15 @@ class Analysis:
             return None
         from spacy.tokens import Doc  # noqa: PLC0415 - slow to import
 
-        pipeline, firsts = tokens.load_pipeline(self.pipeline), {sentence.start for sentence in self.sentences}
+        pipeline, firsts = (
+            tokens.load_pipeline(self.pipeline),
+            {sentence.start for sentence in self.sentences},
+        )
         words = [self.document.text[start:end] or "_" for start, end in self.offsets]
         with tokens.spacy_lock:
-            return pipeline(Doc(pipeline.vocab, words, sent_starts=[i in firsts for i in range(len(words))]))
+            return pipeline(
+                Doc(pipeline.vocab, words, sent_starts=[i in firsts for i in range(len(words))])
+            )
 
     @cached_property
     def heads(self) -> dict[str, int]:

@@ -45,7 +45,11 @@ def date(analysis: Analysis) -> Iterator[Row]:
 def dct_order(analysis: Analysis) -> Iterator[Row]:
     document = analysis.document
     for time in document.times:
-        yield time.id, dates.order(time.value, document.date or "DCT", document.date or "DCT") or relations.VAGUE
+        yield (
+            time.id,
+            dates.order(time.value, document.date or "DCT", document.date or "DCT")
+            or relations.VAGUE,
+        )
 
 
 @fact("dateOrder")
@@ -53,13 +57,20 @@ def date_order(analysis: Analysis) -> Iterator[Row]:
     for a, b in analysis.pairs:
         first, second = analysis.document.mentions[a], analysis.document.mentions[b]
         if isinstance(first, Timex) and isinstance(second, Timex):
-            yield a, b, dates.order(first.value, second.value, analysis.document.date) or relations.VAGUE
+            yield (
+                a,
+                b,
+                dates.order(first.value, second.value, analysis.document.date) or relations.VAGUE,
+            )
 
 
 @fact("kind")
 def kind(analysis: Analysis) -> Iterator[Row]:
     document = analysis.document
-    letters = {name: "E" if isinstance(mention, Event) else "T" for name, mention in document.mentions.items()}
+    letters = {
+        name: "E" if isinstance(mention, Event) else "T"
+        for name, mention in document.mentions.items()
+    }
     letters[document.date_id] = "D"
     for a, b in analysis.pairs:
         yield a, b, "TT" if letters[a] == "T" else letters[a] + letters[b]
@@ -87,5 +98,8 @@ def converse(analysis: Analysis) -> Iterator[Row]:
 @fact("composes")
 def composes(analysis: Analysis) -> Iterator[Row]:
     for first, second in itertools.product(analysis.labels, repeat=2):
-        if (third := relations.compose(first, second, analysis.labels)) not in (None, relations.VAGUE):
+        if (third := relations.compose(first, second, analysis.labels)) not in (
+            None,
+            relations.VAGUE,
+        ):
             yield first, second, str(third)

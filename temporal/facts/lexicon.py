@@ -5,7 +5,9 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
-_WORDS = tomllib.loads(files("temporal.formulas").joinpath("words.toml").read_text(encoding="utf-8"))
+_WORDS = tomllib.loads(
+    files("temporal.formulas").joinpath("words.toml").read_text(encoding="utf-8")
+)
 
 AUXILIARIES = frozenset(_WORDS["auxiliaries"].split())
 MODALS = frozenset(_WORDS["modals"].split())
@@ -14,7 +16,9 @@ CONNECTIVES = frozenset(_WORDS["connectives"].split())
 FUNCTION_WORDS = frozenset(_WORDS["function_words"].split())
 ADVERBS = frozenset(_WORDS["adverbs"].split())
 SIGNALS: dict[tuple[str, ...], str] = {
-    tuple(phrase.split()): cluster for cluster, phrases in _WORDS["signals"].items() for phrase in phrases.split(",")
+    tuple(phrase.split()): cluster
+    for cluster, phrases in _WORDS["signals"].items()
+    for phrase in phrases.split(",")
 }
 
 

@@ -12,7 +12,9 @@ import mln
 from temporal.facts import surface
 from temporal.facts.analysis import Analysis, Row, fact
 
-_LENGTH = 3  # sets how fast their weights are learned beside other facts; chosen by cross-validation
+_LENGTH = (
+    3  # sets how fast their weights are learned beside other facts; chosen by cross-validation
+)
 
 
 def word_vectors(analysis: Analysis) -> dict[str, NDArray[np.float64]]:
@@ -20,8 +22,15 @@ def word_vectors(analysis: Analysis) -> dict[str, NDArray[np.float64]]:
     doc = analysis.processed
     if doc is None or not doc.vocab.vectors.size:
         return {}
-    vectors = {event.id: np.asarray(doc[analysis.heads[event.id]].vector, np.float64) for event in analysis.events}
-    return {name: _LENGTH * vector / np.linalg.norm(vector) for name, vector in vectors.items() if vector.any()}
+    vectors = {
+        event.id: np.asarray(doc[analysis.heads[event.id]].vector, np.float64)
+        for event in analysis.events
+    }
+    return {
+        name: _LENGTH * vector / np.linalg.norm(vector)
+        for name, vector in vectors.items()
+        if vector.any()
+    }
 
 
 @fact("wnSim")
@@ -30,15 +39,34 @@ def wordnet_similarity(analysis: Analysis) -> Iterator[Row]:
     for a, b in analysis.pairs:
         if a in words and b in words:
             similarity = _lin(words[a], words[b])
-            yield a, b, "None" if similarity <= 0 else "Low" if similarity <= 0.5 else "High" if similarity < 1 else "Same"
+            yield (
+                a,
+                b,
+                "None"
+                if similarity <= 0
+                else "Low"
+                if similarity <= 0.5
+                else "High"
+                if similarity < 1
+                else "Same",
+            )
 
 
 @lru_cache(maxsize=100_000)
 def _lin(first: str, second: str) -> float:
     """Lin's similarity of the words' commonest senses, as verbs or as nouns."""
     wordnet, content = _wordnet()
-    senses = (itertools.product(wordnet.synsets(first, pos)[:1], wordnet.synsets(second, pos)[:1]) for pos in "vn")
-    return max((1.0 if a == b else float(a.lin_similarity(b, content)) for a, b in itertools.chain(*senses)), default=0.0)
+    senses = (
+        itertools.product(wordnet.synsets(first, pos)[:1], wordnet.synsets(second, pos)[:1])
+        for pos in "vn"
+    )
+    return max(
+        (
+            1.0 if a == b else float(a.lin_similarity(b, content))
+            for a, b in itertools.chain(*senses)
+        ),
+        default=0.0,
+    )
 
 
 @cache
@@ -49,4 +77,6 @@ def _wordnet() -> tuple[Any, Any]:
         wordnet.ensure_loaded()
         return wordnet, wordnet_ic.ic("ic-brown.dat")
     except LookupError:
-        raise mln.Error("wnSim needs WordNet; get it with: python -m nltk.downloader wordnet wordnet_ic") from None
+        raise mln.Error(
+            "wnSim needs WordNet; get it with: python -m nltk.downloader wordnet wordnet_ic"
+        ) from None

@@ -31,7 +31,9 @@ def stem(analysis: Analysis) -> Iterator[Row]:
 
 @fact("wordTime")
 def word_time(analysis: Analysis) -> Iterator[Row]:
-    return ((time.id, analysis.words[i]) for time in analysis.times for i in analysis.spans[time.id])
+    return (
+        (time.id, analysis.words[i]) for time in analysis.times for i in analysis.spans[time.id]
+    )
 
 
 @fact("previousWord")
@@ -62,20 +64,30 @@ def auxiliaries(analysis: Analysis) -> Iterator[Row]:
 
 def verb_group(before: list[str]) -> str:
     """The auxiliaries that lead up to a word, past any adverbs, given the words before it."""
-    group = itertools.takewhile(lambda w: w in lexicon.AUXILIARIES or w in lexicon.ADVERBS or w.endswith("ly"), before)
+    group = itertools.takewhile(
+        lambda w: w in lexicon.AUXILIARIES or w in lexicon.ADVERBS or w.endswith("ly"), before
+    )
     return " ".join([word for word in group if word in lexicon.AUXILIARIES][::-1])
 
 
 @fact("cue")
 def cue(analysis: Analysis) -> Iterator[Row]:
     for name in analysis.spans:
-        yield name, next((w for w in analysis.before(name, _CLOSE) if w in lexicon.CONNECTIVES or w == ","), _EDGE)
+        yield (
+            name,
+            next(
+                (w for w in analysis.before(name, _CLOSE) if w in lexicon.CONNECTIVES or w == ","),
+                _EDGE,
+            ),
+        )
 
 
 @fact("hedge")
 def hedge(analysis: Analysis) -> Iterator[Row]:
     for event in analysis.events:
-        found = lexicon.HEDGES.union(lexicon.MODALS).intersection(analysis.before(event.id, 2 * _CLOSE))
+        found = lexicon.HEDGES.union(lexicon.MODALS).intersection(
+            analysis.before(event.id, 2 * _CLOSE)
+        )
         yield from ((event.id, word) for word in sorted(found) or [_EDGE])
 
 
@@ -92,7 +104,10 @@ def quoted(analysis: Analysis) -> Iterator[Row]:
 def place(analysis: Analysis) -> Iterator[Row]:
     for events in analysis.by_sentence(analysis.events).values():
         for event in events:
-            yield event.id, "First" * (event is events[0]) + "Last" * (event is events[-1]) or "Middle"
+            yield (
+                event.id,
+                "First" * (event is events[0]) + "Last" * (event is events[-1]) or "Middle",
+            )
 
 
 @fact("previousEvent")
@@ -118,10 +133,17 @@ def near_time(analysis: Analysis) -> Iterator[Row]:
 @fact("nearOrder")
 def near_order(analysis: Analysis) -> Iterator[Row]:
     document = analysis.document
-    times = {**_nearest_times(analysis), **{name: m for name, m in document.mentions.items() if isinstance(m, Timex)}}
+    times = {
+        **_nearest_times(analysis),
+        **{name: m for name, m in document.mentions.items() if isinstance(m, Timex)},
+    }
     for a, b in analysis.pairs:
         if a in times and b in times:
-            order = "Same" if times[a] is times[b] else dates.order(times[a].value, times[b].value, document.date)
+            order = (
+                "Same"
+                if times[a] is times[b]
+                else dates.order(times[a].value, times[b].value, document.date)
+            )
             yield a, b, order or relations.VAGUE
 
 
@@ -131,7 +153,9 @@ def _nearest_times(analysis: Analysis) -> dict[str, Timex]:
         if found := times.get(analysis.sentence(event.id)):
             after = bisect.bisect(found, event.start, key=lambda time: time.start)
             neighbours = found[max(after - 1, 0) : after + 1]
-            nearest[event.id] = min((len(analysis.between(event.id, t.id)), i, t) for i, t in enumerate(neighbours))[2]
+            nearest[event.id] = min(
+                (len(analysis.between(event.id, t.id)), i, t) for i, t in enumerate(neighbours)
+            )[2]
     return nearest
 
 
@@ -150,13 +174,18 @@ def layout(analysis: Analysis) -> Iterator[Row]:
 
 @fact("tokenDistance")
 def token_distance(analysis: Analysis) -> Iterator[Row]:
-    return ((a, b, _bucket(len(analysis.between(a, b)), 0, 1, 2, 4, 8, 16)) for a, b in analysis.close_pairs)
+    return (
+        (a, b, _bucket(len(analysis.between(a, b)), 0, 1, 2, 4, 8, 16))
+        for a, b in analysis.close_pairs
+    )
 
 
 @fact("entityDistance")
 def entity_distance(analysis: Analysis) -> Iterator[Row]:
     number = {name: i for i, name in enumerate(analysis.spans)}
-    return ((a, b, _bucket(abs(number[a] - number[b]) - 1, 0, 1, 3)) for a, b in analysis.worded_pairs)
+    return (
+        (a, b, _bucket(abs(number[a] - number[b]) - 1, 0, 1, 3)) for a, b in analysis.worded_pairs
+    )
 
 
 @fact("wordBetween")

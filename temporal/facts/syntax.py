@@ -12,7 +12,9 @@ from temporal.facts.analysis import Analysis, Row, fact
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
-_ROLES = {"nsubj": "A0", "csubj": "A0", "agent": "A0"} | dict.fromkeys(("dobj", "nsubjpass", "ccomp", "xcomp", "attr"), "A1")
+_ROLES = {"nsubj": "A0", "csubj": "A0", "agent": "A0"} | dict.fromkeys(
+    ("dobj", "nsubjpass", "ccomp", "xcomp", "attr"), "A1"
+)
 _CHUNKS = {"VERB": "VP", "AUX": "VP", "ADJ": "ADJP", "ADV": "ADVP", "ADP": "PP"}
 _LONGEST_PATH = 4
 
@@ -38,7 +40,12 @@ def same_tag(analysis: Analysis) -> Iterator[Row]:
 @fact("posTime")
 def pos_time(analysis: Analysis) -> Iterator[Row]:
     heads = _heads(analysis, "TAG")
-    return ((t.id, heads[t.id].doc[i].tag_) for t in analysis.times if heads for i in analysis.spans[t.id])
+    return (
+        (t.id, heads[t.id].doc[i].tag_)
+        for t in analysis.times
+        if heads
+        for i in analysis.spans[t.id]
+    )
 
 
 @fact("chunk")
@@ -50,12 +57,16 @@ def chunk(analysis: Analysis) -> Iterator[Row]:
 
 @fact("depWord")
 def dep_word(analysis: Analysis) -> Iterator[Row]:
-    return ((name, token.head.lower_) for name, token in _heads(analysis).items() if token.head != token)
+    return (
+        (name, token.head.lower_) for name, token in _heads(analysis).items() if token.head != token
+    )
 
 
 @fact("depPos")
 def dep_pos(analysis: Analysis) -> Iterator[Row]:
-    return ((name, token.head.tag_) for name, token in _heads(analysis).items() if token.head != token)
+    return (
+        (name, token.head.tag_) for name, token in _heads(analysis).items() if token.head != token
+    )
 
 
 @fact("depLabel")
@@ -66,7 +77,11 @@ def dep_label(analysis: Analysis) -> Iterator[Row]:
 @fact("marker")
 def marker(analysis: Analysis) -> Iterator[Row]:
     for name, token in _heads(analysis).items():
-        children = (child for child in token.children if child.dep_ in ("mark", "aux", "auxpass", "advmod", "neg"))
+        children = (
+            child
+            for child in token.children
+            if child.dep_ in ("mark", "aux", "auxpass", "advmod", "neg")
+        )
         yield from ((name, child.lower_) for child in children)
 
 
@@ -77,7 +92,11 @@ def main_verb(analysis: Analysis) -> Iterator[Row]:
 
 @fact("modalVerb")
 def modal_verb(analysis: Analysis) -> Iterator[Row]:
-    return ((name,) for name, token in _heads(analysis).items() if any(c.tag_ == "MD" for c in token.children))
+    return (
+        (name,)
+        for name, token in _heads(analysis).items()
+        if any(c.tag_ == "MD" for c in token.children)
+    )
 
 
 @fact("governor")
@@ -114,8 +133,14 @@ def srl(analysis: Analysis) -> Iterator[Row]:
             top = top.head
         role = "AM-TMP" if name in times and top.dep_ not in _ROLES else _ROLES.get(top.dep_)
         if role and top.head != top and top.head.i in events:
-            sharing = [child for child in top.head.rights if child.dep_ in ("conj", "xcomp") and role == "AM-TMP"]
-            yield from ((events[verb.i], name, role) for verb in (top.head, *sharing) if verb.i in events)
+            sharing = [
+                child
+                for child in top.head.rights
+                if child.dep_ in ("conj", "xcomp") and role == "AM-TMP"
+            ]
+            yield from (
+                (events[verb.i], name, role) for verb in (top.head, *sharing) if verb.i in events
+            )
 
 
 @fact("srlWord")
@@ -132,7 +157,9 @@ def _arguments(analysis: Analysis) -> Iterator[tuple[str, str, "Token"]]:
     """The head of each argument of an event, and the predicate of each mention that is one."""
     heads = _heads(analysis)
     for event in analysis.events if heads else ():
-        yield from ((event.id, _ROLES[c.dep_], c) for c in heads[event.id].children if c.dep_ in _ROLES)
+        yield from (
+            (event.id, _ROLES[c.dep_], c) for c in heads[event.id].children if c.dep_ in _ROLES
+        )
     yield from ((name, f"{role}-of", heads[event]) for event, name, role in srl(analysis))
 
 
@@ -143,4 +170,6 @@ def _path(first: "Token", second: "Token") -> str:
         del up[-1], down[-1]
     if len(up) + len(down) > _LONGEST_PATH:
         return "<" * bool(up) + "far" + ">" * bool(down)
-    return " ".join([*(f"<{token.dep_}" for token in up), *(f"{token.dep_}>" for token in reversed(down))])
+    return " ".join(
+        [*(f"<{token.dep_}" for token in up), *(f"{token.dep_}>" for token in reversed(down))]
+    )

@@ -26,12 +26,25 @@ class Corpus:
         """The one document, of this name if one is given, that may have a link between two ids."""
         documents = [document for document in self.documents if name in (None, document.name)]
         if not documents:
-            raise mln.Error(f"{self.path} has no document {name}{mln.nearest(str(name), (d.name for d in self.documents))}")
+            raise mln.Error(
+                f"{self.path} has no document {name}{mln.nearest(str(name), (d.name for d in self.documents))}"
+            )
         if len(documents) > 1:
-            documents = [d for d in documents if any({k.source, k.target} == {d.ids.get(source), d.ids.get(target)} for k in d.links)]
+            documents = [
+                d
+                for d in documents
+                if any(
+                    {k.source, k.target} == {d.ids.get(source), d.ids.get(target)} for k in d.links
+                )
+            ]
         if len(documents) != 1:
-            choices = f"; choose with --document from {', '.join(d.name for d in documents[:10])}" * bool(documents)
-            raise mln.Error(f"{len(documents)} documents have a link between {source} and {target}{choices}")
+            choices = (
+                f"; choose with --document from {', '.join(d.name for d in documents[:10])}"
+                * bool(documents)
+            )
+            raise mln.Error(
+                f"{len(documents)} documents have a link between {source} and {target}{choices}"
+            )
         return documents[0]
 
     def target(self, output: mln.PathLike) -> Path:
@@ -46,17 +59,24 @@ class Corpus:
             read = {file.resolve() for file in self.files}
             for file in self.files:
                 if (target / self._name(file)).resolve() in read:
-                    raise mln.Error(f"writing to {output} would replace the input {file}; choose another folder")
+                    raise mln.Error(
+                        f"writing to {output} would replace the input {file}; choose another folder"
+                    )
         return target
 
     def write(self, documents: Sequence[Document], output: mln.PathLike) -> None:
         """Write the same files, with the labels of these versions of the documents."""
         target = self.target(output)
         if self.format == "tempeval2":
-            contents = {target / name: data for name, data in tempeval2.labelled_files(self.path, documents).items()}
+            contents = {
+                target / name: data
+                for name, data in tempeval2.labelled_files(self.path, documents).items()
+            }
         else:
             contents = {
-                target / self._name(file) if self.path.is_dir() else target: timeml.labelled(file, document)
+                target / self._name(file) if self.path.is_dir() else target: timeml.labelled(
+                    file, document
+                )
                 for file, document in zip(self.files, documents, strict=True)
             }
         for path, data in contents.items():
@@ -77,7 +97,9 @@ def read(path: mln.PathLike) -> Corpus:
         raise mln.Error(f"cannot read {path}: there is no such file or folder")
     if any((path / name).exists() for name in (tempeval2.TOKENS, *tempeval2.LINK_FILES.values())):
         return Corpus(path, "tempeval2", tempeval2.read(path), tempeval2.files(path))
-    files = sorted(filter(timeml.is_timeml, path.iterdir())) or sorted(filter(timeml.is_timeml, path.rglob("*")))
+    files = sorted(filter(timeml.is_timeml, path.iterdir())) or sorted(
+        filter(timeml.is_timeml, path.rglob("*"))
+    )
     if files:
         return Corpus(path, "timeml", [timeml.read(file) for file in files], files)
     below = sorted(tokens.parent for tokens in path.rglob(tempeval2.TOKENS))

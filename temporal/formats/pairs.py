@@ -25,7 +25,11 @@ def read_matres(path: mln.PathLike, documents: Iterable[Document]) -> list[Docum
 
 
 def _read(
-    path: mln.PathLike, documents: Iterable[Document], width: int, labels: Mapping[str, str], to_id: Callable[[str], str]
+    path: mln.PathLike,
+    documents: Iterable[Document],
+    width: int,
+    labels: Mapping[str, str],
+    to_id: Callable[[str], str],
 ) -> list[Document]:
     """A row starts with its document and ends with two ids and a label."""
     by_name = {document.name: document for document in documents}
@@ -34,9 +38,14 @@ def _read(
     for number, line in enumerate(mln.read_text(path).split("\n"), 1):
         if not line.strip():
             continue
-        at, columns = mln.Location(str(path), number), [column.strip() for column in line.strip().split("\t")]
+        at, columns = (
+            mln.Location(str(path), number),
+            [column.strip() for column in line.strip().split("\t")],
+        )
         if len(columns) != width:
-            raise mln.Error(f"expected {width} columns with tabs between them, not {len(columns)}", at)
+            raise mln.Error(
+                f"expected {width} columns with tabs between them, not {len(columns)}", at
+            )
         name, *_, source, target, label = columns
         if name not in by_name:
             raise mln.Error(f"there is no document {name}{mln.nearest(name, by_name)}", at)
@@ -48,5 +57,9 @@ def _read(
         else:
             missing.append(f"\n  {at}: {name} has no {to_id(target if ends[0] else source)}")
     if missing:
-        log.warning("%d pairs name an id that does not exist, and are left out:%s", len(missing), "".join(missing))
+        log.warning(
+            "%d pairs name an id that does not exist, and are left out:%s",
+            len(missing),
+            "".join(missing),
+        )
     return [replace(by_name[name], links=found) for name, found in links.items()]

@@ -20,7 +20,9 @@ LINK_FILES = {
     "E": "tlinks-main-events.tab",
     "F": "tlinks-subordinated-events.tab",
 }
-_EVENT_FIELDS = {"class": "cls"} | {name: name for name in ("tense", "aspect", "polarity", "pos", "modality")}
+_EVENT_FIELDS = {"class": "cls"} | {
+    name: name for name in ("tense", "aspect", "polarity", "pos", "modality")
+}
 
 
 @dataclass
@@ -29,7 +31,9 @@ class _Draft:
 
     words: dict[tuple[int, int], str] = field(default_factory=dict)
     spans: dict[tuple[int, int], Span] = field(default_factory=dict)
-    extents: dict[str, dict[str, list[Span]]] = field(default_factory=lambda: {"event": {}, "timex": {}})
+    extents: dict[str, dict[str, list[Span]]] = field(
+        default_factory=lambda: {"event": {}, "timex": {}}
+    )
     attributes: dict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
     links: list[Link] = field(default_factory=list)
 
@@ -67,19 +71,30 @@ def read(folder: Path) -> list[Document]:
             if span is None:
                 raise mln.Error(f"{name} has no token {token} in sentence {sentence}", at)
             drafts[name].extents[kind].setdefault(mention, []).append(span)
-        for at, (name, _, _, _, mention, _, key, value) in _rows(folder / f"{kind}-attributes.tab", 8):
+        for at, (name, _, _, _, mention, _, key, value) in _rows(
+            folder / f"{kind}-attributes.tab", 8
+        ):
             if mention not in draft_of(name, at).extents[kind]:
                 raise mln.Error(f"{kind}-extents.tab has no {mention} in {name}", at)
             if value:
                 drafts[name].attributes[mention][key.lower()] = value.upper()
     for task, file in LINK_FILES.items():
         for at, (name, source, target, label) in _rows(folder / file, 4):
-            draft_of(name, at).links.append(Link(source, target, relations.parse(label, at), task, at=at))
+            draft_of(name, at).links.append(
+                Link(source, target, relations.parse(label, at), task, at=at)
+            )
 
     known = _dates(folder)
     if missing := [name for name in drafts if name not in known]:
-        log.warning("%s: no dct*.txt gives a date for %d documents, such as %s", folder, len(missing), missing[0])
-    return [_document(name, draft, *layouts[name], known.get(name)) for name, draft in drafts.items()]
+        log.warning(
+            "%s: no dct*.txt gives a date for %d documents, such as %s",
+            folder,
+            len(missing),
+            missing[0],
+        )
+    return [
+        _document(name, draft, *layouts[name], known.get(name)) for name, draft in drafts.items()
+    ]
 
 
 def files(folder: Path) -> list[Path]:
@@ -103,13 +118,26 @@ def labelled_files(folder: Path, documents: Sequence[Document]) -> dict[str, byt
     return contents
 
 
-def _document(name: str, draft: _Draft, text: str, sentences: list[list[Span]], date: str | None) -> Document:
+def _document(
+    name: str, draft: _Draft, text: str, sentences: list[list[Span]], date: str | None
+) -> Document:
     events = [
-        Event(mention, start, end, **{field: given[key] for key, field in _EVENT_FIELDS.items() if key in given})
+        Event(
+            mention,
+            start,
+            end,
+            **{field: given[key] for key, field in _EVENT_FIELDS.items() if key in given},
+        )
         for mention, start, end, given in draft.mentions("event")
     ]
     times = [
-        Timex(mention, start, end, given.get("type", "DATE"), given.get("value", given.get("val", "XXXX-XX-XX")))
+        Timex(
+            mention,
+            start,
+            end,
+            given.get("type", "DATE"),
+            given.get("value", given.get("val", "XXXX-XX-XX")),
+        )
         for mention, start, end, given in draft.mentions("timex")
     ]
     return Document(text, events, times, draft.links, date, name, sentences)
@@ -118,15 +146,22 @@ def _document(name: str, draft: _Draft, text: str, sentences: list[list[Span]], 
 def _rows(path: Path, width: int) -> Iterator[tuple[mln.Location, list[str]]]:
     for number, line in enumerate(mln.read_text(path).split("\n"), 1):
         if line.strip():
-            at, columns = mln.Location(str(path), number), [column.strip() for column in line.split("\t")]
+            at, columns = (
+                mln.Location(str(path), number),
+                [column.strip() for column in line.split("\t")],
+            )
             if len(columns) < width or any(columns[width:]):
-                raise mln.Error(f"expected {width} columns with tabs between them, not {len(columns)}", at)
+                raise mln.Error(
+                    f"expected {width} columns with tabs between them, not {len(columns)}", at
+                )
             yield at, columns[:width]
 
 
 def _place(sentence: str, token: str, at: mln.Location) -> tuple[int, int]:
     if not re.fullmatch(r"\d{1,9} \d{1,9}", f"{sentence} {token}"):
-        raise mln.Error(f"expected the numbers of a sentence and a token, not {sentence!r} and {token!r}", at)
+        raise mln.Error(
+            f"expected the numbers of a sentence and a token, not {sentence!r} and {token!r}", at
+        )
     return int(sentence), int(token)
 
 

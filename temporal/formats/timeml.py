@@ -36,7 +36,9 @@ def read(path: Path) -> Document:
         for name in names:
             if value := element.get(name, "").strip():
                 return value
-        raise mln.Error(f"this {etree.QName(element).localname} has no {' or '.join(names)}", at(element))
+        raise mln.Error(
+            f"this {etree.QName(element).localname} has no {' or '.join(names)}", at(element)
+        )
 
     def by_id(tag: str, name: str) -> dict[str, etree._Element]:
         found: dict[str, etree._Element] = {}
@@ -46,35 +48,59 @@ def read(path: Path) -> Document:
         return found
 
     if etree.QName(root).localname != "TimeML":
-        raise mln.Error(f"this is not TimeML: its root is <{etree.QName(root).localname}>", at(root))
+        raise mln.Error(
+            f"this is not TimeML: its root is <{etree.QName(root).localname}>", at(root)
+        )
     text, spans = _text(next(root.iter("{*}TEXT"), root))
     times = {
         name: Timex(name, *spans.get(element, (0, 0)), **_given(element, "type", "value"))
         for name, element in by_id("TIMEX3", "tid").items()
     }
     events = {
-        name: Event(name, *spans.get(element, (0, 0)), element.get("class", "").strip().upper() or "OCCURRENCE", **_given(element, *_ATTRIBUTES))
+        name: Event(
+            name,
+            *spans.get(element, (0, 0)),
+            element.get("class", "").strip().upper() or "OCCURRENCE",
+            **_given(element, *_ATTRIBUTES),
+        )
         for name, element in by_id("EVENT", "eid").items()
     }
     ids = {}
     for name, element in by_id("MAKEINSTANCE", "eiid").items():
         event = events.get(required(element, "eventID"))
         if event is None:
-            raise mln.Error(f"this instance names the unknown event {element.get('eventID')}", at(element))
+            raise mln.Error(
+                f"this instance names the unknown event {element.get('eventID')}", at(element)
+            )
         ids[name] = name if event.instance else event.id
-        events[ids[name]] = replace(event, id=ids[name], instance=name, **_given(element, *_ATTRIBUTES))  # type: ignore[arg-type]
+        events[ids[name]] = replace(
+            event, id=ids[name], instance=name, **_given(element, *_ATTRIBUTES)
+        )  # type: ignore[arg-type]
     links = []
     for element in root.iter("{*}TLINK"):
-        source, target = (ids.get(end, end) for end in (required(element, *names) for names in _ENDS))
-        links.append(Link(source, target, relations.parse(required(element, "relType"), at(element)), at=at(element)))
+        source, target = (
+            ids.get(end, end) for end in (required(element, *names) for names in _ENDS)
+        )
+        links.append(
+            Link(
+                source,
+                target,
+                relations.parse(required(element, "relType"), at(element)),
+                at=at(element),
+            )
+        )
 
     date_id = next(_creation_times(root), "t0" if "t0" not in times else "DCT").strip()
     value = times.pop(date_id).value if date_id in times else ""
     date = dates.parse_date(value) or (value if dates.period(value) else None)
     name = (root.findtext("{*}DOCID") or "").strip() or path.stem
-    document = Document(text, list(events.values()), list(times.values()), links, date, name, date_id=date_id)
+    document = Document(
+        text, list(events.values()), list(times.values()), links, date, name, date_id=date_id
+    )
     if date is None:
-        log.warning("%s: no DCT gives the document's date, so no time can be compared with it", path)
+        log.warning(
+            "%s: no DCT gives the document's date, so no time can be compared with it", path
+        )
     return document
 
 
@@ -84,12 +110,16 @@ def labelled(path: Path, document: Document) -> bytes:
     source, links = path.read_bytes().decode(encoding), list(document.links)
     matches = [match for match in _MARKUP.finditer(source) if match[1]]
     if len(matches) != len(links):
-        raise mln.Error(f"{path} has {len(matches)} TLINK tags, but its document has {len(links)} links")
+        raise mln.Error(
+            f"{path} has {len(matches)} TLINK tags, but its document has {len(links)} links"
+        )
     pieces, done = [], 0
     for match, link in zip(matches, links, strict=True):
         if relations.parse(match[1][1:-1]) != link.relation:
             if link.relation in relations.MATRES[:-1]:
-                raise mln.Error(f"TimeML has no relation {link.relation}: it orders only the starts")
+                raise mln.Error(
+                    f"TimeML has no relation {link.relation}: it orders only the starts"
+                )
             pieces += [source[done : match.start(1) + 1], link.relation or "NONE"]
             done = match.end(1) - 1
     return "".join([*pieces, source[done:]]).encode(encoding)
@@ -111,7 +141,9 @@ def _parse(path: Path) -> etree._ElementTree:
         return etree.fromstring(path.read_bytes(), parser).getroottree()
     except etree.XMLSyntaxError as error:
         cause = re.sub(r", line \d+, column \d+$", "", str(error.msg))
-        raise mln.Error(f"malformed XML: {cause}", mln.Location(str(path), error.lineno or 1)) from None
+        raise mln.Error(
+            f"malformed XML: {cause}", mln.Location(str(path), error.lineno or 1)
+        ) from None
 
 
 def _text(body: etree._Element) -> tuple[str, dict[etree._Element, Span]]:
@@ -126,7 +158,9 @@ def _text(body: etree._Element) -> tuple[str, dict[etree._Element, Span]]:
 
     def walk(element: etree._Element) -> None:
         start = length
-        add(element.text if isinstance(element.tag, str) else None)  # a comment's text is not the document's
+        add(
+            element.text if isinstance(element.tag, str) else None
+        )  # a comment's text is not the document's
         for child in element:
             walk(child)
             add(child.tail)
@@ -145,4 +179,6 @@ def _creation_times(root: etree._Element) -> Iterator[str]:
     yield from (time.get("tid", "") for time in root.iterfind(".//{*}DCT/{*}TIMEX3"))
     for function in ("CREATION_TIME", "PUBLICATION_TIME"):
         times = root.iter("{*}TIMEX3")
-        yield from (t.get("tid", "") for t in times if t.get("functionInDocument", "").upper() == function)
+        yield from (
+            t.get("tid", "") for t in times if t.get("functionInDocument", "").upper() == function
+        )

@@ -35,9 +35,13 @@ class PairHead(nn.Module):
         self.product = nn.Linear(_WIDTH, _WIDTH, bias=False)
         self.output = nn.Linear(_WIDTH, len(labels))
 
-    def forward(self, words: torch.Tensor, traits: torch.Tensor, layouts: torch.Tensor) -> torch.Tensor:
+    def forward(
+        self, words: torch.Tensor, traits: torch.Tensor, layouts: torch.Tensor
+    ) -> torch.Tensor:
         """Each argument has the axes (source or target, pair, feature)."""
-        as_source, as_target = (self.words(self.dropout(words)) + self.traits(traits)).chunk(2, dim=-1)
+        as_source, as_target = (self.words(self.dropout(words)) + self.traits(traits)).chunk(
+            2, dim=-1
+        )
         as_target = as_target.flip(0)
         hidden = as_source + as_target + self.product(as_source * as_target) + self.layouts(layouts)
         forwards, backwards = self.output(self.dropout(nn.functional.gelu(hidden)))
@@ -59,7 +63,9 @@ class Encoder(nn.Module):
 
     def adapters(self) -> bytes:
         """All that training changes, as safetensors."""
-        return safetensors.torch.save({name: p.detach().to("cpu", torch.float16) for name, p in self.trainable().items()})
+        return safetensors.torch.save(
+            {name: p.detach().to("cpu", torch.float16) for name, p in self.trainable().items()}
+        )
 
     def restore(self, adapters: bytes, *, output: bool = True) -> None:
         """Without `output`, the last layer stays as it is, so the labels may differ."""
@@ -69,31 +75,53 @@ class Encoder(nn.Module):
             raise mln.Error("the model's adapters are damaged") from None
         if not output:
             tensors |= self.head.output.state_dict(prefix="head.output.")
-        if {name: t.shape for name, t in tensors.items()} != {name: p.shape for name, p in self.trainable().items()}:
-            raise mln.Error(f"the adapters do not fit the encoder {self.base}: they were trained on another")
+        if {name: t.shape for name, t in tensors.items()} != {
+            name: p.shape for name, p in self.trainable().items()
+        }:
+            raise mln.Error(
+                f"the adapters do not fit the encoder {self.base}: they were trained on another"
+            )
         self.load_state_dict(tensors, strict=False)
 
     def trainable(self) -> dict[str, nn.Parameter]:
-        return {name: parameter for name, parameter in self.named_parameters() if parameter.requires_grad}
+        return {
+            name: parameter
+            for name, parameter in self.named_parameters()
+            if parameter.requires_grad
+        }
 
     def forward(self, batch: Sequence[Window]) -> torch.Tensor:
         """The logits of all the windows' pairs, in order."""
-        length, pairs = max(len(window.ids) for window in batch), [(i, p) for i, w in enumerate(batch) for p in w.pairs]
-        ids = torch.tensor([w.ids + [self.tokenizer.pad_token_id] * (length - len(w.ids)) for w in batch])
+        length, pairs = (
+            max(len(window.ids) for window in batch),
+            [(i, p) for i, w in enumerate(batch) for p in w.pairs],
+        )
+        ids = torch.tensor(
+            [w.ids + [self.tokenizer.pad_token_id] * (length - len(w.ids)) for w in batch]
+        )
         mask = torch.arange(length) < torch.tensor([len(window.ids) for window in batch])[:, None]
         ends = [(i, pair.source) for i, pair in pairs] + [(i, pair.target) for i, pair in pairs]
         subwords = [[i * length + position for position in end.subwords] for i, end in ends]
         starts = torch.tensor([0, *itertools.accumulate(map(len, subwords[:-1]))])
         traits = torch.zeros(len(ends), len(TRAITS))
-        traits[[row for row, (_, end) in enumerate(ends) for _ in end.traits], [t for _, end in ends for t in end.traits]] = 1
-        layouts = nn.functional.one_hot(torch.tensor([pair.layouts for _, pair in pairs]).T, len(LAYOUTS)).float()
+        traits[
+            [row for row, (_, end) in enumerate(ends) for _ in end.traits],
+            [t for _, end in ends for t in end.traits],
+        ] = 1
+        layouts = nn.functional.one_hot(
+            torch.tensor([pair.layouts for _, pair in pairs]).T, len(LAYOUTS)
+        ).float()
         device = self.device
         with self.precision():
-            states = self.body(input_ids=ids.to(device), attention_mask=mask.long().to(device)).last_hidden_state
+            states = self.body(
+                input_ids=ids.to(device), attention_mask=mask.long().to(device)
+            ).last_hidden_state
         flat = torch.tensor([position for some in subwords for position in some], device=device)
         words = nn.functional.embedding_bag(flat, states.flatten(0, 1).float(), starts.to(device))
         shape = 2, len(pairs), -1
-        logits: torch.Tensor = self.head(words.view(shape), traits.view(shape).to(device), layouts.to(device))
+        logits: torch.Tensor = self.head(
+            words.view(shape), traits.view(shape).to(device), layouts.to(device)
+        )
         return logits
 
     def precision(self) -> AbstractContextManager[Any]:
@@ -135,14 +163,19 @@ def _pretrained(base: str) -> tuple[Any, Any]:
     transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
-        model = transformers.AutoModel.from_pretrained(base, use_safetensors=True, trust_remote_code=False, dtype=torch.float32)
+        model = transformers.AutoModel.from_pretrained(
+            base, use_safetensors=True, trust_remote_code=False, dtype=torch.float32
+        )
         tokenizer = transformers.AutoTokenizer.from_pretrained(base, trust_remote_code=False)
     except (OSError, ValueError) as error:
         raise mln.Error(
             f"cannot load the encoder {base}: give a name on huggingface.co, which is fetched once, "
             f"or a folder with safetensors weights ({str(error).splitlines()[0]})"
         ) from None
-    if None in (tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.pad_token_id) or model.config.is_encoder_decoder:
+    if (
+        None in (tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.pad_token_id)
+        or model.config.is_encoder_decoder
+    ):
         raise mln.Error(f"{base} is not an encoder like BERT or RoBERTa")
     model.pooler = None  # it is never used, and often never trained
     return tokenizer, model

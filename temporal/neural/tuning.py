@@ -46,14 +46,18 @@ def fine_tune(
     encoder = Encoder(base, labels)
     if start:
         encoder.restore(start, output=False)
-    examples, held_out = ([w for d in some for w in windows(d, encoder.tokenizer)] for some in (training, development))
+    examples, held_out = (
+        [w for d in some for w in windows(d, encoder.tokenizer)] for some in (training, development)
+    )
     examples = [window for window in examples if (_targets([window], labels) != _UNLABELLED).any()]
     if not examples:
         raise mln.Error("there is nothing to learn from: no link is labelled")
     subwords = sum(len(window.ids) for window in examples)
     epochs = epochs or min(max(round(_SUBWORDS / subwords), _EPOCHS[0]), _EPOCHS[1])
     optimiser = torch.optim.AdamW(encoder.trainable().values(), _RATE, weight_decay=0.01)
-    run = hashlib.sha256(repr((_FORMAT, base, labels, epochs, seed, examples)).encode() + (start or b"")).hexdigest()
+    run = hashlib.sha256(
+        repr((_FORMAT, base, labels, epochs, seed, examples)).encode() + (start or b"")
+    ).hexdigest()
     for epoch in range(_resume(checkpoint, run, encoder, optimiser), epochs):
         torch.manual_seed(seed * 1000 + epoch)
         shuffler = random.Random(seed * 1000 + epoch)
@@ -61,9 +65,13 @@ def fine_tune(
         shuffler.shuffle(steps)
         typical = sum(len(window.pairs) for window in examples) / len(steps)
         encoder.train()
-        for number, batch in enumerate(tqdm(steps, f"encoder, epoch {epoch + 1} of {epochs}", leave=False, disable=None)):
+        for number, batch in enumerate(
+            tqdm(steps, f"encoder, epoch {epoch + 1} of {epochs}", leave=False, disable=None)
+        ):
             progress = (epoch + (number + 0.5) / len(steps)) / epochs
-            optimiser.param_groups[0]["lr"] = _RATE * min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
+            optimiser.param_groups[0]["lr"] = _RATE * min(
+                progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP)
+            )
             targets = _targets(batch, labels).to(encoder.device)
             loss = torch.nn.functional.cross_entropy(encoder(batch), targets, reduction="sum")
             # Between each pair counting alike and each batch: long sentences have many pairs.
@@ -80,7 +88,11 @@ def fine_tune(
 
 
 def _targets(batch: Sequence[Window], labels: tuple[str, ...]) -> torch.Tensor:
-    found = (p.link.relation and relations.coarsen(p.link.relation, labels) for window in batch for p in window.pairs)
+    found = (
+        p.link.relation and relations.coarsen(p.link.relation, labels)
+        for window in batch
+        for p in window.pairs
+    )
     return torch.tensor([labels.index(label) if label else _UNLABELLED for label in found])
 
 
@@ -94,7 +106,9 @@ def _accuracy(encoder: Encoder, held_out: Sequence[Window]) -> str:
     return f": development accuracy {right / total:.3f}" if total else ""
 
 
-def _save(path: Path, run: str, epoch: int, encoder: Encoder, optimiser: torch.optim.Optimizer) -> None:
+def _save(
+    path: Path, run: str, epoch: int, encoder: Encoder, optimiser: torch.optim.Optimizer
+) -> None:
     tensors = {}
     for name, parameter in encoder.trainable().items():
         state = {"value": parameter.detach(), **optimiser.state[parameter]}
@@ -120,6 +134,8 @@ def _resume(path: Path | None, run: str, encoder: Encoder, optimiser: torch.opti
         if key == "value":
             parameters[name].data.copy_(tensor)
         else:
-            optimiser.state[parameters[name]][key] = tensor.clone() if key == "step" else tensor.to(encoder.device, copy=True)
+            optimiser.state[parameters[name]][key] = (
+                tensor.clone() if key == "step" else tensor.to(encoder.device, copy=True)
+            )
     log.info("going on from epoch %s, in %s", metadata["epoch"], path)
     return int(metadata["epoch"])

@@ -23,7 +23,9 @@ TRAITS = (
     *("OCCURRENCE", "PERCEPTION", "REPORTING", "ASPECTUAL", "STATE", "I_STATE", "I_ACTION"),
     *("DATE", "TIME", "DURATION", "SET", "DCT", *relations.DENSE),
 )
-LAYOUTS = tuple(itertools.product(("forward", "backward"), ("same sentence", "apart"), (None, "E", "F")))
+LAYOUTS = tuple(
+    itertools.product(("forward", "backward"), ("same sentence", "apart"), (None, "E", "F"))
+)
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,10 @@ def windows(document: Document, tokenizer: Any, *, longest: int = WINDOW) -> lis
         name: min(bisect.bisect(piece_ends, document.mentions[name].start), len(pieces) - 1)
         for name in (analysis.spans if pieces else ())
     }
-    needs = [tuple(sorted({piece_of[e] for e in (link.source, link.target) if e in piece_of})) for link in document.links]
+    needs = [
+        tuple(sorted({piece_of[e] for e in (link.source, link.target) if e in piece_of}))
+        for link in document.links
+    ]
     homes = _homes(set(needs), [len(ids) for ids, _ in pieces], longest)
     result: dict[tuple[int, ...], Window] = {}
     for link, need in zip(document.links, needs, strict=True):
@@ -69,7 +74,10 @@ def windows(document: Document, tokenizer: Any, *, longest: int = WINDOW) -> lis
             if name in piece_of:
                 mention, offsets = document.mentions[name], pieces[piece_of[name]][1]
                 before = 1 + sum(len(pieces[piece][0]) for piece in home if piece < piece_of[name])
-                first = min(bisect.bisect(offsets, mention.start, key=lambda span: span[1]), len(offsets) - 1)
+                first = min(
+                    bisect.bisect(offsets, mention.start, key=lambda span: span[1]),
+                    len(offsets) - 1,
+                )
                 last = bisect.bisect_left(offsets, mention.end, key=lambda span: span[0])
                 subwords = range(before + first, before + max(last, first + 1))
             ends.append(End(subwords, _traits(document, name)))
@@ -77,20 +85,37 @@ def windows(document: Document, tokenizer: Any, *, longest: int = WINDOW) -> lis
     return list(result.values())
 
 
-def _pieces(analysis: Analysis, tokenizer: Any) -> Iterator[tuple[list[int], list[tuple[int, int]]]]:
+def _pieces(
+    analysis: Analysis, tokenizer: Any
+) -> Iterator[tuple[list[int], list[tuple[int, int]]]]:
     """Each piece's subwords, and their offsets into the text."""
     for sentence in filter(None, analysis.sentences):
         start, end = analysis.offsets[sentence.start][0], analysis.offsets[sentence[-1]][1]
-        kept = [i for i in range(start, end) if not (analysis.document.text[i].isspace() and analysis.document.text[i - 1].isspace())]
+        kept = [
+            i
+            for i in range(start, end)
+            if not (analysis.document.text[i].isspace() and analysis.document.text[i - 1].isspace())
+        ]
         text = " " + "".join(" " if (c := analysis.document.text[i]).isspace() else c for i in kept)
-        encoded = tokenizer(text, add_special_tokens=False, return_offsets_mapping=True, split_special_tokens=True, verbose=False)
+        encoded = tokenizer(
+            text,
+            add_special_tokens=False,
+            return_offsets_mapping=True,
+            split_special_tokens=True,
+            verbose=False,
+        )
         ids, place = encoded["input_ids"], [start, *kept, end]
-        offsets = [(place[first], place[max(last - 1, first)] + 1) for first, last in encoded["offset_mapping"]]
+        offsets = [
+            (place[first], place[max(last - 1, first)] + 1)
+            for first, last in encoded["offset_mapping"]
+        ]
         for first in range(0, len(ids), PIECE):
             yield ids[first : first + PIECE], offsets[first : first + PIECE]
 
 
-def _homes(needs: set[tuple[int, ...]], lengths: Sequence[int], longest: int) -> dict[tuple[int, ...], tuple[int, ...]]:
+def _homes(
+    needs: set[tuple[int, ...]], lengths: Sequence[int], longest: int
+) -> dict[tuple[int, ...], tuple[int, ...]]:
     """For each set of pieces that a link needs, the pieces of its window."""
     groups: list[list[tuple[int, ...]]] = []
     covered: set[int] = set()
@@ -112,7 +137,10 @@ def _traits(document: Document, name: str) -> list[int]:
     elif name == document.date_id:
         traits = ["DCT"]
     else:
-        traits = [mention.type, dates.order(mention.value, document.date or "", document.date) or relations.VAGUE]
+        traits = [
+            mention.type,
+            dates.order(mention.value, document.date or "", document.date) or relations.VAGUE,
+        ]
     return [TRAITS.index(trait) for trait in traits if trait in TRAITS]
 
 

@@ -12,7 +12,18 @@ from temporal.timeline import Timeline
 
 JSON_VERSION = 1
 _ATTRIBUTES = ("tense", "aspect", "polarity", "pos")
-_COLUMNS = ("document", "id", "text", "earliest", "latest", "when", "start", "end", "class", *_ATTRIBUTES)
+_COLUMNS = (
+    "document",
+    "id",
+    "text",
+    "earliest",
+    "latest",
+    "when",
+    "start",
+    "end",
+    "class",
+    *_ATTRIBUTES,
+)
 
 
 def to_data(timeline: Timeline) -> dict[str, Any]:
@@ -23,7 +34,10 @@ def to_data(timeline: Timeline) -> dict[str, Any]:
         "text": document.text,
         "date": document.date,
         "events": [_event(timeline, event) for event in document.events],
-        "times": [{**_span(document, time), "type": time.type, "value": time.value} for time in document.times],
+        "times": [
+            {**_span(document, time), "type": time.type, "value": time.value}
+            for time in document.times
+        ],
         "links": [
             {
                 "source": link.source,
@@ -40,14 +54,27 @@ def from_data(data: Mapping[str, Any]) -> Timeline:
     """The timeline that `to_data` gave, or that `json.load` reads from `to_json`'s text."""
     try:
         if data["version"] != JSON_VERSION:
-            raise mln.Error(f"this timeline has format {data['version']}, which needs a newer temporal-mln")
+            raise mln.Error(
+                f"this timeline has format {data['version']}, which needs a newer temporal-mln"
+            )
         events = [
-            Event(e["id"], e["start"], e["end"], e["class"], **{key: e[key] for key in _ATTRIBUTES if key in e})
+            Event(
+                e["id"],
+                e["start"],
+                e["end"],
+                e["class"],
+                **{key: e[key] for key in _ATTRIBUTES if key in e},
+            )
             for e in data["events"]
         ]
         times = [Timex(t["id"], t["start"], t["end"], t["type"], t["value"]) for t in data["times"]]
-        links = [Link(k["source"], k["target"], k["relation"], confidence=k.get("confidence")) for k in data["links"]]
-        return Timeline(Document(data["text"], events, times, links, data["date"], data.get("id", "text")))
+        links = [
+            Link(k["source"], k["target"], k["relation"], confidence=k.get("confidence"))
+            for k in data["links"]
+        ]
+        return Timeline(
+            Document(data["text"], events, times, links, data["date"], data.get("id", "text"))
+        )
     except (KeyError, TypeError) as error:
         raise mln.Error(f"this is not a timeline's JSON: {error!r}") from None
 
@@ -63,21 +90,39 @@ def to_csv(timeline: Timeline) -> str:
     writer = csv.DictWriter(table, _COLUMNS, lineterminator="\r\n")
     writer.writeheader()
     for event in timeline.events:
-        row = {"document": timeline.document.name, **_event(timeline, event), "when": str(timeline.bounds(event.id))}
+        row = {
+            "document": timeline.document.name,
+            **_event(timeline, event),
+            "when": str(timeline.bounds(event.id)),
+        }
         writer.writerow({column: _as_text(cell) for column, cell in row.items()})
     return table.getvalue()
 
 
 def _as_text(cell: object) -> object:
     """A spreadsheet would take a cell that starts with a sign for a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+    return (
+        f"'{cell}"
+        if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+        else cell
+    )
 
 
 def _span(document: Document, mention: Mention) -> dict[str, Any]:
-    return {"id": mention.id, "start": mention.start, "end": mention.end, "text": document.text[mention.start : mention.end]}
+    return {
+        "id": mention.id,
+        "start": mention.start,
+        "end": mention.end,
+        "text": document.text[mention.start : mention.end],
+    }
 
 
 def _event(timeline: Timeline, event: Event) -> dict[str, Any]:
     bounds = timeline.bounds(event.id)
     attributes = {"class": event.cls, **{name: getattr(event, name) for name in _ATTRIBUTES}}
-    return {**_span(timeline.document, event), **attributes, "earliest": bounds.earliest, "latest": bounds.latest}
+    return {
+        **_span(timeline.document, event),
+        **attributes,
+        "earliest": bounds.earliest,
+        "latest": bounds.latest,
+    }

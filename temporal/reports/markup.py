@@ -30,7 +30,9 @@ def to_timeml(timeline: Timeline) -> str:
     etree.SubElement(root, "DOCID").text = _NOT_XML.sub(" ", document.name)
     value = document.mentions[document.date_id].value  # type: ignore[union-attr]
     date = {"tid": document.date_id, "type": "TIME" if "T" in value else "DATE", "value": value}
-    etree.SubElement(etree.SubElement(root, "DCT"), "TIMEX3", date, functionInDocument="CREATION_TIME").text = value
+    etree.SubElement(
+        etree.SubElement(root, "DCT"), "TIMEX3", date, functionInDocument="CREATION_TIME"
+    ).text = value
     body, last = etree.SubElement(root, "TEXT"), None
     for piece, mention in segments(document):
         text = _NOT_XML.sub(" ", piece)
@@ -38,7 +40,9 @@ def to_timeml(timeline: Timeline) -> str:
             last = etree.SubElement(body, "EVENT", {"eid": mention.id, "class": mention.cls})
             last.text = text
         elif mention:
-            last = etree.SubElement(body, "TIMEX3", tid=mention.id, type=mention.type, value=mention.value)
+            last = etree.SubElement(
+                body, "TIMEX3", tid=mention.id, type=mention.type, value=mention.value
+            )
             last.text = text
         elif last is None:
             body.text = text
@@ -47,13 +51,21 @@ def to_timeml(timeline: Timeline) -> str:
     instances = {event.id: f"ei{number}" for number, event in enumerate(document.events, 1)}
     for event in document.events:
         attributes = {name: getattr(event, name) for name in ("tense", "aspect", "polarity", "pos")}
-        etree.SubElement(root, "MAKEINSTANCE", {"eiid": instances[event.id], "eventID": event.id, **attributes})
+        etree.SubElement(
+            root, "MAKEINSTANCE", {"eiid": instances[event.id], "eventID": event.id, **attributes}
+        )
     for number, link in enumerate(document.links, 1):
         if link.relation in relations.MATRES[:-1]:
             raise mln.Error(f"TimeML has no relation {link.relation}: it orders only the starts")
         element = etree.SubElement(root, "TLINK", lid=f"l{number}", relType=link.relation or "NONE")
-        element.set("eventInstanceID" if link.source in instances else "timeID", instances.get(link.source, link.source))
-        element.set("relatedToEventInstance" if link.target in instances else "relatedToTime", instances.get(link.target, link.target))
+        element.set(
+            "eventInstanceID" if link.source in instances else "timeID",
+            instances.get(link.source, link.source),
+        )
+        element.set(
+            "relatedToEventInstance" if link.target in instances else "relatedToTime",
+            instances.get(link.target, link.target),
+        )
     root.text = "\n"
     for child in root:
         child.tail = "\n"

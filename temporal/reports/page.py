@@ -16,15 +16,28 @@ from temporal.reports.terminal import context
 from temporal.timeline import Timeline
 
 _ROW, _GUTTER = 30, 130  # pixels: the height of a row, and the room for arcs beside it
-_STYLES = {"BEFORE": "order", "AFTER": "order", "SIMULTANEOUS": "same", "INCLUDES": "within", "IS_INCLUDED": "within"}
+_STYLES = {
+    "BEFORE": "order",
+    "AFTER": "order",
+    "SIMULTANEOUS": "same",
+    "INCLUDES": "within",
+    "IS_INCLUDED": "within",
+}
 
 
 def to_html(timeline: Timeline) -> str:
     document = timeline.document
     links = [link for link in document.links if link.relation not in (None, relations.VAGUE)]
     linked = {end for link in links for end in (link.source, link.target)}
-    shown = [m for m in timeline.order if isinstance(m, Event) or m.id in linked or (m.id == document.date_id and document.date)]
-    placed, loose = ([m for m in shown if (m.id in linked or isinstance(m, Timex)) == side] for side in (True, False))
+    shown = [
+        m
+        for m in timeline.order
+        if isinstance(m, Event) or m.id in linked or (m.id == document.date_id and document.date)
+    ]
+    placed, loose = (
+        [m for m in shown if (m.id in linked or isinstance(m, Timex)) == side]
+        for side in (True, False)
+    )
     place = {mention.id: number for number, mention in enumerate(placed)}
     script = _asset("page.js")
     return _template().render(
@@ -36,7 +49,9 @@ def to_html(timeline: Timeline) -> str:
         size=(_GUTTER, _ROW * len(placed)),
         data={
             "names": {name: document.words(name) for name in document.mentions},
-            "notes": {mention.id: _note(timeline, mention) for mention in document.mentions.values()},
+            "notes": {
+                mention.id: _note(timeline, mention) for mention in document.mentions.values()
+            },
             "links": list(_link_data(timeline, links)),
         },
         style=_asset("page.css"),
@@ -48,24 +63,51 @@ def to_html(timeline: Timeline) -> str:
 def _row(timeline: Timeline, mention: Event | Timex) -> dict[str, Any]:
     document = timeline.document
     if isinstance(mention, Timex):
-        return {"id": mention.id, "kind": "time", "words": document.words(mention.id), "when": mention.value}
+        return {
+            "id": mention.id,
+            "kind": "time",
+            "words": document.words(mention.id),
+            "when": mention.value,
+        }
     before, after = context(document, mention)
     when = str(timeline.bounds(mention.id))
-    return {"id": mention.id, "kind": "event", "words": document.words(mention.id), "before": before, "after": after, "when": when}
+    return {
+        "id": mention.id,
+        "kind": "event",
+        "words": document.words(mention.id),
+        "before": before,
+        "after": after,
+        "when": when,
+    }
 
 
 def _note(timeline: Timeline, mention: Event | Timex) -> str:
     if isinstance(mention, Timex):
         return f"{mention.type.lower()} · {mention.value}"
-    traits = (trait.lower().replace("_", " ") for trait in (mention.cls, mention.tense, mention.aspect) if trait != "NONE")
-    return " · ".join([str(timeline.bounds(mention.id)) or "no date is implied", *traits, *["negated"] * (mention.polarity == "NEG")])
+    traits = (
+        trait.lower().replace("_", " ")
+        for trait in (mention.cls, mention.tense, mention.aspect)
+        if trait != "NONE"
+    )
+    return " · ".join(
+        [
+            str(timeline.bounds(mention.id)) or "no date is implied",
+            *traits,
+            *["negated"] * (mention.polarity == "NEG"),
+        ]
+    )
 
 
 def _arc(link: Link, place: dict[str, int]) -> dict[str, str]:
     top, bottom = sorted(_ROW * place[end] + _ROW // 2 for end in (link.source, link.target))
     bulge = _GUTTER - min(16 * ((bottom - top) / _ROW) ** 0.7 + 6, _GUTTER * 1.25)
     path = f"M{_GUTTER} {top}C{bulge:.0f} {top} {bulge:.0f} {bottom} {_GUTTER} {bottom}"
-    return {"path": path, "style": _STYLES.get(link.relation or "", "within"), "source": link.source, "target": link.target}
+    return {
+        "path": path,
+        "style": _STYLES.get(link.relation or "", "within"),
+        "source": link.source,
+        "target": link.target,
+    }
 
 
 def _link_data(timeline: Timeline, links: list[Link]) -> Iterator[dict[str, Any]]:
@@ -77,12 +119,18 @@ def _link_data(timeline: Timeline, links: list[Link]) -> Iterator[dict[str, Any]
     for link in links:
         a, c, label = link.source, link.target, link.relation or relations.VAGUE
         between = (b for b in min(known[a], known[c], key=len) if b in known[a] and b in known[c])
-        through = ([known[a][b], b, known[b][c]] for b in between if relations.compose(known[a][b], known[b][c], (label,)))
+        through = (
+            [known[a][b], b, known[b][c]]
+            for b in between
+            if relations.compose(known[a][b], known[b][c], (label,))
+        )
         yield {
             "ends": [a, c],
             "labels": [label, relations.converse(label)],
             "confidence": link.confidence and round(link.confidence, 2),
-            "reasons": [[round(weight, 3), formula] for weight, formula in timeline.reasons.get((a, c), [])],
+            "reasons": [
+                [round(weight, 3), formula] for weight, formula in timeline.reasons.get((a, c), [])
+            ],
             "through": next(through, None),
         }
 
@@ -93,4 +141,6 @@ def _asset(name: str) -> str:
 
 @cache
 def _template() -> jinja2.Template:
-    return jinja2.Environment(autoescape=True, keep_trailing_newline=True).from_string(_asset("page.html"))
+    return jinja2.Environment(autoescape=True, keep_trailing_newline=True).from_string(
+        _asset("page.html")
+    )

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Iterator, Sequence
 
 from temporal.document import Document, Event
@@ -10,15 +11,25 @@ from temporal.scoring import Score
 from temporal.timeline import Timeline
 
 SCORE_VERSION = 1
-_CONTEXT = 28  # characters on each side of an event
+_CONTEXT = 30  # characters on each side of an event
 _MAX_REASONS = 8
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z]|\Z)|\n\s*\n")
 
 
 def table(rows: Sequence[Sequence[object]], *, left: int = 1) -> str:
     """Aligned columns: the first few to the left, and the others, which hold numbers, to the right."""
-    cells = [[f"{cell:.3f}" if isinstance(cell, float) else printable(str(cell)) for cell in row] for row in rows]
+    cells = [
+        [f"{cell:.3f}" if isinstance(cell, float) else printable(str(cell)) for cell in row]
+        for row in rows
+    ]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    lines = ("  ".join(c.ljust(w) if i < left else c.rjust(w) for i, (c, w) in enumerate(zip(row, widths, strict=True))) for row in cells)
+    lines = (
+        "  ".join(
+            c.ljust(w) if i < left else c.rjust(w)
+            for i, (c, w) in enumerate(zip(row, widths, strict=True))
+        )
+        for row in cells
+    )
     return "".join(f"{line.rstrip()}\n" for line in lines)
 
 
@@ -28,13 +39,14 @@ def printable(text: str) -> str:
 
 
 def context(document: Document, event: Event) -> tuple[str, str]:
-    """The whole words just before an event and just after it, within its paragraph."""
-    before = document.text[max(event.start - _CONTEXT, 0) : event.start]
-    after = document.text[event.end : event.end + _CONTEXT]
-    left = before.replace("\r", "").split("\n\n")[-1].split()[event.start > _CONTEXT :]
-    right = after.replace("\r", "").split("\n\n")[0].split()
-    right = right[:-1] if event.end + _CONTEXT < len(document.text) and len(right) > 1 else right
-    return " ".join(left) + " " * (bool(left) and before[-1].isspace()), " " * (bool(right) and after[0].isspace()) + " ".join(right)
+    """The whole words just before an event and just after it, as far as its sentence seems to go."""
+    first, last = max(event.start - _CONTEXT, 0), event.end + _CONTEXT
+    before, after = document.text[first : event.start], document.text[event.end : last]
+    before = _SENTENCE_END.split(re.sub(r"^\S*", "", before) if first else before)[-1]
+    after = _SENTENCE_END.split(
+        re.sub(r"\S*\Z", "", after) if last < len(document.text) else after
+    )[0]
+    return re.sub(r"\s+", " ", before).lstrip(), re.sub(r"\s+", " ", after).rstrip()
 
 
 def to_table(timeline: Timeline) -> str:
@@ -43,23 +55,48 @@ def to_table(timeline: Timeline) -> str:
     for event in timeline.events:
         before, after = context(document, event)
         words = document.words(event.id)
-        rows.append((str(timeline.bounds(event.id)) or "?", f"{event.id} {words}", f"{before}[{words}]{after}"))
-    times = [("value", "time"), *((time.value, f"{time.id} {document.words(time.id)}") for time in document.times)]
+        rows.append(
+            (
+                str(timeline.bounds(event.id)) or "?",
+                f"{event.id} {words}",
+                f"{before}[{words}]{after}",
+            )
+        )
+    times = [
+        ("value", "time"),
+        *((time.value, f"{time.id} {document.words(time.id)}") for time in document.times),
+    ]
     heading = f"{document.name}: {len(document.events)} events, {len(document.times)} times, {len(document.links)} links"
-    return "\n".join([f"{printable(heading)}\n", *(table(some, left=3) for some in (rows, times) if len(some) > 1)])
+    return "\n".join(
+        [
+            f"{printable(heading)}\n",
+            *(table(some, left=3) for some in (rows, times) if len(some) > 1),
+        ]
+    )
 
 
 def links_table(document: Document) -> str:
-    rows = [(document.describe(link.source), link.relation or "NONE", document.describe(link.target)) for link in document.links]
+    rows = [
+        (document.describe(link.source), link.relation or "NONE", document.describe(link.target))
+        for link in document.links
+    ]
     return table(rows, left=3)
 
 
 def score_text(score: Score) -> str:
-    kinds = [(kind, part.accuracy, part.correct, len(part.answers)) for kind, part in (*score.by_kind.items(), ("all", score))]
-    labels = [(label, *quality, sum(score.confusion[label].values())) for label, quality in score.by_label.items()]
+    kinds = [
+        (kind, part.accuracy, part.correct, len(part.answers))
+        for kind, part in (*score.by_kind.items(), ("all", score))
+    ]
+    labels = [
+        (label, *quality, sum(score.confusion[label].values()))
+        for label, quality in score.by_label.items()
+    ]
     confusion = [(gold, *row.values()) for gold, row in score.confusion.items()]
     notes = f"contradictory documents: {score.contradictory} of {score.documents}\n"
-    notes += f"gold links with no answer, which are not counted: {score.unanswered}\n" * bool(score.unanswered)
+    notes += f"gold links with no answer, which are not counted: {score.unanswered}\n" * bool(
+        score.unanswered
+    )
     return "\n".join(
         [
             table([("pairs", "accuracy", "correct", "answers"), *kinds]),
@@ -102,11 +139,18 @@ def _explanation(found: LinkExplanation) -> Iterator[str]:
         yield "The given links and the dates leave no other answer."
     for heading, supports in (("For it", True), ("Against it", False)):
         if reasons := [reason for reason in found.reasons if reason.supports == supports]:
-            yield from ("", f"{heading}: {sum(abs(reason.weight) for reason in reasons):.3f} from {len(reasons)} formulas")
+            yield from (
+                "",
+                f"{heading}: {sum(abs(reason.weight) for reason in reasons):.3f} from {len(reasons)} formulas",
+            )
             for reason in reasons[:_MAX_REASONS]:
                 yield f"  {'hard' if math.isinf(reason.weight) else f'{reason.weight:.3f}':>7}  {reason.formula}    ({reason.at})"
     if found.preferred:
-        cause = "these rule that out" if found.ruled_out_by else "the formulas over several links outweigh that"
+        cause = (
+            "these rule that out"
+            if found.ruled_out_by
+            else "the formulas over several links outweigh that"
+        )
         yield from ("", f"On its own it would be {found.preferred}, but {cause}.")
         yield from (f"  {line}" for line in found.ruled_out_by)
     if found.implied_by:

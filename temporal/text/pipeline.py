@@ -39,24 +39,36 @@ def annotate(
 
 
 def find_mentions(
-    text: str, date: str | datetime.date | None = None, *, name: str = "text", tagger: Tagger | None = None
+    text: str,
+    date: str | datetime.date | None = None,
+    *,
+    name: str = "text",
+    tagger: Tagger | None = None,
 ) -> Document:
     """The text with its events, its times, and the links to decide."""
-    analysis = Analysis(Document(text, date=checked_date(date), name=name, sentences=tokens.sentences(text)))
+    analysis = Analysis(
+        Document(text, date=checked_date(date), name=name, sentences=tokens.sentences(text))
+    )
     events = (tagger or shipped_tagger()).find(analysis)
     times, missed_date = find_times(analysis, events)
     if missed_date:
         log.warning("%s: it has no date (see --date), so its relative times stay unresolved", name)
     in_times = {offset for time in times for offset in range(time.start, time.end)}
     kept = (event for event in events if event.start not in in_times)
-    document = replace(analysis.document, times=times, events=[replace(e, id=f"e{i}") for i, e in enumerate(kept, 1)])
+    document = replace(
+        analysis.document,
+        times=times,
+        events=[replace(e, id=f"e{i}") for i, e in enumerate(kept, 1)],
+    )
     return replace(document, links=list(_pairs(document)))
 
 
 def checked_date(date: str | datetime.date | None) -> str | None:
     value = None if date is None else dates.parse_date(str(date))
     if date is not None and value is None:
-        raise mln.Error(f"{str(date)!r} is not a date like 2013-03-22 or 2013-03-22T14:30, year first")
+        raise mln.Error(
+            f"{str(date)!r} is not a date like 2013-03-22 or 2013-03-22T14:30, year first"
+        )
     return value
 
 
@@ -67,15 +79,22 @@ def _pairs(document: Document) -> Iterator[Link]:
     for number, (name, sentence) in enumerate(placed):
         for other, its_sentence in placed[number + 1 : number + 1 + MAX_DISTANCE]:
             if its_sentence <= sentence + 1:
-                time_first = isinstance(document.mentions[other], Event) > isinstance(document.mentions[name], Event)
+                time_first = isinstance(document.mentions[other], Event) > isinstance(
+                    document.mentions[name], Event
+                )
                 yield Link(other, name) if time_first else Link(name, other)
         yield Link(name, document.date_id)
 
 
 def _reasons(decoding: Decoding) -> dict[tuple[str, str], list[tuple[float, str]]]:
-    found = {name: mln.local_reasons(decoding.network, decoding.solution, name) for name in decoding.answers}
+    found = {
+        name: mln.local_reasons(decoding.network, decoding.solution, name)
+        for name in decoding.answers
+    }
     return {
-        (link.source, link.target): [(r.weight, r.formula) for r in found[question.predicate].get(question.key, [])]
+        (link.source, link.target): [
+            (r.weight, r.formula) for r in found[question.predicate].get(question.key, [])
+        ]
         for link, question in zip(decoding.document.links, decoding.reading.questions, strict=True)
         if question
     }

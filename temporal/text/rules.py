@@ -8,7 +8,9 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-_TABLE = tomllib.loads(files("temporal.formulas").joinpath("times.toml").read_text(encoding="utf-8"))
+_TABLE = tomllib.loads(
+    files("temporal.formulas").joinpath("times.toml").read_text(encoding="utf-8")
+)
 _WORDS = {
     name: {spelling.lower(): meaning for spelling, meaning in word.items()}
     for name, word in _TABLE["words"].items()
@@ -20,11 +22,26 @@ _TRIGGERS = frozenset(
     + [
         spelling.split()[0]
         for name, word in _WORDS.items()
-        if name not in ("number", "nth", "ordinal", "shift", "step", "direction", "relative", "later", "of_year", "of_week")
+        if name
+        not in (
+            "number",
+            "nth",
+            "ordinal",
+            "shift",
+            "step",
+            "direction",
+            "relative",
+            "later",
+            "of_year",
+            "of_week",
+        )
         for spelling in word
     ]
 )
-PAST_BEFORE, FUTURE_BEFORE = (re.compile(rf"\b(?:{_TABLE['cues'][name]})\s+$", re.IGNORECASE) for name in ("past_before", "future_before"))
+PAST_BEFORE, FUTURE_BEFORE = (
+    re.compile(rf"\b(?:{_TABLE['cues'][name]})\s+$", re.IGNORECASE)
+    for name in ("past_before", "future_before")
+)
 FUTURE_CLAUSE = re.compile(rf"\b(?:{_TABLE['cues']['future_clause']})\b", re.IGNORECASE)
 _REACH = 8  # words before a trigger at which a match may start
 _WORD = re.compile(r"['’]\d+|[^\W_]+(?:\.m)?")
@@ -55,7 +72,9 @@ def matches(text: str, start: int, end: int) -> Iterator[Match]:
     words = list(_WORD.finditer(text, start, end))
     triggers = [i for i, word in enumerate(words) if _is_trigger(word[0].lower())]
     done = start
-    for i in sorted({i for trigger in triggers for i in range(max(trigger - _REACH, 0), trigger + 1)}):
+    for i in sorted(
+        {i for trigger in triggers for i in range(max(trigger - _REACH, 0), trigger + 1)}
+    ):
         if (position := words[i].start()) >= done and (found := _best(text, start, position, end)):
             done = found.end
             if found.value != "none":
@@ -63,7 +82,11 @@ def matches(text: str, start: int, end: int) -> Iterator[Match]:
 
 
 def _is_trigger(word: str) -> bool:
-    return word in _TRIGGERS or word.removesuffix("s") in _TRIGGERS or not word.replace(".", "").isalpha()
+    return (
+        word in _TRIGGERS
+        or word.removesuffix("s") in _TRIGGERS
+        or not word.replace(".", "").isalpha()
+    )
 
 
 def _best(text: str, start: int, position: int, end: int) -> Match | None:
@@ -97,7 +120,9 @@ def number(spelling: object) -> float:
         return float(digits[0].replace(",", ""))
     total, values = 0, _WORDS["number"] | _WORDS["nth"]
     for value in filter(None, map(values.get, re.split(r"[\s-]", str(spelling)))):
-        total = total + value if value < 100 else total - total % value + (total % value or 1) * value
+        total = (
+            total + value if value < 100 else total - total % value + (total % value or 1) * value
+        )
     return total or 1
 
 
@@ -106,7 +131,9 @@ def _rules() -> list[Rule]:
     serial = iter(range(10**6))
     return [
         Rule(
-            re.compile(f"{_BEFORE}(?:{_expand(rule['match'], serial)}){_AFTER}", re.IGNORECASE | re.ASCII),
+            re.compile(
+                f"{_BEFORE}(?:{_expand(rule['match'], serial)}){_AFTER}", re.IGNORECASE | re.ASCII
+            ),
             rule["value"],
             re.compile(rf"\b(?:{rule['after']})\s+$", re.IGNORECASE) if "after" in rule else None,
             "tense" in rule,
@@ -134,7 +161,10 @@ def _expand(pattern: str, serial: Iterator[int] | None) -> str:
         word = _TABLE["words"][name]
         if isinstance(word, dict):
             spellings = sorted(word, key=len, reverse=True)
-            word = "|".join(s.replace("'", "['’]") if s.islower() else f"(?-i:{s}|{s.upper()})" for s in spellings)
+            word = "|".join(
+                s.replace("'", "['’]") if s.islower() else f"(?-i:{s}|{s.upper()})"
+                for s in spellings
+            )
         return f"({f'?P<{name}__{next(numbers)}>' if numbers else '?:'}{_expand(word, None)})"
 
     return re.sub(r"<(\?)?(\w+)>|[ _]", replace, pattern)

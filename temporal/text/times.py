@@ -20,7 +20,9 @@ _DAY = re.compile(r"[\dX]{4}-(?:[\dX]{2}-[\dX]{2}|WXX-\d)")
 def find_times(analysis: Analysis, events: Sequence[Event]) -> tuple[list[Timex], bool]:
     """The times, numbered from t1, and whether any of them needed a date that the text lacks."""
     document, text = analysis.document, analysis.document.text
-    spans = [(analysis.offsets[s.start][0], analysis.offsets[s[-1]][1]) for s in analysis.sentences if s]
+    spans = [
+        (analysis.offsets[s.start][0], analysis.offsets[s[-1]][1]) for s in analysis.sentences if s
+    ]
     found = [(span, list(rules.matches(text, *span))) for span in spans]
     orders = {
         int(m.fields["first"]) > 12
@@ -29,7 +31,9 @@ def find_times(analysis: Analysis, events: Sequence[Event]) -> tuple[list[Timex]
         if "first" in m.fields and max(int(m.fields["first"]), int(m.fields["other"])) > 12
     }
     today = dates.period(document.date or "")
-    context = Context(today.start.date() if today else None, day_first=orders.pop() if len(orders) == 1 else None)
+    context = Context(
+        today.start.date() if today else None, day_first=orders.pop() if len(orders) == 1 else None
+    )
     finite = [event for event in events if event.tense in ("PAST", "PRESENT", "FUTURE")]
     times: list[Timex] = []
     ambiguous, earlier = [], list[str]()
@@ -53,7 +57,11 @@ def find_times(analysis: Analysis, events: Sequence[Event]) -> tuple[list[Timex]
         for start in sorted(results):
             times.append(Timex(f"t{len(times) + 1}", start, *results[start]))
     if ambiguous:
-        log.warning("%s: %s could have the day or the month first, so both stay unresolved", document.name, ambiguous[0])
+        log.warning(
+            "%s: %s could have the day or the month first, so both stay unresolved",
+            document.name,
+            ambiguous[0],
+        )
     return times, context.missed_today
 
 
@@ -68,7 +76,9 @@ def _days_near(clock: rules.Match, results: dict[int, tuple[int, str, str]]) -> 
     return [results[start][2] for start in sorted(days, key=lambda start: abs(start - clock.start))]
 
 
-def _tense(text: str, sentence: tuple[int, int], match: rules.Match, finite: Sequence[Event]) -> int:
+def _tense(
+    text: str, sentence: tuple[int, int], match: rules.Match, finite: Sequence[Event]
+) -> int:
     """That of the last finite verb before the time in its sentence, or else of the first after it."""
     just_before = max(sentence[0], match.start - 30), match.start
     if rules.PAST_BEFORE.search(text, *just_before):
@@ -76,10 +86,20 @@ def _tense(text: str, sentence: tuple[int, int], match: rules.Match, finite: Seq
     if rules.FUTURE_BEFORE.search(text, *just_before):
         return FUTURE
     place = bisect.bisect(finite, match.start, key=lambda event: event.start)
-    near = [event for event in finite[max(place - 1, 0) : place + 1] if sentence[0] <= event.start < sentence[1]]
+    near = [
+        event
+        for event in finite[max(place - 1, 0) : place + 1]
+        if sentence[0] <= event.start < sentence[1]
+    ]
     verb = near[0] if near else None
-    start, end = (verb.start - 8, match.start) if verb and verb.start < match.start else (sentence[0], verb.end if verb else sentence[1])
-    if rules.FUTURE_CLAUSE.search(text, max(start, sentence[0], match.start - 200), min(end, match.end + 200)):
+    start, end = (
+        (verb.start - 8, match.start)
+        if verb and verb.start < match.start
+        else (sentence[0], verb.end if verb else sentence[1])
+    )
+    if rules.FUTURE_CLAUSE.search(
+        text, max(start, sentence[0], match.start - 200), min(end, match.end + 200)
+    ):
         return FUTURE
     if verb is None or (verb.tense == "PRESENT" and verb.aspect.startswith("PERFECTIVE")):
         return PAST if verb else PRESENT

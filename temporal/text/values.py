@@ -25,8 +25,26 @@ _STEPS = {
     "DE": relativedelta(years=10),
     "CE": relativedelta(years=100),
 }
-_PLACEHOLDERS = {"W": "XXXX-WXX", "WE": "XXXX-WXX-WE", "M": "XXXX-XX", "Q": "XXXX-QX", "Y": "XXXX", "DE": "XXX", "CE": "XX"}
-_SMALLER = {"CE": (100, "Y"), "DE": (10, "Y"), "Y": (12, "M"), "Q": (3, "M"), "M": (30, "D"), "W": (7, "D"), "D": (24, "TH"), "TH": (60, "TM"), "TM": (60, "TS")}
+_PLACEHOLDERS = {
+    "W": "XXXX-WXX",
+    "WE": "XXXX-WXX-WE",
+    "M": "XXXX-XX",
+    "Q": "XXXX-QX",
+    "Y": "XXXX",
+    "DE": "XXX",
+    "CE": "XX",
+}
+_SMALLER = {
+    "CE": (100, "Y"),
+    "DE": (10, "Y"),
+    "Y": (12, "M"),
+    "Q": (3, "M"),
+    "M": (30, "D"),
+    "W": (7, "D"),
+    "D": (24, "TH"),
+    "TH": (60, "TM"),
+    "TM": (60, "TS"),
+}
 _SEASON_STARTS = {"SP": 3, "SU": 6, "FA": 9, "WI": 0}
 
 
@@ -72,7 +90,9 @@ def _at(day: date | None, unit: str) -> str:
     return periods.get(unit, day.isoformat())
 
 
-def _year(fields: Fields, context: Context, month: int, day: int | None = None, months: int = 1) -> str:
+def _year(
+    fields: Fields, context: Context, month: int, day: int | None = None, months: int = 1
+) -> str:
     """The year of a stretch that starts at this month: as written, or by the shift or the tense."""
     if "year" in fields:
         return str(fields["year"])
@@ -83,10 +103,17 @@ def _year(fields: Fields, context: Context, month: int, day: int | None = None, 
     if "shift_back" in fields or "of_year" in fields:
         return f"{today.year + fields.get('of_year', -1):04}"
     # How many months ahead it starts in each year; a stretch that has begun and not ended is now.
-    ahead = {year: 12 * (year - today.year) + month - today.month + ((day or today.day) - today.day) / 32 for year in range(today.year - 1, today.year + 3)}
+    ahead = {
+        year: 12 * (year - today.year) + month - today.month + ((day or today.day) - today.day) / 32
+        for year in range(today.year - 1, today.year + 3)
+    }
     is_now = {year: -months < gap <= 0 and (day is None or gap == 0) for year, gap in ahead.items()}
     side = fields.get("shift", context.tense)  # "this September" is the nearest
-    fitting = [y for y, gap in ahead.items() if (is_now[y] and not fields.get("shift")) or (not is_now[y] and gap * side >= 0)]
+    fitting = [
+        y
+        for y, gap in ahead.items()
+        if (is_now[y] and not fields.get("shift")) or (not is_now[y] and gap * side >= 0)
+    ]
     if "shift" not in fields and months == 1:  # whatever the tense, one close at hand is meant
         fitting += [year for year, gap in ahead.items() if abs(gap) < 2]
     return f"{min(fitting or ahead, key=lambda year: abs(ahead[year] + (months - 1) / 2)):04}"
@@ -102,7 +129,9 @@ def _calendar(fields: Fields, context: Context) -> str:
     if "decade" in fields:
         return str(fields["decade"])
     if "short_decade" in fields:
-        return str(_recent(10 * int(fields["short_decade"]), context.today.year if context.today else 1999))[:3]
+        return str(
+            _recent(10 * int(fields["short_decade"]), context.today.year if context.today else 1999)
+        )[:3]
     if "season" in fields:
         return f"{_year(fields, context, _SEASON_STARTS[fields['season']], months=3)}-{fields['season']}"
     if "ordinal" in fields or "quarter" in fields:
@@ -158,15 +187,32 @@ def _weekday(fields: Fields, context: Context) -> str:
 def _moved(start: date | None, fields: Fields, context: Context) -> str:
     if "shift_back" in fields:
         return _at(start and start - _STEPS["Y"], fields.get("unit", "Y"))
-    unit, count = fields.get("unit", "Y" if "year_end" in fields else "D"), number(fields.get("count", 1))
+    unit, count = (
+        fields.get("unit", "Y" if "year_end" in fields else "D"),
+        number(fields.get("count", 1)),
+    )
     steps = count * fields.get("shift", "count" in fields)
     if unit not in _STEPS:  # hours or less, from a day whose hour is not known
         return f"{_at(start if count < 12 or unit != 'TH' else None, 'D')}TXX"
-    if unit == "WE" and start and "shift" not in fields and context.tense == PAST and start.weekday() < calendar.SATURDAY:
+    if (
+        unit == "WE"
+        and start
+        and "shift" not in fields
+        and context.tense == PAST
+        and start.weekday() < calendar.SATURDAY
+    ):
         steps = -1
     if steps % 1 and unit in _SMALLER and _SMALLER[unit][1] in _STEPS:
-        return _at(start and start + _STEPS[_SMALLER[unit][1]] * round(steps * _SMALLER[unit][0]), unit)
-    return _with_part(_at(start and start + _STEPS[unit] * round(steps), "Y" if "count" in fields and unit in ("DE", "CE") else unit), fields)
+        return _at(
+            start and start + _STEPS[_SMALLER[unit][1]] * round(steps * _SMALLER[unit][0]), unit
+        )
+    return _with_part(
+        _at(
+            start and start + _STEPS[unit] * round(steps),
+            "Y" if "count" in fields and unit in ("DE", "CE") else unit,
+        ),
+        fields,
+    )
 
 
 def _shift(fields: Fields, context: Context) -> str:
@@ -184,8 +230,13 @@ def _onward(fields: Fields, context: Context) -> str:
 
 
 def _time(fields: Fields) -> str:
-    hour, minutes = int(number(fields["hour"])), int(fields.get("minute", 0)) + fields.get("past", 0)
-    half = fields.get("meridiem", {"MO": "a", "AF": "p", "EV": "p"}.get(fields.get("day_part", ""), ""))[:1]
+    hour, minutes = (
+        int(number(fields["hour"])),
+        int(fields.get("minute", 0)) + fields.get("past", 0),
+    )
+    half = fields.get(
+        "meridiem", {"MO": "a", "AF": "p", "EV": "p"}.get(fields.get("day_part", ""), "")
+    )[:1]
     if fields.get("day_part") == "NI" and not half:
         half = "p" if 6 <= hour < 12 else "a"
     if half and hour <= 12:

@@ -77,7 +77,9 @@ class Rule:
     def __str__(self):
         if self.weight is None:
             return spell(self.body) + "."
-        return f"{self.weight} {spell(self.body, self.plus)}" + (f" * {self.scale}(x)" if self.scale else "")
+        return f"{self.weight} {spell(self.body, self.plus)}" + (
+            f" * {self.scale}(x)" if self.scale else ""
+        )
 
 
 class Case:
@@ -85,16 +87,27 @@ class Case:
 
     def __init__(self, seed, hard=0.2):
         rng = self.rng = random.Random(seed)
-        self.query = rng.choice([["On", "Tie"], ["On", "Tag"], ["Tag", "Kind"], ["On", "Kind"], ["Tag", "Tie"]])
+        self.query = rng.choice(
+            [["On", "Tie"], ["On", "Tag"], ["Tag", "Kind"], ["On", "Kind"], ["Tag", "Tie"]]
+        )
         pairs = list(itertools.product(DOMAINS["thing"], repeat=2))
         self.pairs = rng.sample(pairs, 2 if "Kind" in self.query else 3)
-        self.true = {(name, row) for name in ("Seen", "Edge", "Hint") for row in self.rows(name) if rng.random() < 0.5}
+        self.true = {
+            (name, row)
+            for name in ("Seen", "Edge", "Hint")
+            for row in self.rows(name)
+            if rng.random() < 0.5
+        }
         self.values = {
             "Size": {thing: [rng.choice([-1.5, 0.5, 2.0])] for thing in ("1", "2")},
-            "Shape": {thing: [rng.choice([-1.0, 0.5]), rng.choice([0.0, 2.0])] for thing in ("2", "3")},
+            "Shape": {
+                thing: [rng.choice([-1.0, 0.5]), rng.choice([0.0, 2.0])] for thing in ("2", "3")
+            },
         }
         hidden = [(name, row) for name in self.query for row in self.rows(name)]
-        self.given = dict(zip(rng.sample(hidden, rng.randint(0, 1)), [rng.random() < 0.5], strict=False))
+        self.given = dict(
+            zip(rng.sample(hidden, rng.randint(0, 1)), [rng.random() < 0.5], strict=False)
+        )
         self.unknown = [("Seen", ("1",))] * (rng.random() < 0.2)
         self.true -= set(self.unknown)
         self.rules = [self.rule(hard) for _ in range(rng.randint(2, 5))]
@@ -144,9 +157,14 @@ class Case:
         for name, row in sorted(self.true if world is None else world):
             evidence.add(name, [row])
         for name, values in self.values.items():
-            evidence.add(name, values, values=[v if name == "Shape" else v[0] for v in values.values()])
+            evidence.add(
+                name, values, values=[v if name == "Shape" else v[0] for v in values.values()]
+            )
         if world is None:
-            for (name, row), truth in [*self.given.items(), *((atom, None) for atom in self.unknown)]:
+            for (name, row), truth in [
+                *self.given.items(),
+                *((atom, None) for atom in self.unknown),
+            ]:
                 evidence.add(name, [row], truth=truth)
         return evidence
 
@@ -172,7 +190,11 @@ class Case:
         match node:
             case ("atom", name, terms):
                 row = tuple(binding.get(term, term) for term in terms)
-                return None if name in ("Tie", "Kind") and row[:2] not in self.pairs else (name, row) in world
+                return (
+                    None
+                    if name in ("Tie", "Kind") and row[:2] not in self.pairs
+                    else (name, row) in world
+                )
             case ("compare", sign, terms):
                 return COMPARE[sign](*(binding.get(term, term) for term in terms))
             case ("!", body):

@@ -23,14 +23,18 @@ def probabilities(case, costs):
     least = min(costs.values())
     odds = {world: math.exp(least - cost) for world, cost in costs.items()}
     return {
-        (name, row): sum(odd for world, odd in odds.items() if (name, row) in world) / sum(odds.values())
+        (name, row): sum(odd for world, odd in odds.items() if (name, row) in world)
+        / sum(odds.values())
         for name in case.query
         for row in case.rows(name)
     }
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize(("solver", "lazy"), [("auto", False), ("auto", True), ("highs", False), ("highs", True), ("cbc", None)])
+@pytest.mark.parametrize(
+    ("solver", "lazy"),
+    [("auto", False), ("auto", True), ("highs", False), ("highs", True), ("cbc", None)],
+)
 def test_every_path_finds_the_optimum(seed, solver, lazy):
     case, costs = solved(seed)
     network = mln.ground(case.program, case.evidence(), case.query, lazy=lazy)
@@ -52,7 +56,9 @@ def test_cost_is_the_oracles_but_for_a_constant(seed):
         assert (score.hard_violations > 0) == (costs[world] == math.inf)
         offsets += [score.cost - costs[world]] * (score.hard_violations == 0)
     if min(costs.values()) < math.inf:
-        offsets.append(mln.infer(case.program, case.evidence(), case.query).cost - min(costs.values()))
+        offsets.append(
+            mln.infer(case.program, case.evidence(), case.query).cost - min(costs.values())
+        )
         assert offsets == pytest.approx([offsets[0]] * len(offsets), abs=1e-9)
 
 
@@ -66,16 +72,22 @@ def test_marginals_are_exact(seed):
     found = mln.marginals(case.program, case.evidence(), case.query)
     expected = probabilities(case, costs)
     tolerance = 1e-9 if found.method == "exact" else 0.05
-    assert {atom: found.probabilities.get(atom, 0) for atom in expected} == pytest.approx(expected, abs=tolerance)
+    assert {atom: found.probabilities.get(atom, 0) for atom in expected} == pytest.approx(
+        expected, abs=tolerance
+    )
 
 
-@pytest.mark.parametrize("seed", [seed for seed in SEEDS[: len(SEEDS) // 4] if min(solved(seed)[1].values()) < math.inf])
+@pytest.mark.parametrize(
+    "seed", [seed for seed in SEEDS[: len(SEEDS) // 4] if min(solved(seed)[1].values()) < math.inf]
+)
 def test_the_sampler_agrees_with_the_exact_values(seed):
     case, costs = solved(seed)
     found = mln.marginals(case.program, case.evidence(), case.query, sample=True, samples=20_000)
     expected = probabilities(case, costs)
     assert found.method == "mc-sat"
-    assert {atom: found.probabilities.get(atom, 0) for atom in expected} == pytest.approx(expected, abs=0.06)
+    assert {atom: found.probabilities.get(atom, 0) for atom in expected} == pytest.approx(
+        expected, abs=0.06
+    )
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -85,21 +97,34 @@ def test_learned_weights_mean_the_same_when_written_out(seed, method):
     worlds = list(costs)
     training = [case.evidence(world) for world in worlds[1 :: len(worlds) // 2]]
     learned = mln.learn(case.program, training, case.query, method=method, epochs=2)
-    copies = [learned, mln.parse(mln.dumps(learned)), mln.with_weights(case.program, mln.weights_to_data(learned))]
+    copies = [
+        learned,
+        mln.parse(mln.dumps(learned)),
+        mln.with_weights(case.program, mln.weights_to_data(learned)),
+    ]
     scores = np.array(
         [
-            [mln.cost(copy, case.evidence(program=copy), case.listed(world, copy), case.query).cost for world in worlds[:: len(worlds) // 2]]
+            [
+                mln.cost(
+                    copy, case.evidence(program=copy), case.listed(world, copy), case.query
+                ).cost
+                for world in worlds[:: len(worlds) // 2]
+            ]
             for copy in (copies if len(mln.dumps(learned)) < 8000 else copies[::2])
         ]
     )
-    assert scores - scores[:, :1] == pytest.approx(np.tile(scores[0] - scores[0, 0], (len(scores), 1)), abs=1e-8)
+    assert scores - scores[:, :1] == pytest.approx(
+        np.tile(scores[0] - scores[0, 0], (len(scores), 1)), abs=1e-8
+    )
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_reasons_add_up_to_the_cost_of_flipping_the_atom(seed):
     case, costs = solved(seed)
     name = case.query[0]
-    atom = next((name, row) for row in case.rows(name) if all(row[0] != other[0] for _, other in case.given))
+    atom = next(
+        (name, row) for row in case.rows(name) if all(row[0] != other[0] for _, other in case.given)
+    )
     if min(costs.values()) == math.inf:
         return
     found = mln.explain(mln.ground(case.program, case.evidence(), case.query), atom)
@@ -108,7 +133,9 @@ def test_reasons_add_up_to_the_cost_of_flipping_the_atom(seed):
         assert found.opposite is None
         assert found.conflict
     else:
-        assert found.opposite.cost - found.solution.cost == pytest.approx(opposite - min(costs.values()), abs=1e-9)
+        assert found.opposite.cost - found.solution.cost == pytest.approx(
+            opposite - min(costs.values()), abs=1e-9
+        )
     if name == "On":
         best = case.world_of(found.solution)
         balance = sum(abs(r.weight) * (1 if r.supports else -1) for r in found.reasons)
@@ -122,11 +149,18 @@ def test_pseudo_likelihood_ends_at_its_optimum(seed):
     case.given, case.unknown = {}, []
     for rule in case.rules:
         rule.plus = ()
-    program = mln.parse(case.text.split("vector\n")[0] + "vector\n" + "\n".join(map(str, case.rules)))
+    program = mln.parse(
+        case.text.split("vector\n")[0] + "vector\n" + "\n".join(map(str, case.rules))
+    )
     gold, prior = case.rng.choice(list(case.worlds())), [rule.weight for rule in case.rules]
-    learned = mln.learn(program, [case.evidence(gold, program)], case.query, method="pseudo-likelihood", l2=l2)
+    learned = mln.learn(
+        program, [case.evidence(gold, program)], case.query, method="pseudo-likelihood", l2=l2
+    )
     blocks = learned.weights.index.formulas
-    weights = [learned.weights.values[b.starts[()]] if b.starts else w for b, w in zip(blocks, prior, strict=True)]
+    weights = [
+        learned.weights.values[b.starts[()]] if b.starts else w
+        for b, w in zip(blocks, prior, strict=True)
+    ]
 
     def loss(weights):
         for rule, weight in zip(case.rules, weights, strict=True):
@@ -134,7 +168,9 @@ def test_pseudo_likelihood_ends_at_its_optimum(seed):
         total = l2 / 2 * np.square(np.subtract(weights, prior)).sum()
         for choice in case.choices():
             rest = gold.difference(*choice)
-            total += np.logaddexp.reduce([case.cost(gold) - case.cost(rest.union(atoms)) for atoms in choice])
+            total += np.logaddexp.reduce(
+                [case.cost(gold) - case.cost(rest.union(atoms)) for atoms in choice]
+            )
         return total
 
     steps = 0.02 * np.vstack([np.eye(len(weights)), -np.eye(len(weights))])

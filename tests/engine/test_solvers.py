@@ -21,20 +21,32 @@ SEEDS = range(60)
 def random_problem(seed, sizes=(2, 2, 3, 2, 3, 2), gates=7, tables=True):
     rng, sizes = np.random.default_rng(seed), np.array(sizes)
     builder = CircuitBuilder(int(sizes.sum()))
-    pool = [2 * slot for slot in range(sizes.sum()) if slot not in (np.cumsum(sizes) - 2)[sizes == 2]]
+    pool = [
+        2 * slot for slot in range(sizes.sum()) if slot not in (np.cumsum(sizes) - 2)[sizes == 2]
+    ]
     for _ in range(gates):
         literals = rng.choice(pool, rng.integers(2, 5))
         need = rng.integers(1, len(literals) + 1)
         literals ^= rng.integers(2, size=len(literals))
         pool += builder.at_least(need, np.zeros(len(literals), int), literals, 1).tolist()
     costs = np.where(rng.random(len(pool)) < 0.1, np.inf, rng.normal(size=len(pool)))
-    problem = Problem.free(sizes, builder.build()).charge(pool ^ rng.integers(2, size=len(pool)), costs)
-    scopes = [np.sort(rng.choice(len(sizes), arity, replace=False)) for arity in (2, 3) if tables and seed % 2]
-    return replace(problem, tables=[Tables(s[None], rng.normal(size=(1, *sizes[s]))) for s in scopes])
+    problem = Problem.free(sizes, builder.build()).charge(
+        pool ^ rng.integers(2, size=len(pool)), costs
+    )
+    scopes = [
+        np.sort(rng.choice(len(sizes), arity, replace=False))
+        for arity in (2, 3)
+        if tables and seed % 2
+    ]
+    return replace(
+        problem, tables=[Tables(s[None], rng.normal(size=(1, *sizes[s]))) for s in scopes]
+    )
 
 
 def least(problem):
-    return min(problem.cost(np.array(values)) for values in itertools.product(*map(range, problem.sizes)))
+    return min(
+        problem.cost(np.array(values)) for values in itertools.product(*map(range, problem.sizes))
+    )
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -50,7 +62,9 @@ def test_a_solver_reaches_the_least_cost(seed, name):
 def test_presolve_keeps_the_least_cost(seed):
     problem = random_problem(seed, gates=3)
     smaller = presolve(problem).problem
-    assert (least(smaller) if len(smaller.sizes) else smaller.constant) == pytest.approx(least(problem))
+    assert (least(smaller) if len(smaller.sizes) else smaller.constant) == pytest.approx(
+        least(problem)
+    )
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -69,7 +83,11 @@ def test_implications_are_solved_by_a_cut(seed):
     gates = builder.conjoin(rng.choice(atoms, 16), rng.choice(atoms, 16) ^ 1)
     scale = 10.0 ** rng.integers(-6, 7)
     costs = np.where(rng.random(16) < 0.1, np.inf, rng.random(16) * scale)
-    problem = Problem.free(np.full(count, 2), builder.build()).charge(gates, costs).charge(atoms, rng.normal(size=count) * scale)
+    problem = (
+        Problem.free(np.full(count, 2), builder.build())
+        .charge(gates, costs)
+        .charge(atoms, rng.normal(size=count) * scale)
+    )
     solved, values = mincut.solve(problem)
     assert solved.all()
     assert problem.cost(values) == pytest.approx(least(problem), rel=1e-12, abs=1e-12 * scale)
@@ -78,9 +96,17 @@ def test_implications_are_solved_by_a_cut(seed):
 @pytest.mark.parametrize("seed", SEEDS[:20])
 def test_moves_track_the_cost(seed):
     problem, rng = random_problem(seed), np.random.default_rng(seed)
-    soft = replace(problem, unary=np.nan_to_num(problem.unary, posinf=3), gate_costs=np.nan_to_num(problem.gate_costs, posinf=3))
+    soft = replace(
+        problem,
+        unary=np.nan_to_num(problem.unary, posinf=3),
+        gate_costs=np.nan_to_num(problem.gate_costs, posinf=3),
+    )
     start = np.zeros(len(problem.sizes), np.int64)
-    (state, _), (hard_state, broken), cost = state_of(soft, start), state_of(problem, start), soft.cost(start)
+    (state, _), (hard_state, broken), cost = (
+        state_of(soft, start),
+        state_of(problem, start),
+        soft.cost(start),
+    )
     for variable in rng.integers(len(start), size=50):
         value = rng.integers(problem.sizes[variable])
         cost += change(state, variable, value)[0]
