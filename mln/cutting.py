@@ -10,8 +10,9 @@ from mln.arrays import Ints
 from mln.circuit import CircuitBuilder
 from mln.deadline import Deadline
 from mln.grounding.lazy import Relaxation
+from mln.problem import Problem
 from mln.solving import chain
-from mln.solving.answer import is_tight
+from mln.solving.answer import Answer, is_tight
 from mln.world import Constraint, LazyConstraints, World, violations
 
 _REPAIR_SHARE = 0.15  # of a time limit, kept back for making the last answer feasible
@@ -41,9 +42,11 @@ class Search:
         """After `rounds`, any world that keeps everything hard will do."""
         has_cuts = bool(self.relaxation.network.lazy or self.lazy_constraints)
         solving = deadline.share(1 - _REPAIR_SHARE * has_cuts)
+        last: tuple[Problem, Answer] | None = None
         while True:
             problem = self.relaxation.problem
-            answer = solver(problem, solving)
+            answer = _again(solver, problem, *last, solving) if last else solver(problem, solving)
+            last = problem, answer
             relaxed = problem.cost(answer.values)
             self.bound = max(self.bound, relaxed if answer.bound is None else answer.bound)
             if self.bound == math.inf:
@@ -89,3 +92,19 @@ class Search:
                 values = solver(problem, deadline.share(0.3)).values
             if self._try(values) < math.inf or problem is self.relaxation.problem:
                 return
+
+
+def _again(solver: chain.Solver, problem: Problem, earlier: Problem, answer: Answer, deadline: Deadline) -> Answer:
+    """Solve only the components that cuts have touched since an earlier problem was solved."""
+    if answer.bound is not None or problem.constant == math.inf:
+        return solver(problem, deadline)
+    gates = np.ones(len(problem.circuit), bool)
+    gates[: len(earlier.circuit)] = (problem.gate_costs[: len(earlier.circuit)] != earlier.gate_costs).any(axis=1)
+    touched = problem.vertex_of[np.concatenate([problem.unary != earlier.unary, gates])]
+    stale = np.bincount(problem.components[touched], minlength=len(problem.components)) > 0
+    stale, values = stale[problem.components[: len(problem.sizes)]], answer.values.copy()
+    part = solver(problem.part(stale), deadline)
+    values[stale] = part.values
+    if part.bound is None:
+        return Answer(values)
+    return Answer(values, part.bound + problem.constant + problem.part(~stale).cost(values[~stale]))

@@ -54,7 +54,9 @@ class Evidence:
         if isinstance(rows, str):
             raise Error(f"give {predicate} a list of rows, not the string {rows!r}")
         listed = rows.tolist() if isinstance(rows, np.ndarray) else rows
-        table = [row if isinstance(row, tuple | list) else (row,) for row in listed]
+        table = list(listed)
+        if not set(map(type, table)) <= {tuple, list}:
+            table = [row if isinstance(row, tuple | list) else (row,) for row in table]
         if set(map(len, table)) - {len(declared.types)}:
             row = next(row for row in table if len(row) != len(declared.types))
             raise Error(f"wrong number of arguments for {declared}: {row!r}")

@@ -1,6 +1,5 @@
 """The integer program as a file for other solvers."""
 
-import math
 import re
 from pathlib import Path
 
@@ -24,7 +23,7 @@ def write_ilp(network: Network, path: PathLike) -> None:
     if network.lazy:
         raise Error("this network leaves formulas to cutting planes; ground it with lazy=False")
     problem = prune(network.problem(network.program.require_weights().values))
-    if problem.floor == math.inf:
+    if problem.is_impossible:
         solve(network)  # says why there is no world
     program, atoms, spelling = linear_program(problem), network.atoms, {}
     for name in atoms.open:

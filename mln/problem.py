@@ -87,6 +87,13 @@ class Problem:
         return np.where(self.component_costs(others) < self.component_costs(values), others, values)
 
     @property
+    def is_impossible(self) -> bool:
+        """Whether a single term already forbids every assignment: the `floor` is infinite."""
+        some_value = np.logical_or.reduceat(self.unary < np.inf, self.starts)
+        gates = np.minimum(*self.gate_costs.T)
+        return bool(self.constant == np.inf or not some_value.all() or np.isinf(gates).any())
+
+    @property
     def floor(self) -> float:
         """A cost that no assignment can beat: the sum of every term's least value."""
         tables = sum(t.costs.reshape(len(t.scopes), -1).min(axis=1).sum() for t in self.tables)
@@ -114,13 +121,6 @@ class Problem:
         graph = sparse.csr_array((np.ones(len(edges[0]), bool), edges), shape=(count, count))
         labels: Ints = connected_components(graph, directed=False)[1].astype(np.int64)
         return labels
-
-    def spread(self, variables: Bools) -> Bools:
-        """These variables, with all that are connected to them."""
-        labels = self.components[: len(self.sizes)]
-        touched = np.zeros(len(labels), bool)
-        touched[labels[variables]] = True
-        return touched[labels]
 
     def part(self, variables: Bools) -> "Problem":
         """The problem over some whole components, without the constant."""

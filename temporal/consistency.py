@@ -1,16 +1,14 @@
-"""Keeping a document on one time line: what is given first, and then what a model decides."""
+"""Whether a document's links and dates fit on one time line, and what follows from them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import networkx as nx
 
-import mln
 from temporal import points, relations
 from temporal.document import Document, Link, Timex
 from temporal.points import Edge
-from temporal.tasks import Question
 
 
 @dataclass(frozen=True)
@@ -71,29 +69,6 @@ class Given:
                     }
         return relations.strongest(known, labels)
 
-    def constraints(
-        self, questions: Sequence[Question], labels: Mapping[str, Sequence[str]]
-    ) -> mln.LazyConstraints:
-        """Lazy constraints that forbid each cycle through the answers to these questions."""
-
-        def broken(world: mln.World) -> Iterator[mln.Constraint]:
-            answers = {predicate: world.labels(predicate) for predicate in labels}
-            edges, asked = list(self.edges), {}
-            for question in questions:
-                label = answers[question.predicate][question.key]
-                if label != relations.VAGUE:
-                    link = Link(question.source, question.target, label)
-                    asked[id(link)] = question
-                    edges += points.edges_of(link)
-            cuts = (
-                _cut(cycle, asked, labels)
-                for knot in points.knots(edges)
-                for cycle in _disjoint_cycles(knot, asked)
-            )
-            yield from dict.fromkeys(cuts)
-
-        return broken
-
 
 def is_contradictory(document: Document, *, dates: bool = True) -> bool:
     causes = [*document.links, *(points.times_of(document) if dates else ())]
@@ -151,36 +126,3 @@ class _Growing:
         return True
 
 
-def _disjoint_cycles(knot: Sequence[Edge], asked: Mapping[int, Question]) -> Iterator[list[Edge]]:
-    """Short cycles through each strict edge, until none is left that avoids those already found."""
-    graph = points.graph_of(knot)
-    for strict in (edge for edge in knot if edge.strict):
-        while True:
-            try:
-                rest = points.path(graph, strict.second, strict.first)
-            except nx.NetworkXNoPath:
-                break
-            yield [strict, *rest]
-            decided = [edge for edge in rest if id(edge.cause) in asked]
-            if not decided:
-                break
-            graph.remove_edge(*decided[len(decided) // 2][:2])
-
-
-def _cut(
-    cycle: Sequence[Edge], asked: Mapping[int, Question], labels: Mapping[str, Sequence[str]]
-) -> mln.Constraint:
-    """Not every question on the cycle may take a label that would give its edge, or a stronger one."""
-    guilty: dict[Question, list[str]] = {}
-    for number, edge in enumerate(cycle):
-        if question := asked.get(id(edge.cause)):
-            ends: list[points.Point] = [
-                (end, side) for end in (question.source, question.target) for side in (0, 1)
-            ]
-            order = relations.Order(
-                ends.index(edge.first), ends.index(edge.second), strict=number == 0
-            )
-            before = guilty.get(question, labels[question.predicate])
-            guilty[question] = [label for label in before if order in relations.implied(label)]
-    atoms = sorted(question.atom(label) for question, some in guilty.items() for label in some)
-    return mln.Constraint(len(guilty) - 1, tuple(atoms))

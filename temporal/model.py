@@ -10,6 +10,7 @@ from functools import cached_property
 import mln
 from temporal import relations
 from temporal.consistency import Given
+from temporal.cuts import TimelineConstraints
 from temporal.document import Document, Link
 from temporal.evidence import Reader, Reading, Scores
 from temporal.facts import Analysis
@@ -120,7 +121,7 @@ class Model:
             dict.fromkeys(question for link, question in links if question and not link.relation)
         )
         constraints = (
-            None if allow_contradictions else given.constraints(undecided, self.reader.labels)
+            None if allow_contradictions else TimelineConstraints(given, undecided, self.reader.labels)
         )
         solution = _solve(network, constraints, undecided, document.name, self.patience(document))
         return Decoding(self, reading, given, network, constraints, solution)

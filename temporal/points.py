@@ -10,6 +10,9 @@ from datetime import datetime
 from typing import NamedTuple
 
 import networkx as nx
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from temporal import dates, relations
 from temporal.document import Document, Link, Timex
@@ -68,17 +71,17 @@ def graph_of(edges: Iterable[Edge]) -> "nx.DiGraph[Point]":
 
 def knots(edges: Sequence[Edge]) -> list[list[Edge]]:
     """The edges of each strongly connected part that has a strict one."""
-    graph: nx.DiGraph[Point] = nx.DiGraph()
-    graph.add_edges_from(edge[:2] for edge in edges)
-    part = {
-        point: i
-        for i, points in enumerate(nx.strongly_connected_components(graph))
-        for point in points
-    }
+    if not edges:
+        return []
+    numbers: dict[Point, int] = {}
+    ends = [numbers.setdefault(point, len(numbers)) for edge in edges for point in edge[:2]]
+    first, second = np.array(ends).reshape(-1, 2).T
+    # This runs once for every round of cutting planes, and SciPy is many times faster at it.
+    matrix = sparse.coo_array((np.ones(len(edges)), (first, second)), (len(numbers),) * 2)
+    part = connected_components(matrix.tocsr(), connection="strong")[1]
     inside: dict[int, list[Edge]] = {}
-    for edge in edges:
-        if part[edge.first] == part[edge.second]:
-            inside.setdefault(part[edge.first], []).append(edge)
+    for number in (part[first] == part[second]).nonzero()[0].tolist():
+        inside.setdefault(part[first[number]], []).append(edges[number])
     return [knot for knot in inside.values() if any(edge.strict for edge in knot)]
 
 

@@ -9,10 +9,10 @@ from mln.arrays import Bools, Ints, owners
 from mln.grounding.atoms import AtomTable
 from mln.grounding.guards import Guards
 from mln.grounding.relation import Relation
-from mln.language.logic import Term, Variable
+from mln.language.logic import Constant, Term, Variable
 
 CHUNK = 250_000
-SAMPLE = 5_000
+SAMPLE = 2_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,51 +87,51 @@ def _extend(
     relation, terms = sources[chosen]
     rest = sources[:chosen] + sources[chosen + 1 :]
     values = rows.matrix([terms[position] for position in known], atoms)
-    if len(known) == len(terms):
-        yield from _extend(atoms, rows[relation.find(values) >= 0], rest, sample)
-        return
-    order, starts, counts = relation.matches(known, values)
-    ends = counts.cumsum()
-    if not ends[-1]:
-        yield Bindings(0, {}, rows.stands_for)
-    for picks, stands_for in _picks(int(ends[-1]), sample):
-        parent = owners(counts) if len(picks) == ends[-1] else ends.searchsorted(picks, "right")
-        matched = relation.rows[order[picks + (starts + counts - ends)[parent]]]
-        columns = {name: column[parent] for name, column in rows.columns.items()}
+    for parents, found, stands_for in _matches(relation, known, values, sample):
+        columns = dict(rows.columns if parents is None else rows[parents].columns)
         repeats = []
         for position, term in enumerate(terms):
             if position not in known:
+                column = relation.rows[:, position][found]
                 if term.name in columns:
-                    repeats.append(columns[term.name] == matched[:, position])
-                columns[term.name] = matched[:, position]
-        wider = Bindings(len(picks), columns, rows.stands_for * stands_for)
-        yield from _extend(
-            atoms, wider[np.all(repeats, axis=0)] if repeats else wider, rest, sample
-        )
+                    repeats.append(columns[term.name] == column)
+                columns[term.name] = column
+        wider = Bindings(len(found), columns, rows.stands_for * stands_for)
+        yield from _extend(atoms, wider[np.all(repeats, axis=0)] if repeats else wider, rest, sample)
+
+
+def _matches(
+    relation: Relation, known: tuple[int, ...], values: Ints, sample: bool
+) -> Iterator[tuple[Ints | None, Ints, float]]:
+    """Chunks of rows of values (None: all, once each), their matches, and what each stands for."""
+    if relation.fanout(known) == 1:
+        found = relation.find(values, known)
+        hits = (found >= 0).nonzero()[0]
+        yield (None, found, 1.0) if len(hits) == len(found) else (hits, found[hits], 1.0)
+        return
+    order, starts, counts = relation.matches(known, values)
+    ends = counts.cumsum()
+    total, shifts = int(ends[-1]), starts + counts - ends
+    if sample and total > SAMPLE:
+        picks = np.sort(np.random.default_rng(0).integers(total, size=SAMPLE))
+        parents = ends.searchsorted(picks, "right")
+        yield parents, order[picks + shifts[parents]], total / SAMPLE
+        return
+    for first in range(0, max(total, 1), CHUNK):
+        picks = np.arange(first, min(first + CHUNK, total))
+        parents = owners(counts) if len(picks) == total else ends.searchsorted(picks, "right")
+        yield parents, order[picks + shifts[parents]], 1.0
 
 
 def _cheapest(rows: Bindings, sources: list[_Source]) -> tuple[int, tuple[int, ...]]:
     """The source that adds the fewest rows, and its columns whose values are already known."""
     options = []
     for number, (relation, terms) in enumerate(sources):
-        known = tuple(
-            position
-            for position, term in enumerate(terms)
-            if not isinstance(term, Variable) or term.name in rows.columns
-        )
-        if len(known) == len(terms) or len(sources) == 1:
+        known = tuple([i for i, t in enumerate(terms) if type(t) is Constant or t.name in rows.columns])
+        if len(known) == len(terms):
             return number, known
-        options.append((relation.fanout(known) if known else len(relation), number, known))
+        options.append((relation.fanout(known), number, known))
     return min(options)[1:]
-
-
-def _picks(total: int, sample: bool) -> Iterator[tuple[Ints, float]]:
-    """Which of a step's rows to make, chunk by chunk, and how many each of them stands for."""
-    if sample and total > SAMPLE:
-        yield np.sort(np.random.default_rng(0).integers(total, size=SAMPLE)), total / SAMPLE
-    else:
-        for first in range(0, total, CHUNK):
-            yield np.arange(first, min(first + CHUNK, total)), 1.0
 
 
 def estimate(sample: Sequence[Bindings]) -> int:

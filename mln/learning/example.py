@@ -1,6 +1,5 @@
 """A training world as a learner sees it: features, inference and loss, and nothing of solvers."""
 
-import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -18,6 +17,7 @@ from mln.solving import chain
 from mln.weights import ABSENT
 
 _ROUNDS = 2  # of cutting planes for soft formulas: a step needs a bad rival, not the very worst
+_DAMPING = 2 / 3  # chosen by cross-validation on composition rules
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +69,7 @@ class Example:
         """Places in the weights, and how much more `values` violates each than `others` does.
 
         A lazy formula has many groundings for each variable, and would swamp every step. So its
-        count is divided by the root of their number: a learning rate of its own.
+        count is divided by a power of their number: a learning rate of its own.
         """
         network = self.network
         places, amounts = network.difference(values, others)
@@ -80,7 +80,7 @@ class Example:
             sizes = dict(zip(network.program.formulas, network.groundings, strict=True))
             counts = [
                 (lazy.violations(network, f, mine) - lazy.violations(network, f, theirs))
-                / math.sqrt(sizes[f] + 1)
+                / (sizes[f] + 1) ** _DAMPING
                 for f in waiting
             ]
             places, amounts = np.append(places, list(waiting.values())), np.append(amounts, counts)

@@ -16,7 +16,7 @@ from mln.solving.presolve import presolve, prune
 Solver = Callable[[Problem, Deadline], Answer]
 _Method = Callable[[Problem], tuple[Bools, Ints]]
 
-_FEW_GATES = 100  # below this, elimination is done before the array methods have warmed up
+_FEW_GATES = 500  # below this, elimination is done before the array methods have warmed up
 _LARGE_FOR_LEARNING = 300  # literals
 
 
@@ -36,7 +36,7 @@ def automatic(problem: Problem, deadline: Deadline, last_resort: Solver | None =
     rest = whole = reduction.problem if reduction else problem
     values, variables = np.zeros(len(rest.sizes), np.int64), np.arange(len(rest.sizes))
     methods: list[_Method] = [enumeration.solve, mincut.solve, elimination.solve]
-    if reduction and whole.floor == math.inf:
+    if reduction and whole.is_impossible:
         return Answer(reduction.settled, math.inf)
     for method in methods if len(rest.circuit) > _FEW_GATES else methods[-1:]:
         solved, their_values = method(rest)
@@ -75,7 +75,7 @@ def local(problem: Problem, deadline: Deadline) -> Answer:
 
 
 def _directly(solver: Solver, problem: Problem, deadline: Deadline) -> Answer:
-    if problem.floor == math.inf or not len(problem.sizes):
+    if problem.is_impossible or not len(problem.sizes):
         return Answer(np.zeros(len(problem.sizes), np.int64))
     return solver(prune(problem), deadline)
 

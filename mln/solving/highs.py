@@ -14,6 +14,9 @@ from mln.deadline import Deadline
 from mln.errors import Error
 from mln.solving.linear import LinearProgram
 
+_SMALL = 2_000  # rows
+_HEURISTICS = ("feasibility_jump", "rins", "rens", "root_reduced_cost")
+
 
 class Outcome(Enum):
     OPTIMAL = "optimal"
@@ -49,6 +52,8 @@ class Highs:
         )
         self.highs: Any = highspy.Highs()  # type: ignore[no-untyped-call]
         options = {"output_flag": False, "mip_rel_gap": 0.0, "mip_abs_gap": 1e-9}
+        if program.matrix.shape[0] < _SMALL:  # there the heuristics take longer than the proof
+            options |= {f"mip_heuristic_run_{name}": False for name in _HEURISTICS}
         for name, value in options.items():
             self.highs.setOptionValue(name, value)
         matrix = program.matrix

@@ -8,37 +8,42 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mln.arrays import Bools, Ints, owners, sum_by
+from mln.arrays import Bools, Ints, offsets, owners, sum_by
 from mln.circuit import FALSE, TRUE, Circuit, CircuitBuilder
 from mln.problem import Problem
 
-_WORTH_ANOTHER_ROUND = 0.02  # the share of the variables that a round must settle
+_WORTH_ANOTHER_ROUND = 0.05  # the share of the slots that a round must remove
 
 
 @dataclass(frozen=True, eq=False)
 class Reduction:
     problem: Problem
     variables: Ints  # the original number of each of its variables
+    meanings: Ints  # the original value that each of its slots stands for
     settled: Ints  # values for all the original variables
 
     def restore(self, values: Ints) -> Ints:
         restored = self.settled.copy()
-        restored[self.variables] = values
+        restored[self.variables] = self.meanings[self.problem.starts + values]
         return restored
 
 
 def presolve(problem: Problem) -> Reduction:
     variables, settled = np.arange(len(problem.sizes)), np.zeros(len(problem.sizes), np.int64)
+    meanings = np.arange(len(problem.unary)) - problem.starts[problem.variable_of]
     problem = merge_pairs(problem)
-    while len(problem.circuit) and problem.floor < np.inf:
-        allowed = _undominated(problem)
-        is_settled = (np.add.reduceat(allowed, problem.starts) == 1) & ~_in_tables(problem)
-        if is_settled.sum() <= _WORTH_ANOTHER_ROUND * len(variables):
+    while len(problem.circuit) and not problem.is_impossible:
+        in_tables = _in_tables(problem)
+        allowed = _undominated(problem, in_tables) | in_tables[problem.variable_of]
+        sizes = np.add.reduceat(allowed, problem.starts)
+        is_open = (sizes > 1) | in_tables
+        kept = allowed & is_open[problem.variable_of]
+        if kept.mean() >= 1 - _WORTH_ANOTHER_ROUND:
             break
-        settled[variables] = problem.best_slots(1.0 - allowed) - problem.starts
-        variables = variables[~is_settled]
-        problem = merge_pairs(_substitute(problem, allowed, is_settled))
-    return Reduction(problem, variables, settled)
+        settled[variables[~is_open]] = meanings[allowed & ~kept]
+        variables, meanings = variables[is_open], meanings[kept]
+        problem = merge_pairs(_substitute(problem, allowed, is_open, sizes[is_open]))
+    return Reduction(problem, variables, meanings, settled)
 
 
 def prune(problem: Problem) -> Problem:
@@ -94,7 +99,7 @@ def _in_tables(problem: Problem) -> Bools:
     return found
 
 
-def _undominated(problem: Problem) -> Bools:
+def _undominated(problem: Problem, in_tables: Bools) -> Bools:
     """The slots left by dead-end elimination: a value goes if another is never worse."""
     circuit = problem.circuit
     change = (problem.gate_costs[:, 0] - problem.gate_costs[:, 1])[circuit.gate_of]
@@ -104,7 +109,7 @@ def _undominated(problem: Problem) -> Bools:
     least = sum_by(nodes, np.where(unbounded, -np.inf, np.minimum(change, 0)), circuit.nodes)
     most = sum_by(nodes, np.where(unbounded, np.inf, np.maximum(change, 0)), circuit.nodes)
     worst = problem.unary + most[: circuit.inputs]
-    worst[_in_tables(problem)[problem.variable_of]] = np.inf
+    worst[in_tables[problem.variable_of]] = np.inf
     safest = problem.best_slots(worst)
     allowed = np.isfinite(problem.unary)
     hopeful = np.where(allowed, problem.unary, 0) + least[: circuit.inputs]
@@ -113,12 +118,15 @@ def _undominated(problem: Problem) -> Bools:
     return allowed & promising
 
 
-def _substitute(problem: Problem, allowed: Bools, is_settled: Bools) -> Problem:
-    """Rebuild the circuit with constants for the settled variables and the slots ruled out."""
-    circuit, kept = problem.circuit, ~is_settled[problem.variable_of]
+def _substitute(problem: Problem, allowed: Bools, is_open: Bools, sizes: Ints) -> Problem:
+    """Only the allowed slots of the open variables remain. In the circuit, the rest are constants."""
+    circuit, kept = problem.circuit, allowed & is_open[problem.variable_of]
+    slots, firsts = 2 * np.arange(sizes.sum()), offsets(sizes)[:-1][sizes == 2]
+    slots[firsts] = slots[firsts + 1] ^ 1  # of two values, gates only ever read the second
     image = np.full(circuit.nodes, FALSE)
-    image[: circuit.inputs][allowed] = np.where(kept, 2 * (np.cumsum(kept) - 1), TRUE)[allowed]
-    builder = CircuitBuilder(int(kept.sum()))
+    image[: circuit.inputs][allowed] = TRUE
+    image[: circuit.inputs][kept] = slots
+    builder = CircuitBuilder(len(slots))
     for level in range(1, circuit.depth + 1):
         gates = circuit.levels == level
         literals = circuit.literals[gates[circuit.gate_of]]
@@ -129,9 +137,9 @@ def _substitute(problem: Problem, allowed: Bools, is_settled: Bools) -> Problem:
             int(gates.sum()),
         )
     smaller = replace(
-        Problem.free(problem.sizes[~is_settled], builder.build()),
-        unary=np.where(allowed, problem.unary, np.inf)[kept],
-        tables=problem.tables_over(~is_settled),
+        Problem.free(sizes, builder.build()),
+        unary=problem.unary[kept],
+        tables=problem.tables_over(is_open),
         constant=problem.constant + float(problem.unary[allowed & ~kept].sum()),
     )
     gates_and_negations = (image[circuit.inputs :, None] ^ np.arange(2)).ravel()
