@@ -10,7 +10,7 @@ import corpora
 import harness
 
 import temporal
-from temporal import Document, Model
+from temporal import Document, Event, Model
 from temporal.text.tagger import Tagger, shipped_tagger
 
 FOLDER = Path(__file__).parents[1] / "temporal/models"
@@ -30,19 +30,30 @@ NOTES = {
 def tagger_documents(data: Path) -> list[Document]:
     """The gold counts twice. TimeBank-Dense stays unseen, so that its predicted attributes are fair.
 
-    Only TimeBank teaches tense, aspect and polarity: the silver data has no infinitives or
-    participles, and AQUAINT marks half its events as negated.
+    The silver data has no infinitives or participles, and AQUAINT marks half its events as negated.
+    Such events teach only their class.
     """
     dense = corpora.timebank_dense(data)
     timebank, aquaint, silver = (
         corpora.without(corpora.timeml(data, folder), (d.name for d in dense.known + dense.test))
         for folder in ("TBAQ-cleaned/TimeBank", "TBAQ-cleaned/AQUAINT", "silver")
     )
-    rest = [
-        replace(d, events=[replace(e, instance=None) for e in d.events])
-        for d in 2 * aquaint + silver
+
+    def trusting(document: Document, *, ever: bool) -> Document:
+        def is_sound(event: Event) -> bool:
+            non_finite = document.text[: event.start].endswith(" to ") or document.words(
+                event.id
+            ).endswith("ing")
+            return ever and not non_finite
+
+        return replace(
+            document,
+            events=[e if is_sound(e) else replace(e, instance=None) for e in document.events],
+        )
+
+    return 2 * [*timebank, *(trusting(d, ever=False) for d in aquaint)] + [
+        trusting(d, ever=True) for d in silver
     ]
-    return 2 * timebank + rest
 
 
 def dense_model(documents: Sequence[Document]) -> Model:

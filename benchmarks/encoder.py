@@ -5,6 +5,7 @@ those. A seed takes about an hour on one core. Checkpoints are kept, so a run ca
 """
 
 import argparse
+import itertools
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -152,11 +153,11 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
     def tune(name: str, seed: int, start: Model | None = None) -> Model:
         return tuned(name, data, seed, arguments.checkpoints, start, arguments.encoder)
 
-    firsts = (
-        [tune("matres", seed) for seed in range(arguments.seeds)]
-        if {"matres", "dense", "tempeval2"} & set(parts)
-        else []
+    seeds = range(arguments.seeds)
+    needed = (
+        seeds[: arguments.matres_seeds] if {"matres", "dense", "tempeval2"} & set(parts) else ()
     )
+    firsts = [tune("matres", seed) for seed in needed]
     if "matres" in parts:
         table(
             report,
@@ -166,10 +167,13 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
             {"F1": lambda score: score.without_vague.f1},
         )
     if "dense" in parts:
-        runs = [predictions(tune("dense", seed, first), dense) for seed, first in enumerate(firsts)]
+        runs = [
+            predictions(tune("dense", seed, first), dense)
+            for seed, first in zip(seeds, itertools.cycle(firsts))
+        ]
         table(report, "TimeBank-Dense, after MATRES", dense, runs, accuracies("E-D", "E-T", "E-E"))
     if "dense-alone" in parts:
-        runs = [predictions(tune("dense", seed), dense) for seed in range(arguments.seeds)]
+        runs = [predictions(tune("dense", seed), dense) for seed in seeds]
         table(
             report,
             "TimeBank-Dense, with default options and no other corpus",
@@ -179,7 +183,10 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
         )
     if "tempeval2" in parts:
         runs, asked = (
-            [predictions(tune("tempeval2", seed, first), key) for seed, first in enumerate(firsts)],
+            [
+                predictions(tune("tempeval2", seed, first), key)
+                for seed, first in zip(seeds, itertools.cycle(firsts))
+            ],
             corpora.tempeval2_participants(data),
         )
         table(report, "TempEval-2, the 20 test documents", key, runs, accuracies(*"CDEF"))
@@ -196,6 +203,9 @@ def options(parser: argparse.ArgumentParser) -> None:
     parts = ["matres", "dense", "dense-alone", "tempeval2", "speed"]
     parser.add_argument("--encoder", default=BASE)
     parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument(
+        "--matres-seeds", type=int, help="fewer of these slow runs; the others share them"
+    )
     parser.add_argument("--checkpoints", type=Path, default=Path("checkpoints"), metavar="DIR")
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
 

@@ -94,12 +94,16 @@ class Search:
                 return
 
 
-def _again(solver: chain.Solver, problem: Problem, earlier: Problem, answer: Answer, deadline: Deadline) -> Answer:
+def _again(
+    solver: chain.Solver, problem: Problem, earlier: Problem, answer: Answer, deadline: Deadline
+) -> Answer:
     """Solve only the components that cuts have touched since an earlier problem was solved."""
     if answer.bound is not None or problem.constant == math.inf:
         return solver(problem, deadline)
     gates = np.ones(len(problem.circuit), bool)
-    gates[: len(earlier.circuit)] = (problem.gate_costs[: len(earlier.circuit)] != earlier.gate_costs).any(axis=1)
+    gates[: len(earlier.circuit)] = (
+        problem.gate_costs[: len(earlier.circuit)] != earlier.gate_costs
+    ).any(axis=1)
     touched = problem.vertex_of[np.concatenate([problem.unary != earlier.unary, gates])]
     stale = np.bincount(problem.components[touched], minlength=len(problem.components)) > 0
     stale, values = stale[problem.components[: len(problem.sizes)]], answer.values.copy()

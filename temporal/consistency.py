@@ -124,5 +124,3 @@ class _Growing:
                 undo.append((edge[:2], previous))
                 graph.add_edge(edge.first, edge.second, edge=edge)
         return True
-
-

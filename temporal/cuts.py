@@ -23,7 +23,9 @@ from temporal.tasks import Question
 class TimelineConstraints:
     """Called with a world, it yields a constraint against each of many cycles, if there is any."""
 
-    def __init__(self, given: Given, questions: Sequence[Question], labels: Mapping[str, Sequence[str]]) -> None:
+    def __init__(
+        self, given: Given, questions: Sequence[Question], labels: Mapping[str, Sequence[str]]
+    ) -> None:
         self.given, self.questions, self.labels = given, questions, labels
         self.rulers = _rulers(given)
         self._edges: dict[tuple[Question, str], list[Edge]] = {}
@@ -36,7 +38,11 @@ class TimelineConstraints:
                 edges += self._edges.get((question, label)) or self._answer(question, label)
         tangled = [edge for knot in points.knots(edges) for edge in knot]
         cycles = [cycle for ruler in self.rulers for cycle in _backward_paths(tangled, ruler)]
-        local = [e for e in tangled if not any(e.first in ruler or e.second in ruler for ruler in self.rulers)]
+        local = [
+            e
+            for e in tangled
+            if not any(e.first in ruler or e.second in ruler for ruler in self.rulers)
+        ]
         cycles += [cycle for knot in points.knots(local) for cycle in self._short_cycles(knot)]
         yield from dict.fromkeys(map(self._cut, cycles))
 
@@ -68,8 +74,12 @@ class TimelineConstraints:
         guilty: dict[Question, Sequence[str]] = {}
         for number, edge in enumerate(cycle):
             if question := self._asked.get(id(edge.cause)):
-                ends: list[Point] = [(end, side) for end in (question.source, question.target) for side in (0, 1)]
-                order = relations.Order(ends.index(edge.first), ends.index(edge.second), strict=number == 0)
+                ends: list[Point] = [
+                    (end, side) for end in (question.source, question.target) for side in (0, 1)
+                ]
+                order = relations.Order(
+                    ends.index(edge.first), ends.index(edge.second), strict=number == 0
+                )
                 before = guilty.get(question, self.labels[question.predicate])
                 guilty[question] = [label for label in before if order in relations.implied(label)]
         atoms = sorted(question.atom(label) for question, some in guilty.items() for label in some)
@@ -79,11 +89,17 @@ class TimelineConstraints:
 def _rulers(given: Given) -> list[dict[Point, datetime]]:
     """Points whose order is settled: the calendar's, and the date's two if it is not on that."""
     dated = [edge for edge in given.edges if isinstance(edge.cause, Timex)]
-    calendar: dict[Point, datetime] = {p: p for edge in given.edges for p in edge[:2] if isinstance(p, datetime)}
+    calendar: dict[Point, datetime] = {
+        p: p for edge in given.edges for p in edge[:2] if isinstance(p, datetime)
+    }
     both_ways = {edge[:2] for edge in dated} & {edge[1::-1] for edge in dated}
     calendar |= {point: moment for point, moment in both_ways if isinstance(moment, datetime)}
     date = given.document.date_id
-    return [calendar] if (date, 0) in calendar else [calendar, {(date, 0): datetime.min, (date, 1): datetime.max}]
+    return (
+        [calendar]
+        if (date, 0) in calendar
+        else [calendar, {(date, 0): datetime.min, (date, 1): datetime.max}]
+    )
 
 
 def _backward_paths(edges: Sequence[Edge], ruler: Mapping[Point, datetime]) -> Iterator[list[Edge]]:
@@ -96,7 +112,9 @@ def _backward_paths(edges: Sequence[Edge], ruler: Mapping[Point, datetime]) -> I
     for edge in edges:
         leaving[edge.first].append(edge)
     reached: dict[Point, tuple[datetime, bool]] = {}
-    starts = sorted((point for point in leaving if point in ruler), key=ruler.__getitem__, reverse=True)
+    starts = sorted(
+        (point for point in leaving if point in ruler), key=ruler.__getitem__, reverse=True
+    )
     for moment, group in itertools.groupby(starts, ruler.__getitem__):
         waiting = deque((point, False, list[Edge]()) for point in group)
         while waiting:
@@ -110,4 +128,6 @@ def _backward_paths(edges: Sequence[Edge], ruler: Mapping[Point, datetime]) -> I
                 elif ruler[edge.second] < moment:
                     yield [Edge(ruler[edge.second], moment, strict=True), *path, edge]
                 elif ruler[edge.second] == moment and strict:
-                    yield sorted([*path, edge], key=lambda step: (not step.strict, step.cause is not None))
+                    yield sorted(
+                        [*path, edge], key=lambda step: (not step.strict, step.cause is not None)
+                    )

@@ -121,7 +121,9 @@ class Model:
             dict.fromkeys(question for link, question in links if question and not link.relation)
         )
         constraints = (
-            None if allow_contradictions else TimelineConstraints(given, undecided, self.reader.labels)
+            None
+            if allow_contradictions
+            else TimelineConstraints(given, undecided, self.reader.labels)
         )
         solution = _solve(network, constraints, undecided, document.name, self.patience(document))
         return Decoding(self, reading, given, network, constraints, solution)

@@ -97,7 +97,9 @@ def _extend(
                     repeats.append(columns[term.name] == column)
                 columns[term.name] = column
         wider = Bindings(len(found), columns, rows.stands_for * stands_for)
-        yield from _extend(atoms, wider[np.all(repeats, axis=0)] if repeats else wider, rest, sample)
+        yield from _extend(
+            atoms, wider[np.all(repeats, axis=0)] if repeats else wider, rest, sample
+        )
 
 
 def _matches(
@@ -127,7 +129,9 @@ def _cheapest(rows: Bindings, sources: list[_Source]) -> tuple[int, tuple[int, .
     """The source that adds the fewest rows, and its columns whose values are already known."""
     options = []
     for number, (relation, terms) in enumerate(sources):
-        known = tuple([i for i, t in enumerate(terms) if type(t) is Constant or t.name in rows.columns])
+        known = tuple(
+            [i for i, t in enumerate(terms) if type(t) is Constant or t.name in rows.columns]
+        )
         if len(known) == len(terms):
             return number, known
         options.append((relation.fanout(known), number, known))

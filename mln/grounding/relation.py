@@ -6,7 +6,9 @@ import numpy as np
 
 from mln.arrays import Ints, row_keys
 
-_DIRECT = 16  # a column gets a table with a place for every constant, if that is at most so much longer
+_DIRECT = (
+    16  # a column gets a table with a place for every constant, if that is at most so much longer
+)
 
 
 class _Index:

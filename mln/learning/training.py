@@ -54,6 +54,12 @@ def learn(
     examples = [e for e in _examples(program, worlds, hidden, index, lazy) if e.labelled.any()]
     if not examples:
         raise Error(f"there is nothing to learn from: no atom of {', '.join(hidden)} is labelled")
+    for number, formula in enumerate(program.formulas):
+        if formula.stated is not None and not formula.keys and not index.formulas[number].starts:
+            index.formulas[number].dimension = np.size(
+                formula.stated
+            )  # it keeps its written weight
+            index.locate(number, [()], formula.width * np.size(formula.stated))
     index.growing = False
     held_out = _examples(program, development, hidden, index, None)
     labelled = sum(int(example.labelled.sum()) for example in examples)

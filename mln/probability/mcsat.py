@@ -85,7 +85,7 @@ def _draw() -> float:
 
 
 @njit(cache=True, _nrt=False)
-def _grow(  # noqa: PLR0917
+def _grow(
     variable: int,
     limit: float,
     count: int,
@@ -135,7 +135,7 @@ def _wander(state: State, variables: Ints, saved: Ints, steps: int) -> None:
 @njit(cache=True, _nrt=False)
 def _shift(state: State, variables: Ints, saved: Ints) -> None:
     """Turn every value by one step, of a length and direction that are as likely as the reverse."""
-    step = (1 + int(_draw() * (state.sizes[variables[0]] - 1))) * (1 if _draw() < 0.5 else -1)  # noqa: PLR2004
+    step = (1 + int(_draw() * (state.sizes[variables[0]] - 1))) * (1 if _draw() < 0.5 else -1)
     cost, broken = 0.0, 0
     for i in range(len(variables)):
         saved[i] = state.values[variables[i]]

@@ -92,11 +92,11 @@ def _tense(
         if sentence[0] <= event.start < sentence[1]
     ]
     verb = near[0] if near else None
-    start, end = (
-        (verb.start - 8, match.start)
-        if verb and verb.start < match.start
-        else (sentence[0], verb.end if verb else sentence[1])
-    )
+    start, end = (verb.start - 8 if verb else sentence[0]), match.start
+    if (
+        verb.start > match.start if verb else match.start - sentence[0] < 10
+    ):  # the time opens its clause
+        start, end = sentence[0], verb.end if verb else sentence[1]
     if rules.FUTURE_CLAUSE.search(
         text, max(start, sentence[0], match.start - 200), min(end, match.end + 200)
     ):

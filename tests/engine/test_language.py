@@ -1,0 +1,152 @@
+"""Programs with their answers, mistakes with their messages, and fuzzing of both parsers."""
+
+import random
+from pathlib import Path
+
+import pytest
+
+import mln
+from tests.engine.oracle import Case
+
+PROGRAMS = sorted(Path(__file__).with_name("programs").glob("*.mln"))
+HEAD = "kind = {Cat, Dog}\nFriends(person, person)\nSmokes(person)\nPet(person, kind!)\nAge(person) real\n"
+
+
+@pytest.mark.parametrize("path", PROGRAMS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n\r\n")])
+def test_a_program_gives_its_answer(path, saved, tmp_path):
+    query, facts, answer = (
+        line.partition(":")[2].strip() for line in path.read_text().splitlines()[:3]
+    )
+    (tmp_path / "p.mln").write_bytes(saved(path.read_text()).encode())
+    (tmp_path / "e.db").write_bytes(saved("\n".join(facts.split())).encode())
+    program = mln.load(tmp_path / "p.mln")
+    solution = mln.infer(program, mln.read_evidence(program, tmp_path / "e.db"), query or None)
+    assert list(map(str, solution.atoms)) == answer.split()
+
+
+@pytest.mark.parametrize(
+    ("line", "column", "cause"),
+    [
+        ("1 Smoke(x)", 3, "did you mean Smokes?"),
+        ("1 Smokes(x, y)", 3, "wrong number of arguments"),
+        ("1 Smokes(x) ^ Pet(y, x)", 22, "x has the type person, but here it needs kind"),
+        ("1 Pet(x, Cot)", 10, "did you mean Cat?"),
+        ("1 Smokes(x).", 12, "takes no weight"),
+        ("1 (Smokes(x) v Smokes(y)\n1 Smokes(x)", 3, "never closed"),
+        ("1 Smokes(x) & Smokes(y)", 13, "write ^"),
+        ("1 Smokes(x) =>", 15, "ends in the middle"),
+        ("1 Smokes(mother(x))", 10, "functions are not supported"),
+        ("person mother(person)", 8, "functions are not supported"),
+        ("1 Smokes(x) ^ x + y < 3", 17, "arithmetic is not supported"),
+        ("1 Smokes(x-1)", 10, "arithmetic is not supported"),
+        ("1 EXIST y Smokes(x)", 9, "y stands in no atom"),
+        ("1 EXIST y Smokes(+y)", 19, "cannot take a +"),
+        ("1 Age(x)", 3, "has values, not truth"),
+        ("1 Smokes(x) * Smokes(x)", 15, "must be declared 'real' or 'vector'"),
+        ("1e99 Smokes(x)", 1, "a final period makes a formula hard"),
+        ("Likes(person, person) for Frends", 27, "did you mean Friends?"),
+        ("Likes(person) for Friends", 19, "need a plain predicate over (person)"),
+        ('#include "other.mln"', 1, "cannot find the included file"),
+        ("1 " + "!" * 200 + "Smokes(x)", 1, "nest 100 deep"),
+    ],
+)
+def test_a_mistake_is_located_and_named(line, column, cause):
+    with pytest.raises(mln.Error) as caught:
+        mln.parse(HEAD + line, "f.mln")
+    first, _, caret = str(caught.value).splitlines()
+    assert first.startswith(f"f.mln:6:{column}: ")
+    assert cause in first
+    assert caret == " " * (3 + column) + "^"
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("Smokes(anna)", 'write "anna"'),
+        ("Smoks(Anna)", "did you mean Smokes?"),
+        ("Friends(Anna)", "wrong number of arguments"),
+        ("Friends(Anna,)", "an argument is missing"),
+        ("Smokes(Anna) Smokes(Bob)", "a line holds one atom"),
+        ("Bob = mother(Anna)", "functions are not supported"),
+        ("0.7 Smokes(Anna)", "soft evidence"),
+        ("Pet(Anna, Fish)", "not a constant of the type kind"),
+        ("Age(Anna)", "needs one number"),
+        ("Age(Anna) = nan", "not a number"),
+        ("Smokes(Anna) = 1", "takes no value"),
+        ("!Smokes(Bob)", "is both true and false (see e.db:1)"),
+        ("Pet(Bob, Dog)", "cannot both be true"),
+    ],
+)
+def test_bad_evidence_is_located_and_named(line, cause):
+    program = mln.parse(HEAD + "1 Smokes(x)")
+    with pytest.raises(mln.Error, match=r"^e\.db:3:") as caught:
+        mln.infer(
+            program,
+            mln.parse_evidence(program, f"Smokes(Bob)\nPet(Bob, Cat)\n{line}", "e.db"),
+            "Smokes",
+        )
+    assert cause in str(caught.value)
+
+
+def test_a_file_is_included_once_even_in_a_circle(tmp_path):
+    (tmp_path / "a.mln").write_text('P(t)\n#include "b.mln"\n#include "b.mln"\n')
+    (tmp_path / "b.mln").write_text('#include "a.mln"\n1 P(x)\n')
+    assert [formula.at.line for formula in mln.load(tmp_path / "a.mln").formulas] == [2]
+
+
+def test_weights_are_split_as_alchemy_splits_them():
+    program = mln.parse(
+        "t = {A, B}\nP(t)\nQ(t)\nR(t)\n3 P(x) ^ Q(x) ^ (R(x) v R(A))\n2 P(x) => EXIST y Q(y) ^ R(x)"
+    )
+    assert [(f.stated, str(f)) for f in mln.split_weights(program).formulas] == [
+        (1.5, "R(x) v R(A)"),
+        (1.5, "P(x) ^ Q(x)"),
+        (0.5, "!P(x) v Q(A) v Q(B)"),
+        (0.5, "!P(x) v Q(A) v R(x)"),
+        (0.5, "!P(x) v R(x) v Q(B)"),
+        (0.5, "!P(x) v R(x)"),
+    ]
+
+
+def mutated(text, rng):
+    pieces = [
+        *'()!^v=<>+*?,."{}[]/\\#-\n \t\0é1',
+        "=>",
+        "/*",
+        "EXIST ",
+        " for ",
+        "1e999",
+        "...",
+        '"\\u',
+        "x",
+        "A",
+    ]
+    for _ in range(rng.randint(1, 3)):
+        start = rng.randrange(len(text))
+        text = (
+            text[:start] + rng.choice([*pieces, "", ""]) + text[start + rng.choice([0, 0, 1, 3]) :]
+        )
+    return text
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_input_gives_a_result_or_a_located_error(seed):
+    case, rng, errors = Case(seed, hard=0), random.Random(seed), []
+    facts = 'Seen(1)\n!On(2)\n?Seen(2)\nPair(1, "2") // so\nTag(3, A)\nSize(1) = 2.5\nShape(2) = [1, -2]\n'
+    for _ in range(60):
+        for text, evidence in ((mutated(case.text, rng), ""), (case.text, mutated(facts, rng))):
+            try:
+                program = case.program if evidence else mln.parse(text)
+                mln.infer(
+                    program,
+                    mln.parse_evidence(program, evidence),
+                    [n for n in case.query if n in program.predicates],
+                )
+            except mln.Error as error:
+                errors.append(error)
+    unlocated = [str(error) for error in errors if error.at is None]
+    assert len(errors) > 30
+    assert all(
+        "query" in text or "unsatisfiable" in text or "no labels" in text for text in unlocated
+    ), unlocated

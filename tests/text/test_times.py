@@ -1,0 +1,106 @@
+"""How English says times. The document's date is Friday, 22 March 2013."""
+
+import pytest
+
+import temporal
+
+# A sentence, then each of its times as words=value.
+CASES = """
+She left on March 4, 2011. | March 4, 2011=2011-03-04
+She left on 4 March 2011. | 4 March 2011=2011-03-04
+She left on the 4th of July 1999. | the 4th of July 1999=1999-07-04
+She left on Tuesday, Sept. 3rd, 2002. | Tuesday, Sept. 3rd, 2002=2002-09-03
+She left on 2011-03-04. | 2011-03-04=2011-03-04
+She left on 12/25/2010 and came back on 01/02/2011. | 12/25/2010=2010-12-25; 01/02/2011=2011-01-02
+She left on 25.12.2010. | 25.12.2010=2010-12-25
+She left on 03/04/2011. | 03/04/2011=2011-XX-XX
+She left on February 30, 2011. | February 30, 2011=XXXX-XX-XX
+She left on December 5. | December 5=2012-12-05
+She will leave on December 5. | December 5=2013-12-05
+She left in May 2009. | May 2009=2009-05
+She left in October and will return in June. | October=2012-10; June=2013-06
+She left last March. | last March=2012-03
+She left in July last year. | July last year=2012-07
+She left in 1987. | 1987=1987
+The town was founded in 1642. | 1642=1642
+It lasted from 1939 to 1945. | 1939=1939; 1945=1945
+It lasted 1939-1945. | 1939=1939; 1945=1945
+She left yesterday and will return tomorrow. | yesterday=2013-03-21; tomorrow=2013-03-23
+She left the day before yesterday. | the day before yesterday=2013-03-20
+She left on Monday. | Monday=2013-03-18
+She will leave on Monday. | Monday=2013-03-25
+She left Friday. | Friday=2013-03-22
+She left last Friday. | last Friday=2013-03-15
+She leaves next Friday. | next Friday=2013-03-29
+She left Tuesday night. | Tuesday night=2013-03-19TNI
+She left last night. | last night=2013-03-21TNI
+She left this morning. | this morning=2013-03-22TMO
+She left last week. | last week=2013-W11
+She will leave next month. | next month=2013-04
+She left earlier this year. | earlier this year=2013
+She left three years ago. | three years ago=2010
+She left twenty-one days ago. | twenty-one days ago=2013-03-01
+She will leave in two weeks. | two weeks=2013-W14
+She built it in two weeks. | two weeks=P2W
+It opened on May 1, 2001. It closed the next day. | May 1, 2001=2001-05-01; the next day=2001-05-02
+It opened in 2001. It closed two years later. | 2001=2001; two years later=2003
+Sales fell in the third quarter of 2011. | the third quarter of 2011=2011-Q3
+Sales fell in the fourth quarter. | the fourth quarter=2012-Q4
+Sales fell in Q2 2010. | Q2 2010=2010-Q2
+She left last summer. | last summer=2012-SU
+She left in the spring of 1999. | the spring of 1999=1999-SP
+It grew in the 1980s. | the 1980s=198
+It grew in the nineteenth century. | the nineteenth century=18
+She left at 3:30 p.m. | 3:30 p.m.=2013-03-22T15:30
+She left at 9am on Monday. | 9am on Monday=2013-03-18T09:00
+She left at 12 a.m. on 5 May 2001. | 12 a.m.=2001-05-05T00:00; 5 May 2001=2001-05-05
+She left at noon yesterday. | noon yesterday=2013-03-21T12:00
+She left at half past six in the evening. | half past six in the evening=2013-03-22T18:30
+She stayed for three days. | three days=P3D
+She stayed for 45 minutes. | 45 minutes=PT45M
+She stayed for half an hour. | half an hour=PT30M
+She stayed two and a half years. | two and a half years=P30M
+She stayed for several months. | several months=PXM
+It was a five-year plan. | five-year=P5Y
+She swims every Tuesday. | every Tuesday=XXXX-WXX-2
+She swims daily. | daily=P1D
+She swims twice a week. | twice a week=P1W
+She now works, and recently moved. | now=PRESENT_REF; recently=PAST_REF
+She will move in the future. | the future=FUTURE_REF
+About 2000 people paid $1999 for 2010 tickets in room 2012. |
+Call 555-2013 about flight 1989, which rose 20.13 percent to 1,999. |
+A 25-year-old man may march with Theresa May for a second time. |
+A quarter of the 1500 workers won 3-1. |
+"""
+
+
+@pytest.mark.parametrize("case", CASES.strip().splitlines())
+def test_a_time_gets_its_value(case):
+    sentence, expected = map(str.strip, case.split("|"))
+    document = temporal.find_mentions(sentence, "2013-03-22")
+    assert (
+        "; ".join(f"{document.words(time.id)}={time.value}" for time in document.times) == expected
+    )
+
+
+def test_a_value_has_its_type():
+    times = temporal.find_mentions(
+        "Yesterday at noon she paid for two days, as she does every week, in 2001 money.",
+        "2013-03-22",
+    ).times
+    assert [time.type for time in times] == ["DATE", "TIME", "DURATION", "SET", "DATE"]
+
+
+def test_without_a_date_relative_times_stay_unresolved_with_one_message(caplog):
+    times = temporal.find_mentions(
+        "She left yesterday, last week, on Monday, on May 3 and in 1999."
+    ).times
+    assert [time.value for time in times] == [
+        "XXXX-XX-XX",
+        "XXXX-WXX",
+        "XXXX-WXX-1",
+        "XXXX-05-03",
+        "1999",
+    ]
+    assert len(caplog.records) == 1
+    assert "--date" in caplog.text
