@@ -15,20 +15,21 @@ from temporal.text.tagger import Tagger, shipped_tagger
 
 FOLDER = Path(__file__).parents[1] / "temporal/models"
 NOTES = {
-    "document": "Trained on the 162 English training documents of TempEval-2 (Verhagen, Saurí, Caselli and "
-    "Pustejovsky 2010), with no parser. Their annotations are CC BY-SA 3.0, and their text is its publishers'.",
-    "tagger": "Trained on TempEval-3's TimeBank, AQUAINT and machine-labelled silver data (UzZaman et al. 2013), "
-    "without platinum and TimeBank-Dense's 36 documents. The data is for research use.",
-    "dense": "Trained on the 27 training and development documents of TimeBank-Dense (Cassidy, McDowell, "
-    "Chambers and Bethard 2014), with no parser. The data is for research use.",
-    "accurate": "LoRA adapters for FacebookAI/roberta-base, tuned on MATRES (Ning, Wu and Roth 2018) and then on the 22 "
-    "training documents of TimeBank-Dense (Cassidy, McDowell, Chambers and Bethard 2014). The formulas' weights are "
-    "from its 5 development documents. The data is for research use.",
+    "document": """Trained with no parser on the 162 English training documents of TempEval-2
+(Verhagen, Saurí, Caselli and Pustejovsky 2010). Their annotations are CC BY-SA 3.0, and their
+text is its publishers'.""",
+    "tagger": """Trained on TempEval-3's TimeBank, AQUAINT and machine-labelled silver data
+(UzZaman et al. 2013), without TimeBank-Dense's 36 documents. The data is for research use.""",
+    "dense": """Trained with no parser on TimeBank-Dense's 27 training and development documents
+(Cassidy, McDowell, Chambers and Bethard 2014). The data is for research use.""",
+    "accurate": """LoRA adapters for FacebookAI/roberta-base, tuned on MATRES (Ning, Wu and Roth
+2018) and then on TimeBank-Dense's 22 training documents (Cassidy, McDowell, Chambers and Bethard
+2014). The formulas' weights are from its 5 development documents. The data is for research use.""",
 }
 
 
 def tagger_documents(data: Path) -> list[Document]:
-    """The gold counts twice. TimeBank-Dense stays unseen, so that its predicted attributes are fair.
+    """The gold counts twice. TimeBank-Dense stays unseen, so its predicted attributes are fair.
 
     The silver data has no infinitives or participles, and AQUAINT marks half its events as negated.
     Such events teach only their class.

@@ -66,7 +66,7 @@ def end_to_end(folder: Path, evidence_file: str, *options: object) -> tuple:
 
 
 def solve_with(name: str, folder: Path, limit: int) -> tuple[float, float | None]:
-    """Seconds from ground network to proof, and the cost. Ours includes its cutting planes' joins."""
+    """Seconds from ground network to proof, and the cost. Ours includes the joins for cuts."""
     program = mln.load(folder / "program.mln")
     evidence = mln.read_evidence(program, folder / "evidence.db")
     network = mln.ground(

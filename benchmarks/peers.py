@@ -34,7 +34,7 @@ def toulbar2_tables(problem: Problem) -> Ints:
 
 
 def toulbar2_clauses(problem: Problem, seconds: int) -> tuple[float, Ints | None]:
-    """True-or-false variables under conjunctions. The time is for solving alone, without loading."""
+    """True-or-false variables under conjunctions. The time leaves out loading."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "problem.wcsp")
         path.write_text("\n".join(_wcsp(problem)) + "\n")

@@ -63,23 +63,20 @@ class Experiment:
             for d in documents
         ]
 
-    def cross_validate(self, program: mln.Program) -> tuple[Score, Score]:
-        """Without the time line and with it. Links that the gold leaves unlabelled are not scored."""
+    def cross_validate(self, program: mln.Program) -> Iterator[Score]:
+        """Without the time line, and then with it. Unlabelled gold links are not scored."""
         folds = [
             (self.train(program, seen), unseen)
             for seen, unseen in corpora.folds(self.split.training)
         ]
-        scores = (
-            temporal.score(
-                self.split.training,
-                [d for model, unseen in folds for d in self.label(model, unseen, timeline=on)],
+        for timeline in (False, True):
+            labelled = [
+                d for model, unseen in folds for d in self.label(model, unseen, timeline=timeline)
+            ]
+            score = temporal.score(self.split.training, labelled)
+            yield replace(
+                score, answers=[answer for answer in score.answers if answer.gold != "NONE"]
             )
-            for on in (False, True)
-        )
-        free, held = (
-            replace(s, answers=[a for a in s.answers if a.gold != "NONE"]) for s in scores
-        )
-        return free, held
 
 
 def by_task(score: Score) -> list[float]:
@@ -199,7 +196,7 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
     if arguments.formulas:
         parser, spacy = list(parsers.items())[-1]
         scores = {
-            number: experiment(spacy).cross_validate(program)[0]
+            number: next(experiment(spacy).cross_validate(program))
             for number, program in global_formulas()
         }
         rows = [

@@ -1,4 +1,4 @@
-"""Tables 2 to 7 of Mirza and Tonelli (2016) beside our rebuild of their system, then the joint model."""
+"""Tables 2 to 7 of Mirza and Tonelli (2016) beside our rebuild, and then the joint model."""
 
 import argparse
 import math

@@ -22,7 +22,8 @@ def check(arguments: argparse.Namespace) -> None:
     program, evidence = _load(arguments)
     hard = sum(formula.hard for formula in program.formulas)
     print(
-        f"{arguments.program}: {len(program.predicates)} predicates, {len(program.formulas)} formulas, {hard} hard"
+        f"{arguments.program}: {len(program.predicates)} predicates, "
+        f"{len(program.formulas)} formulas, {hard} hard"
     )
     if arguments.evidence:
         query = (
@@ -52,7 +53,7 @@ def infer(arguments: argparse.Namespace) -> None:
                 seed=arguments.seed,
                 time_limit=deadline,
             )
-            sampled = f"by MC-SAT for {found.sampled:,} variables ({found.samples:,} samples); any others are exact"
+            sampled = f"MC-SAT for {found.sampled:,} variables, from {found.samples:,} samples"
             log.info("marginals: %s", sampled if found.samples else "exact")
             text = reports.marginals(found, as_json=arguments.json)
         else:

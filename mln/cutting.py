@@ -1,4 +1,4 @@
-"""The cutting-plane loop: solve, add what the answer violates, and solve again until nothing is new."""
+"""The cutting-plane loop: solve, add what the answer violates, and solve again."""
 
 import math
 from dataclasses import dataclass, field
@@ -68,7 +68,7 @@ class Search:
             self._repair(answer.values, Deadline(max(min(deadline.left, 60), _REPAIR_SECONDS)))
 
     def _try(self, values: Ints, cost: float | None = None) -> float:
-        """Add what these values violate, keep them if they are the best yet, and give their cost."""
+        """Add what these values violate, keep them if they are best, and give their cost."""
         problem, world = self.relaxation.problem, World(self.relaxation.network.atoms, values)
         self.relaxation.tighten(world.truth, Deadline())
         if self.lazy_constraints:

@@ -1,4 +1,4 @@
-"""A `Network`: one world's ground formulas, with the places of their weights but not the weights."""
+"""A `Network`: one world's ground formulas, which know their weights' places only."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -114,7 +114,7 @@ class Network:
 
     @cached_property
     def _layout(self) -> tuple[dict[tuple[int, ...], Ints], list[Ints]]:
-        """The distinct scopes of each shape of table, and where each batch's scopes add their costs."""
+        """The distinct scopes of each shape of table, and where each batch adds its costs."""
         shapes, places = {}, [NO_INTS] * len(self.labelled)
         for shape in dict.fromkeys(factors.pattern.shape for factors in self.labelled):
             batches = {

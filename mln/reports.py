@@ -1,7 +1,6 @@
 """Results as text for people, and as JSON."""
 
 import json
-import math
 from collections.abc import Iterator
 
 import mln
@@ -50,12 +49,7 @@ def explanation(found: mln.Explanation) -> Iterator[str]:
     for heading, supports in (("For it", True), ("Against it", False)):
         reasons = [reason for reason in found.reasons if reason.supports == supports]
         yield f"\n{heading}: {sum(abs(r.weight) for r in reasons):.6g}".replace("inf", "hard")
-        yield from _listed(
-            [
-                f"{'hard' if math.isinf(r.weight) else f'{r.weight:.4g}':>8}  {r.formula}    ({r.at})"
-                for r in reasons
-            ]
-        )
+        yield from _listed(list(map(str, reasons)))
     if found.opposite is None:
         yield f"\nNo world makes it {other}. These would clash:"
         yield from _listed(list(map(str, found.conflict)))
@@ -64,7 +58,8 @@ def explanation(found: mln.Explanation) -> Iterator[str]:
             found.opposite.cost,
             "best world" if found.opposite.status == "optimal" else "best world found",
         )
-        yield f"\nThe {best} in which it is {other} costs {cost:.6g} ({cost - found.solution.cost:+.6g}), and changes:"
+        more = cost - found.solution.cost
+        yield f"\nThe {best} in which it is {other} costs {cost:.6g} ({more:+.6g}), and changes:"
         yield from _listed([f"{'' if truth else '!'}{atom}" for atom, truth in found.changes])
 
 

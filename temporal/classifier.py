@@ -181,7 +181,7 @@ class StackedClassifier:
         }
 
     def scores(self, document: Document) -> Scores:
-        """Log-probabilities for the links that name an event, as `Model.label` and `train` take them."""
+        """Log-probabilities for the links that name an event, for `Model.label` and `train`."""
         result, found = {}, pairs(document, self.spacy)
         for kind, classifier in self.classifiers.items():
             if some := [pair for pair in found if pair.kind == kind]:

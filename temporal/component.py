@@ -5,6 +5,7 @@ from collections.abc import Callable
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+from temporal.document import Mention
 from temporal.reports.data import from_data, to_data
 from temporal.storage import load_model
 from temporal.text.pipeline import annotate, checked_date
@@ -32,7 +33,7 @@ class Component:
         _register()
         timeline = annotate(doc.text, doc._.dct or self.date, model=self.model)
         document = timeline.document
-        groups = {
+        groups: dict[str, list[tuple[Mention, str, str]]] = {
             "events": [(event, event.cls, "") for event in document.events],
             "times": [(time, time.type, time.value) for time in document.times],
         }

@@ -110,17 +110,18 @@ class _Growing:
         self.graph = points.graph_of(edges)
 
     def add(self, edges: Sequence[Edge]) -> bool:
-        graph, undo = self.graph, []
+        graph, undo = self.graph, list[tuple[Edge, Edge | None]]()
         for edge in edges:
             graph.add_nodes_from(edge[:2])
             back = reach(graph, edge.second)
             if edge.first in back and (edge.strict or back[edge.first]):
-                for ends, previous in reversed(undo):
-                    graph.remove_edge(*ends)
-                    graph.add_edges_from([(*ends, {"edge": previous})] if previous else [])
+                for added, replaced in reversed(undo):
+                    graph.remove_edge(added.first, added.second)
+                    if replaced:
+                        graph.add_edge(added.first, added.second, edge=replaced)
                 return False
             previous = graph[edge.first].get(edge.second, {}).get("edge")
             if previous is None or previous.strict < edge.strict:
-                undo.append((edge[:2], previous))
+                undo.append((edge, previous))
                 graph.add_edge(edge.first, edge.second, edge=edge)
         return True

@@ -69,7 +69,7 @@ class Document:
 
     def __post_init__(self) -> None:
         mentions = self.mentions
-        for mention in (*self.events, *self.times):
+        for mention in self.marked:
             if mentions[mention.id] is not mention:
                 raise mln.Error(f"{self.name}: the id {mention.id} is used twice")
             if not 0 <= mention.start <= mention.end <= len(self.text):
@@ -79,11 +79,20 @@ class Document:
                 if end not in mentions:
                     raise mln.Error(f"a link of {self.name} names the unknown id {end}", link.at)
 
+    @property
+    def marked(self) -> list[Mention]:
+        """The events, then the times."""
+        return [*self.events, *self.times]
+
+    @cached_property
+    def dct(self) -> Timex:
+        """The document's date as a mention, which has no words."""
+        return Timex(self.date_id, 0, 0, value=str(self.date or "XXXX-XX-XX"))
+
     @cached_property
     def mentions(self) -> Mapping[str, Mention]:
-        """By id: the events, the times, and then the date, which has no words."""
-        date = Timex(self.date_id, 0, 0, value=str(self.date or "XXXX-XX-XX"))
-        return {mention.id: mention for mention in (*self.events, *self.times, date)}
+        """By id: the events, the times, and then the date."""
+        return {mention.id: mention for mention in (*self.marked, self.dct)}
 
     @cached_property
     def ids(self) -> Mapping[str, str]:

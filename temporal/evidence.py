@@ -20,7 +20,7 @@ Scores = Mapping[tuple[str, str], Mapping[str, float]]
 
 
 def label_by_scores(document: Document, scores: Scores) -> Document:
-    """Each link with its highest-scoring label, whatever the others have; VAGUE if it has no scores."""
+    """Each link with its highest-scoring label, whatever the others have; VAGUE if unscored."""
     rows = (_scores_of(scores, link.source, link.target) for link in document.links)
     labels = (max(row, key=row.__getitem__, default=relations.VAGUE) for row in rows)
     return replace(
@@ -129,8 +129,9 @@ class Reader:
     def answered(
         self, reading: Reading, links: Iterable[tuple[Link, Question | None]]
     ) -> mln.Evidence:
-        """The evidence, with these links' labels as the model would give them. The first one counts."""
-        evidence, answers = reading.evidence.copy(), {}
+        """The evidence, with these links' labels in the model's terms. Of two, the first counts."""
+        evidence = reading.evidence.copy()
+        answers: dict[tuple[str, tuple[str, ...]], str | None] = {}
         for link, question in links:
             if question and link.relation:
                 label = relations.coarsen(
@@ -155,7 +156,7 @@ class Reader:
             raise mln.Error("there are scores, but no formula is scaled by score(a, b, r)")
         for label in {label for row in scores.values() for label in row} - set(self.all_labels):
             raise mln.Error(
-                f"there are scores for {label}, but the model's labels are {', '.join(self.all_labels)}"
+                f"there are scores for {label}, but the labels are {', '.join(self.all_labels)}"
             )
         values = {
             (a, b, label): score

@@ -45,9 +45,7 @@ def edges_of(cause: Link | Timex) -> list[Edge]:
 
 def times_of(document: Document) -> list[Timex]:
     """The date, then the other times."""
-    return [m for m in reversed(document.mentions.values()) if isinstance(m, Timex)][:1] + list(
-        document.times
-    )
+    return [document.dct, *document.times]
 
 
 def axioms(document: Document) -> list[Edge]:

@@ -113,7 +113,7 @@ def write(
 def opened(
     path: mln.PathLike, kind: str
 ) -> Iterator[tuple[mln.Program, dict[str, Any], zipfile.ZipFile]]:
-    """The program with its weights, the description, and the archive. Damage is reported as such."""
+    """The program with its weights, the description, and the archive. Damage is named."""
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:

@@ -50,7 +50,8 @@ def label_sets(program: mln.Program) -> dict[str, tuple[str, ...]]:
         for label in program.domains[predicate.types[-1]]:
             if label not in relations.MEANINGS:
                 raise mln.Error(
-                    f"unknown relation {label} in {predicate}{mln.nearest(label, relations.MEANINGS)}"
+                    f"unknown relation {label} in {predicate}"
+                    + mln.nearest(label, relations.MEANINGS)
                 )
     return {predicate.name: program.domains[predicate.types[-1]] for predicate in hidden}
 
@@ -58,7 +59,7 @@ def label_sets(program: mln.Program) -> dict[str, tuple[str, ...]]:
 def questions(
     document: Document, predicates: Mapping[str, str], same_sentence: Callable[[str, str], bool]
 ) -> list[Question | None]:
-    """For each link, its question, given the hidden predicate for each scope. None if there is none.
+    """Each link's question or None, given the hidden predicate for each scope.
 
     A `pair` is asked in one fixed order (events as in the text, then times, then the date), so
     that a formula over three pairs meets each triangle once.

@@ -77,7 +77,9 @@ class Timeline:
         used = {link.relation for link in self.document.links}
         fitting = [label for label in labels if label in relations.DENSE or label in used]
         return (
-            self._given.implied(*map(self.document.resolve, (source, target)), fitting)
+            self._given.implied(
+                self.document.resolve(source), self.document.resolve(target), fitting
+            )
             or relations.VAGUE
         )
 
@@ -104,11 +106,11 @@ class Timeline:
         for link in sorted(
             self._definite, key=lambda link: -abs(place[link.source] - place[link.target])
         ):
-            a, c, label = link.source, link.target, (link.relation or relations.VAGUE,)
+            a, c, only = link.source, link.target, (link.relation or relations.VAGUE,)
             between = (
                 b for b in min(known[a], known[c], key=len) if b in known[a] and b in known[c]
             )
-            if any(relations.compose(known[a][b], known[b][c], label) for b in between):
+            if any(relations.compose(known[a][b], known[b][c], only) for b in between):
                 known[a].pop(c, None)
                 known[c].pop(a, None)
             else:
@@ -182,7 +184,7 @@ class Timeline:
         return self._limits(reversed(list(nx.topological_sort(self._parts))), forwards=False)
 
     def _limits(self, parts: Iterable[int], *, forwards: bool) -> dict[int, datetime]:
-        """For each part, the nearest moment of the calendar that leads to it, or that it leads to."""
+        """For each part, the nearest moment of the calendar before it, or after it."""
         limits = {part: point for point, part in self._part.items() if isinstance(point, datetime)}
         neighbours, nearest = (self._parts.pred, max) if forwards else (self._parts.succ, min)
         for part in parts:

@@ -42,7 +42,7 @@ def sentences(text: str) -> list[list[Span]]:
         raise mln.TooLargeError(
             f"the text has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}"
         )
-    # The tokenizer takes quadratic time over a long run of signs, so such a run is read as one word.
+    # The tokenizer takes quadratic time over a long run of signs, so that is read as one word.
     plain = re.sub(
         rf"\S{{{_LONGEST_WORD},}}", lambda run: "x" * len(run[0]), _SEPARATORS.sub(" ", text)
     )
@@ -51,7 +51,8 @@ def sentences(text: str) -> list[list[Span]]:
             load_pipeline.cache_clear()
         pipeline = load_pipeline(None)
         table = pipeline(plain).to_array(["IDX", "LENGTH", "SENT_START", "IS_SPACE"]).tolist()
-    breaks, result, pending = _line_breaks(text), [], True
+    result: list[list[Span]] = []
+    breaks, pending = _line_breaks(text), True
     for start, length, sentence_start, is_space in table:
         pending = pending or sentence_start == 1 or start in breaks
         if is_space:

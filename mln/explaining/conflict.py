@@ -91,7 +91,7 @@ def _with_evidence(
     constraints: Sequence[Constraint],
     deadline: Deadline,
 ) -> ConflictError:
-    """Make every atom of the formulas unknown, and let each fact compete to stay in the conflict."""
+    """Make every atom of the formulas unknown, so that each fact can be left out."""
     culprits = [Culprit(f.text(constants), "hard formula", f.at) for f, constants in formulas]
     culprits += [Culprit(str(constraint), "constraint") for constraint in constraints]
     named = itertools.chain(
@@ -104,7 +104,7 @@ def _with_evidence(
     predicates = atoms.program.predicates
     scopes = {predicate.scope for predicate in predicates.values()}
     mentioned = [atom for atom in mentioned if atom.predicate not in scopes and atoms.exists(atom)]
-    evidence, facts = atoms.evidence.copy(), {}
+    evidence, facts = atoms.evidence.copy(), dict[Constraint, Culprit]()
     for name in dict.fromkeys(atom.predicate for atom in mentioned):
         rows = [atom.arguments for atom in mentioned if atom.predicate == name]
         facts.update(_facts(atoms, name, rows))

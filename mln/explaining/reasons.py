@@ -36,6 +36,10 @@ class Reason:
     supports: bool  # whether the world costs less, by this formula, when the atom is true
     at: Location
 
+    def __str__(self) -> str:
+        weight = "hard" if math.isinf(self.weight) else f"{self.weight:.4g}"
+        return f"{weight:>8}  {self.formula}    ({self.at})"
+
 
 @dataclass(frozen=True)
 class Explanation:
@@ -68,9 +72,7 @@ def explain(
     literal = int(atoms.literals(atom.predicate, [atom.arguments])[0])
     if literal < 0:
         source = "the evidence" if literal == TRUE else "the evidence or the closed world"
-        raise Error(
-            f"{atom} is not decided by the formulas: {source} makes it {str(literal == TRUE).lower()}"
-        )
+        raise Error(f"{atom} is not hidden: {source} makes it {str(literal == TRUE).lower()}")
     best = solve(network, fixed=fixed, constraints=constraints, time_limit=deadline.share(0.5))
     value, opposite, conflict = atom in best, None, []
     try:
@@ -94,7 +96,7 @@ def explain(
 def local_reasons(
     network: Network, solution: World, predicate: str, limit: int = 3
 ) -> dict[tuple[str, ...], list[Reason]]:
-    """For every decided label of a predicate at once, the strongest formulas on that label alone."""
+    """For every decided label of a predicate, the strongest formulas on that label alone."""
     atoms, declared = network.atoms, network.program.predicate(predicate)
     best, found = atoms.under(solution.truth), defaultdict(list)
     for number, formula in enumerate(network.program.formulas):
@@ -172,7 +174,7 @@ def _weights(atoms: AtomTable, number: int, rows: Bindings) -> Floats:
 
 
 def _seeds(formula: Formula, atom: GroundAtom, atoms: AtomTable) -> Iterator[Bindings]:
-    """For each place where the formula may name the atom or a rival label, the bindings it takes."""
+    """For each place where the formula may name the atom or a rival label, the bindings."""
     free = {id(variable) for variable in logic.free_variables(formula.body)}
     for pattern in logic.atoms_in(formula.body):
         if pattern.predicate == atom.predicate:

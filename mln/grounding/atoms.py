@@ -220,7 +220,7 @@ class AtomTable:
         )
         allowed = np.ones((len(keys) + 1, len(labels)), bool)
         allowed[key[facts.states == IS_FALSE], label[facts.states == IS_FALSE]] = False
-        for row in ((key >= 0) & ~allowed.any(axis=1)[key]).nonzero()[0]:
+        for row in ((key >= 0) & (allowed.sum(axis=1)[key] == 0)).nonzero()[0].tolist():
             facts.clash(row, row, f"and every other label are false, but {predicate} needs one")
         codes = np.zeros(len(keys) + 1, np.int64)
         codes[key[facts.states == IS_TRUE]] = ~label[facts.states == IS_TRUE]

@@ -1,4 +1,4 @@
-"""Every formula of a program over one world. Afterwards only what the evidence leaves open remains."""
+"""Every formula of a program over one world. Only what the evidence leaves open remains."""
 
 import itertools
 from collections import defaultdict

@@ -79,7 +79,7 @@ def lifting(
         [len(formula.label_domains[n]) for n in formula.labels]
     )
     columns = np.ravel(block[tuple(slice(None) if n in names else 0 for n in formula.labels)])
-    in_order = sorted(names, key=lambda n: (*formula.labels, *formula.label_domains).index(n))
+    in_order = sorted(names, key=(*formula.labels, *formula.label_domains).index)
     return Lifting(
         formula, tuple(in_order), tuple(dict.fromkeys(looked_up)), label_of, columns, entries
     )

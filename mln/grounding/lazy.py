@@ -1,4 +1,4 @@
-"""Cutting planes: the groundings of lazy formulas that an answer violates, found by a join with it."""
+"""Cutting planes: the groundings of lazy formulas that an answer violates, by a join with it."""
 
 import math
 from collections.abc import Iterator

@@ -158,7 +158,7 @@ class _Checker:
     def types_of(
         self, variables: Sequence[logic.Variable], scope: logic.Expression, outer: Mapping[str, str]
     ) -> dict[str, str]:
-        """Each variable's type: from its first atom in `scope`, else from what it is compared to."""
+        """Each variable's type: from its first atom in `scope`, else from a comparison."""
         names = {variable.name for variable in variables}
         occurrences = {id(variable) for variable in logic.free_variables(scope)}
         known = {name: type_name for name, type_name in outer.items() if name not in names}

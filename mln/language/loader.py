@@ -16,7 +16,7 @@ _Finder = Callable[[str], tuple[str, str] | None]
 
 
 def load(path: PathLike, *, search: Sequence[PathLike] = ()) -> Program:
-    """Read a formula file. An `#include` is sought beside its file, then in the `search` folders."""
+    """Read a formula file. An `#include` is sought beside its file, then in `search`."""
 
     def find(name: str) -> tuple[str, str] | None:
         for folder in (Path(path).parent, *search):

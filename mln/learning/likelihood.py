@@ -111,7 +111,7 @@ def _effects(example: Example) -> tuple[list[tuple[Features, sparse.coo_array]],
 
 def _table_effect(example: Example, factors: LabelFactors, values: Ints) -> sparse.coo_array:
     atoms, (entries, width) = example.network.atoms, factors.pattern.violated.shape
-    rows = example.labelled[factors.scopes].all(axis=1).nonzero()[0]
+    rows = np.flatnonzero(example.labelled[factors.scopes].all(axis=1))
     current, pattern = factors.entries(values)[rows], sparse.csr_array(factors.pattern.violated)
 
     def by_value() -> Iterator[tuple[Floats, Ints, Ints]]:

@@ -41,7 +41,7 @@ def marginals(
     seed: int = 0,
     time_limit: Deadline | float | None = None,
 ) -> Marginals:
-    """`sample=True` uses MC-SAT throughout. At the time limit, the samples so far are the answer."""
+    """`sample=True` uses MC-SAT throughout. At the time limit, the samples so far count."""
     if samples is not None and samples < 1:
         raise Error("the number of samples must be above zero")
     weights, deadline = program.require_weights().values, as_deadline(time_limit)
@@ -66,7 +66,8 @@ def marginals(
             rest, likely, count, seed, deadline
         )
 
-    probabilities, by_literal = {}, np.append(np.clip(slots, 0, 1), 1.0)
+    probabilities: dict[GroundAtom, float] = {}
+    by_literal = np.append(np.clip(slots, 0, 1), 1.0)
     for name in network.atoms.hidden:
         rows = network.atoms.rows(name, lambda literals: np.ones(len(literals), bool))
         values = by_literal[network.atoms.possible[name].numbers[:-1] >> 1].tolist()

@@ -21,7 +21,7 @@ from numba import njit
 from mln.arrays import Floats, Ints, offsets
 from mln.deadline import Deadline
 from mln.problem import Problem
-from mln.solving.moves import State, change, state_of
+from mln.solving.moves import State, change, compiled, state_of
 
 _BURN_IN = 0.1
 _WANDERERS = 6
@@ -51,7 +51,7 @@ def probabilities(
         state.soft[gates] = change_if_true * (number % 2)
         ties = circuit.inner | (always != 0) | (drawn if number % 2 else sliced)
         passable = np.concatenate([np.ones(count, bool), ties])
-        _move(state, first, neighbours, passable, random.integers(2**32))
+        _move(state, first, neighbours, passable, int(random.integers(2**32)))
         if number >= 0:
             totals += state.truth[: circuit.inputs]
             taken += 1
@@ -79,12 +79,12 @@ def _move(state: State, first: Ints, neighbours: Ints, passable: Ints, seed: int
                 _shift(state, cluster[:size], saved)
 
 
-@njit(cache=True, _nrt=False)
+@compiled
 def _draw() -> float:
     return np.random.random()  # noqa: NPY002
 
 
-@njit(cache=True, _nrt=False)
+@compiled
 def _grow(
     variable: int,
     limit: float,
@@ -112,7 +112,7 @@ def _grow(
     return size
 
 
-@njit(cache=True, _nrt=False)
+@compiled
 def _wander(state: State, variables: Ints, saved: Ints, steps: int) -> None:
     """Metropolis steps in which a broken gate costs 1, ending at the first world with none."""
     for i in range(len(variables)):
@@ -132,7 +132,7 @@ def _wander(state: State, variables: Ints, saved: Ints, steps: int) -> None:
         change(state, variables[i], saved[i])
 
 
-@njit(cache=True, _nrt=False)
+@compiled
 def _shift(state: State, variables: Ints, saved: Ints) -> None:
     """Turn every value by one step, of a length and direction that are as likely as the reverse."""
     step = (1 + int(_draw() * (state.sizes[variables[0]] - 1))) * (1 if _draw() < 0.5 else -1)

@@ -1,14 +1,13 @@
-"""Simulated annealing: a good world early, with no proof. It is seeded, so only a deadline varies it."""
+"""Simulated annealing: a good world early, with no proof. Only a deadline varies its result."""
 
 import math
 
 import numpy as np
-from numba import njit
 
 from mln.arrays import Floats, Ints
 from mln.deadline import Deadline
 from mln.problem import Problem
-from mln.solving.moves import State, change, state_of
+from mln.solving.moves import State, change, compiled, state_of
 
 _STAGES = 100
 _WORK = 2_000_000_000  # literals visited in a search that no deadline cuts short
@@ -45,7 +44,7 @@ def anneal(problem: Problem, start: Ints, deadline: Deadline, sweeps: int | None
     return problem.better(best, state.values)
 
 
-@njit(cache=True, _nrt=False)
+@compiled
 def _sweep(state: State, draws: Floats, temperature: float, penalty: float) -> None:
     """Offer each variable another value, by Metropolis's rule."""
     for variable in range(len(draws)):

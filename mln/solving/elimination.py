@@ -134,7 +134,7 @@ def _gate_table(problem: Problem, gate: int, scope: Scope) -> Floats:
 def _order(
     scopes: list[Scope], sizes: list[int], cap: int
 ) -> tuple[dict[int, set[int]], list[int]]:
-    """Fewest neighbours first: each vertex's neighbours as it goes, and the vertices that cannot."""
+    """Fewest neighbours first: each vertex's neighbours as it goes, and those that cannot go."""
     graph: dict[int, set[int]] = {}
     for scope in scopes:
         for vertex in scope:

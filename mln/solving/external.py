@@ -16,7 +16,7 @@ from mln.solving.linear import linear_program
 
 
 def find_solver(name: str, seconds: float = math.inf) -> Any:
-    """A quiet and exact solver by PuLP's name for it, in any case and with or without its suffix."""
+    """A quiet and exact solver by PuLP's name for it, in any case, with its suffix or not."""
     known = {full.lower(): [full] for full in pulp.listSolvers()}
     for full in pulp.listSolvers():
         short = full.lower().removesuffix("_cmd").removesuffix("_py")

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import highspy
 import numpy as np
@@ -41,7 +41,7 @@ class Result:
 
 
 class Highs:
-    """One linear program, whole or relaxed. A relaxation that is run again goes on where it stopped."""
+    """One linear program, whole or relaxed. A stopped relaxation can be run on."""
 
     def __init__(self, program: LinearProgram, *, integer: bool, normalise: bool = True) -> None:
         self.program, self.integer = program, integer
@@ -50,7 +50,7 @@ class Highs:
         self.scale = (
             1.0 if 1 <= largest <= 1e6 or not largest else 2 ** round(math.log2(1e3 / largest))
         )
-        self.highs: Any = highspy.Highs()  # type: ignore[no-untyped-call]
+        self.highs = cast(Any, highspy.Highs())  # its stubs take no enums or arrays
         options = {"output_flag": False, "mip_rel_gap": 0.0, "mip_abs_gap": 1e-9}
         if program.matrix.shape[0] < _SMALL:  # there the heuristics take longer than the proof
             options |= {f"mip_heuristic_run_{name}": False for name in _HEURISTICS}

@@ -20,7 +20,7 @@ _Rows = tuple[
 
 @dataclass(frozen=True, eq=False)
 class LinearProgram:
-    """Minimise `costs @ x + offset` with `row_lower <= matrix @ x <= row_upper`, `lower <= x <= upper`."""
+    """Minimise `costs @ x + offset`, with `matrix @ x` and `x` each between their bounds."""
 
     problem: Problem
     costs: Floats

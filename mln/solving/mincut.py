@@ -1,4 +1,4 @@
-"""Components of true-or-false variables whose only ties are implications: a minimum cut solves them."""
+"""Components of true-or-false variables tied only by implications: minimum cuts."""
 
 import numpy as np
 from scipy import sparse

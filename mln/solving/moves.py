@@ -1,12 +1,20 @@
 """Changing one variable at a time, in compiled code: the base of local search and of sampling."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numba import njit
 
 from mln.arrays import NO_INTS, Floats, Ints, offsets
 from mln.problem import Problem
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def compiled(function: F) -> F:
+    """Without counting references to a State's arrays, which would take longer than a move."""
+    return njit(cache=True, _nrt=False)(function)  # type: ignore[call-overload]
 
 
 class State(NamedTuple):
@@ -71,7 +79,7 @@ def state_of(problem: Problem, values: Ints) -> tuple[State, int]:
     return state, broken
 
 
-@njit(cache=True, _nrt=False)
+@compiled
 def change(state: State, variable: int, value: int) -> tuple[float, int]:
     """Set a variable. Returns the change in finite cost, and in broken hard formulas."""
     soft, hard, step = 0.0, 0, value - state.values[variable]

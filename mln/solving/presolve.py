@@ -119,7 +119,7 @@ def _undominated(problem: Problem, in_tables: Bools) -> Bools:
 
 
 def _substitute(problem: Problem, allowed: Bools, is_open: Bools, sizes: Ints) -> Problem:
-    """Only the allowed slots of the open variables remain. In the circuit, the rest are constants."""
+    """Only the allowed slots of the open variables remain. The rest become constants."""
     circuit, kept = problem.circuit, allowed & is_open[problem.variable_of]
     slots, firsts = 2 * np.arange(sizes.sum()), offsets(sizes)[:-1][sizes == 2]
     slots[firsts] = slots[firsts + 1] ^ 1  # of two values, gates only ever read the second

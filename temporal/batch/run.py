@@ -52,7 +52,7 @@ def annotate_all(
     jobs: int = 1,
     scheduler: str | None = None,
 ) -> Summary:
-    """What `tlink annotate` does. In a collection a bad document is logged, and the rest are done."""
+    """What `tlink annotate` does. In a collection, a bad document is logged and left out."""
     many, target = sources.is_collection(inputs, lines=lines), Path(output) if output else None
     form = form or _form(target, many)
     items = sources.read_items(inputs, date=checked_date(date), encoding=encoding, lines=lines)
@@ -88,7 +88,7 @@ def _form(output: Path | None, many: bool) -> str:
         return "json"
     if output.suffix.lower() not in _BY_SUFFIX:
         raise mln.Error(
-            f"cannot tell the format of {output}: end it in {', '.join(_BY_SUFFIX)}, or give --format"
+            f"cannot tell the format of {output}: give --format, or use {', '.join(_BY_SUFFIX)}"
         )
     return _BY_SUFFIX[output.suffix.lower()]
 
@@ -103,7 +103,7 @@ def _sink(
         suffix, folder = FORMATS[form][0], output.resolve()
         if any(path.suffix == suffix and path.resolve().parent == folder for path in read):
             raise mln.Error(
-                f"{output} holds inputs that end in {suffix}, as the results would; choose another folder"
+                f"{output} holds inputs that end in {suffix}, like the results; choose another"
             )
         return sinks.folder(output, form)
     if output and many and form == "json" and output.suffix.lower() in (".jsonl", ".ndjson"):

@@ -103,7 +103,7 @@ def file_name(name: str, form: str) -> str:
 
 @contextmanager
 def _journal(path: Path, start: str) -> Iterator[tuple[Iterator[bytes], TextIO]]:
-    """A file's whole lines, and the file open for more. Half a line, from a killed run, is dropped."""
+    """A file's whole lines, and the file open for more. A killed run's half line goes."""
     with path.open("a", encoding="utf-8", newline="") as file:
 
         def lines() -> Iterator[bytes]:

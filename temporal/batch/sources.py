@@ -40,7 +40,7 @@ def is_collection(inputs: Sequence[mln.PathLike], *, lines: bool = False) -> boo
 
 
 def files(inputs: Sequence[mln.PathLike]) -> Iterator[tuple[Path, str]]:
-    """Each input file with its document's name. A folder stands for the text files in and below it."""
+    """Each input file with its document's name. A folder stands for all text files below it."""
     for path in map(Path, inputs):
         if not path.is_dir():
             yield path, "stdin" if str(path) == STDIN else path.stem
@@ -63,7 +63,7 @@ def read_items(
     encoding: str = "utf-8",
     lines: bool = False,
 ) -> Iterator[Item]:
-    """With `lines`, every input is JSON Lines, whatever its name. A record's date outranks `date`."""
+    """With `lines`, every input is JSON Lines, whatever its name. A record's own date wins."""
     try:
         "".encode(encoding)
     except LookupError:

@@ -1,11 +1,17 @@
 """Facts about a document, each a predicate that `formulas/facts.mln` declares and describes."""
 
+from collections.abc import Callable, Mapping
+from typing import Any
+
 from temporal.facts import attributes, surface, syntax
 from temporal.facts.analysis import FACTS, Analysis
 from temporal.facts.known import KNOWN_FACTS, known_shares
 from temporal.facts.semantics import word_vectors
 
 # The predicates that have a number or a vector for each row.
-VALUES = {"wordVector": word_vectors, "knownShare": known_shares}
+VALUES: dict[str, Callable[[Analysis], Mapping[Any, Any]]] = {
+    "wordVector": word_vectors,
+    "knownShare": known_shares,
+}
 
 __all__ = ["FACTS", "KNOWN_FACTS", "VALUES", "Analysis", "attributes", "surface", "syntax"]

@@ -164,7 +164,7 @@ def _arguments(analysis: Analysis) -> Iterator[tuple[str, str, "Token"]]:
 
 
 def _path(first: "Token", second: "Token") -> str:
-    """The labels up from the first token and down to the second; a long path keeps only its shape."""
+    """The labels up from the first token and down to the second; of a long path, its shape."""
     up, down = [first, *first.ancestors], [second, *second.ancestors]
     while up and down and up[-1] == down[-1]:
         del up[-1], down[-1]

@@ -27,7 +27,8 @@ class Corpus:
         documents = [document for document in self.documents if name in (None, document.name)]
         if not documents:
             raise mln.Error(
-                f"{self.path} has no document {name}{mln.nearest(str(name), (d.name for d in self.documents))}"
+                f"{self.path} has no document {name}"
+                + mln.nearest(str(name), (d.name for d in self.documents))
             )
         if len(documents) > 1:
             documents = [

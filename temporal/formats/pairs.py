@@ -20,7 +20,7 @@ def read_timebank_dense(path: mln.PathLike, documents: Iterable[Document]) -> li
 
 
 def read_matres(path: mln.PathLike, documents: Iterable[Document]) -> list[Document]:
-    """The same for MATRES, whose labels become STARTS_BEFORE, STARTS_AFTER, STARTS_WITH and VAGUE."""
+    """The same for MATRES. Its labels become STARTS_BEFORE, STARTS_AFTER and STARTS_WITH."""
     return _read(path, documents, 6, _MATRES_LABELS, "ei{}".format)
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from lxml import etree
 
@@ -75,7 +76,7 @@ def read(path: Path) -> Document:
         ids[name] = name if event.instance else event.id
         events[ids[name]] = replace(
             event, id=ids[name], instance=name, **_given(element, *_ATTRIBUTES)
-        )  # type: ignore[arg-type]
+        )
     links = []
     for element in root.iter("{*}TLINK"):
         source, target = (
@@ -170,7 +171,7 @@ def _text(body: etree._Element) -> tuple[str, dict[etree._Element, Span]]:
     return "".join(pieces), spans
 
 
-def _given(element: etree._Element, *names: str) -> dict[str, str]:
+def _given(element: etree._Element, *names: str) -> dict[str, Any]:
     """These attributes, but for those that are missing or empty."""
     return {name: value for name in names if (value := element.get(name, "").strip().upper())}
 

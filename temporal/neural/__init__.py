@@ -1,1 +1,1 @@
-"""A pretrained encoder that scores links. It needs the `neural` extra, and only it imports torch."""
+"""A pretrained encoder that scores links. Only this package imports torch."""

@@ -160,8 +160,8 @@ def batches(some: Sequence[Window], size: int) -> Iterator[list[Window]]:
 
 
 def _pretrained(base: str) -> tuple[Any, Any]:
-    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
     try:
         model = transformers.AutoModel.from_pretrained(
             base, use_safetensors=True, trust_remote_code=False, dtype=torch.float32
@@ -169,7 +169,7 @@ def _pretrained(base: str) -> tuple[Any, Any]:
         tokenizer = transformers.AutoTokenizer.from_pretrained(base, trust_remote_code=False)
     except (OSError, ValueError) as error:
         raise mln.Error(
-            f"cannot load the encoder {base}: give a name on huggingface.co, which is fetched once, "
+            f"cannot load the encoder {base}: give a name on huggingface.co, "
             f"or a folder with safetensors weights ({str(error).splitlines()[0]})"
         ) from None
     if (

@@ -75,7 +75,7 @@ def fine_tune(
             targets = _targets(batch, labels).to(encoder.device)
             loss = torch.nn.functional.cross_entropy(encoder(batch), targets, reduction="sum")
             # Between each pair counting alike and each batch: long sentences have many pairs.
-            (loss / math.sqrt(typical * len(targets))).backward()  # type: ignore[no-untyped-call]
+            (loss / math.sqrt(typical * len(targets))).backward()
             torch.nn.utils.clip_grad_norm_(encoder.trainable().values(), 2.0)
             optimiser.step()
             optimiser.zero_grad()
@@ -109,7 +109,7 @@ def _accuracy(encoder: Encoder, held_out: Sequence[Window]) -> str:
 def _save(
     path: Path, run: str, epoch: int, encoder: Encoder, optimiser: torch.optim.Optimizer
 ) -> None:
-    tensors = {}
+    tensors: dict[str, torch.Tensor] = {}
     for name, parameter in encoder.trainable().items():
         state = {"value": parameter.detach(), **optimiser.state[parameter]}
         tensors |= {f"{name}/{key}": tensor.cpu() for key, tensor in state.items()}
@@ -122,7 +122,7 @@ def _resume(path: Path | None, run: str, encoder: Encoder, optimiser: torch.opti
     if path is None or not path.exists():
         return 0
     try:
-        with safetensors.safe_open(path, "pt") as file:  # type: ignore[no-untyped-call]
+        with safetensors.safe_open(path, "pt") as file:
             metadata = file.metadata() or {}
     except safetensors.SafetensorError:
         metadata = {}

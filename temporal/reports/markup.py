@@ -14,9 +14,9 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def segments(document: Document) -> Iterator[tuple[str, Mention | None]]:
-    """The text in pieces: each mention's words, and what lies between. Of two that overlap, the first."""
+    """The text in pieces: mentions, and what lies between. Of two that overlap, the first."""
     done = 0
-    for mention in sorted((*document.events, *document.times), key=lambda mention: mention.start):
+    for mention in sorted(document.marked, key=lambda mention: mention.start):
         if done <= mention.start < mention.end:
             yield document.text[done : mention.start], None
             yield document.text[mention.start : mention.end], mention
@@ -28,7 +28,7 @@ def to_timeml(timeline: Timeline) -> str:
     """A character that XML cannot hold becomes a space, so that offsets stay as they are."""
     document, root = timeline.document, etree.Element("TimeML")
     etree.SubElement(root, "DOCID").text = _NOT_XML.sub(" ", document.name)
-    value = document.mentions[document.date_id].value  # type: ignore[union-attr]
+    value = document.dct.value
     date = {"tid": document.date_id, "type": "TIME" if "T" in value else "DATE", "value": value}
     etree.SubElement(
         etree.SubElement(root, "DCT"), "TIMEX3", date, functionInDocument="CREATION_TIME"

@@ -111,7 +111,7 @@ def _arc(link: Link, place: dict[str, int]) -> dict[str, str]:
 
 
 def _link_data(timeline: Timeline, links: list[Link]) -> Iterator[dict[str, Any]]:
-    """Each link in both directions' words, with its formulas and a pair of links that implies it."""
+    """Each link, both ways round, with its formulas and a pair of links that implies it."""
     known: dict[str, dict[str, str]] = {name: {} for name in timeline.document.mentions}
     for link in links:
         known[link.source][link.target] = label = link.relation or relations.VAGUE

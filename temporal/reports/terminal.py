@@ -1,7 +1,6 @@
 """Timelines, scores and explanations for people at a terminal."""
 
 import json
-import math
 import re
 from collections.abc import Iterator, Sequence
 
@@ -17,7 +16,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z]|\Z)|\n\s*\n")
 
 
 def table(rows: Sequence[Sequence[object]], *, left: int = 1) -> str:
-    """Aligned columns: the first few to the left, and the others, which hold numbers, to the right."""
+    """Aligned columns: the first few to the left, and the numbers to the right."""
     cells = [
         [f"{cell:.3f}" if isinstance(cell, float) else printable(str(cell)) for cell in row]
         for row in rows
@@ -39,7 +38,7 @@ def printable(text: str) -> str:
 
 
 def context(document: Document, event: Event) -> tuple[str, str]:
-    """The whole words just before an event and just after it, as far as its sentence seems to go."""
+    """The whole words just before an event and just after it, within its sentence."""
     first, last = max(event.start - _CONTEXT, 0), event.end + _CONTEXT
     before, after = document.text[first : event.start], document.text[event.end : last]
     before = _SENTENCE_END.split(re.sub(r"^\S*", "", before) if first else before)[-1]
@@ -66,21 +65,13 @@ def to_table(timeline: Timeline) -> str:
         ("value", "time"),
         *((time.value, f"{time.id} {document.words(time.id)}") for time in document.times),
     ]
-    heading = f"{document.name}: {len(document.events)} events, {len(document.times)} times, {len(document.links)} links"
+    heading = f"{document.name}: {len(document.events)} events, {len(document.times)} times"
     return "\n".join(
         [
             f"{printable(heading)}\n",
             *(table(some, left=3) for some in (rows, times) if len(some) > 1),
         ]
     )
-
-
-def links_table(document: Document) -> str:
-    rows = [
-        (document.describe(link.source), link.relation or "NONE", document.describe(link.target))
-        for link in document.links
-    ]
-    return table(rows, left=3)
 
 
 def score_text(score: Score) -> str:
@@ -134,17 +125,15 @@ def _explanation(found: LinkExplanation) -> Iterator[str]:
     if found.given:
         yield "This label was given, so it was kept. With --relabel the model decides it."
     elif found.runner_up:
-        yield f"The best labelling in which it differs has {found.runner_up}, and costs {found.extra_cost:.3g} more."
+        yield f"The runner-up is {found.runner_up}; with it, all costs {found.extra_cost:.3g} more."
     else:
         yield "The given links and the dates leave no other answer."
     for heading, supports in (("For it", True), ("Against it", False)):
         if reasons := [reason for reason in found.reasons if reason.supports == supports]:
-            yield from (
-                "",
-                f"{heading}: {sum(abs(reason.weight) for reason in reasons):.3f} from {len(reasons)} formulas",
-            )
+            total = sum(abs(reason.weight) for reason in reasons)
+            yield from ("", f"{heading}: {total:.3f}, from {len(reasons)} ground formulas")
             for reason in reasons[:_MAX_REASONS]:
-                yield f"  {'hard' if math.isinf(reason.weight) else f'{reason.weight:.3f}':>7}  {reason.formula}    ({reason.at})"
+                yield f"  {reason}"
     if found.preferred:
         cause = (
             "these rule that out"

@@ -123,7 +123,7 @@ def _evidence(program: mln.Program, analysis: Analysis, tokens: Sequence[int]) -
     near = sorted(
         {i + step for i in tokens for step in range(-2, 3)} & set(range(len(analysis.words)))
     )
-    names, forms, steps = [], [], []
+    names, forms, steps = [], [], list[tuple[str, str]]()
     for number, group in itertools.groupby(near, analysis.sentence_of.__getitem__):
         members = list(group)
         chain = [f"Before{number}", *map(str, members), f"After{number}"]

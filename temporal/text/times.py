@@ -38,7 +38,7 @@ def find_times(analysis: Analysis, events: Sequence[Event]) -> tuple[list[Timex]
     times: list[Timex] = []
     ambiguous, earlier = [], list[str]()
     for span, matches in found:
-        results = {}
+        results: dict[int, tuple[int, str, str]] = {}
         # A clock time takes its day from the sentence, so the dates there come first.
         for match in sorted(matches, key=lambda match: match.value == "clock"):
             context.tense = _tense(text, span, match, finite)
@@ -79,7 +79,7 @@ def _days_near(clock: rules.Match, results: dict[int, tuple[int, str, str]]) -> 
 def _tense(
     text: str, sentence: tuple[int, int], match: rules.Match, finite: Sequence[Event]
 ) -> int:
-    """That of the last finite verb before the time in its sentence, or else of the first after it."""
+    """That of the last finite verb before the time in its sentence, or else of the next."""
     just_before = max(sentence[0], match.start - 30), match.start
     if rules.PAST_BEFORE.search(text, *just_before):
         return PAST

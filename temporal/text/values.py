@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
 
-from dateutil.relativedelta import relativedelta, weekdays
+from dateutil.relativedelta import FR, MO, SA, SU, TH, TU, WE, relativedelta
 
 from temporal import dates
 from temporal.text.rules import number
@@ -45,6 +45,7 @@ _SMALLER = {
     "TH": (60, "TM"),
     "TM": (60, "TS"),
 }
+_HALVES = {"MO": "a", "AF": "p", "EV": "p"}
 _SEASON_STARTS = {"SP": 3, "SU": 6, "FA": 9, "WI": 0}
 
 
@@ -133,7 +134,8 @@ def _calendar(fields: Fields, context: Context) -> str:
             _recent(10 * int(fields["short_decade"]), context.today.year if context.today else 1999)
         )[:3]
     if "season" in fields:
-        return f"{_year(fields, context, _SEASON_STARTS[fields['season']], months=3)}-{fields['season']}"
+        season = fields["season"]
+        return f"{_year(fields, context, _SEASON_STARTS[season], months=3)}-{season}"
     if "ordinal" in fields or "quarter" in fields:
         part, nth = fields.get("fraction", "Q"), int(fields.get("ordinal") or fields["quarter"])
         months, nth = (3, nth) if part == "Q" else (6, min(nth, 2))
@@ -168,7 +170,7 @@ def _day(fields: Fields, context: Context) -> str:
     shift = fields.get("shift", 0)
     if "weekday" not in fields:
         return str(today + timedelta(shift))
-    weekday = weekdays[fields["weekday"] - 1]
+    weekday = (MO, TU, WE, TH, FR, SA, SU)[fields["weekday"] - 1]
     if "of_week" in fields:
         return str(today + timedelta(7 * fields["of_week"] + weekday.weekday - today.weekday()))
     side = shift or context.tense or (FUTURE if "shift" in fields else PAST)
@@ -234,9 +236,7 @@ def _time(fields: Fields) -> str:
         int(number(fields["hour"])),
         int(fields.get("minute", 0)) + fields.get("past", 0),
     )
-    half = fields.get(
-        "meridiem", {"MO": "a", "AF": "p", "EV": "p"}.get(fields.get("day_part", ""), "")
-    )[:1]
+    half = str(fields.get("meridiem", _HALVES.get(fields.get("day_part", ""), "")))[:1]
     if fields.get("day_part") == "NI" and not half:
         half = "p" if 6 <= hour < 12 else "a"
     if half and hour <= 12:
@@ -254,7 +254,7 @@ def _clock(fields: Fields, context: Context) -> str:
 
 
 def _duration(fields: Fields, _context: Context) -> str:
-    unit = {"WE": "W"}.get(fields["unit"], fields["unit"])
+    unit = "W" if fields["unit"] == "WE" else str(fields["unit"])
     count = number(fields["count"]) + 0.5 * ("and_a_half" in fields) if "count" in fields else None
     count = 0.5 if "half" in fields else 1 if count is None and "plural" not in fields else count
     if count and unit in _SMALLER and (count % 1 or unit in ("DE", "CE")):

@@ -11,7 +11,12 @@ import pytest
 import mln
 from tests.engine.oracle import Case
 
-CLUSTERS = "Close(item, item) real\nSame(item, item)\n1 Same(x, y) * Close(x, y)\nSame(x, y) ^ Same(y, z) => Same(x, z).\n"
+CLUSTERS = (
+    "Close(item, item) real\n"
+    "Same(item, item)\n"
+    "1 Same(x, y) * Close(x, y)\n"
+    "Same(x, y) ^ Same(y, z) => Same(x, z).\n"
+)
 
 
 def clustering(items):
@@ -153,7 +158,14 @@ def test_a_world_with_two_labels_or_none_is_scored_as_breaking_the_declaration()
     assert mln.cost(program, mln.Evidence(program), world) == mln.Score(4, 2)
 
 
-TAGGER = "tag = {Noun, Verb}\nWord(token, word)\nNext(token, token)\nTag(token, tag!)\nWord(t, +w) => Tag(t, +x)\nNext(t, u) ^ Tag(t, +x) => Tag(u, +y)\n"
+TAGGER = (
+    "tag = {Noun, Verb}\n"
+    "Word(token, word)\n"
+    "Next(token, token)\n"
+    "Tag(token, tag!)\n"
+    "Word(t, +w) => Tag(t, +x)\n"
+    "Next(t, u) ^ Tag(t, +x) => Tag(u, +y)\n"
+)
 
 
 def sentence(program, rng, *, labelled):

@@ -9,7 +9,13 @@ import mln
 from tests.engine.oracle import Case
 
 PROGRAMS = sorted(Path(__file__).with_name("programs").glob("*.mln"))
-HEAD = "kind = {Cat, Dog}\nFriends(person, person)\nSmokes(person)\nPet(person, kind!)\nAge(person) real\n"
+HEAD = (
+    "kind = {Cat, Dog}\n"
+    "Friends(person, person)\n"
+    "Smokes(person)\n"
+    "Pet(person, kind!)\n"
+    "Age(person) real\n"
+)
 
 
 @pytest.mark.parametrize("path", PROGRAMS, ids=lambda path: path.stem)
@@ -133,7 +139,15 @@ def mutated(text, rng):
 @pytest.mark.parametrize("seed", range(12))
 def test_any_input_gives_a_result_or_a_located_error(seed):
     case, rng, errors = Case(seed, hard=0), random.Random(seed), []
-    facts = 'Seen(1)\n!On(2)\n?Seen(2)\nPair(1, "2") // so\nTag(3, A)\nSize(1) = 2.5\nShape(2) = [1, -2]\n'
+    facts = (
+        "Seen(1)\n"
+        "!On(2)\n"
+        "?Seen(2)\n"
+        'Pair(1, "2") // so\n'
+        "Tag(3, A)\n"
+        "Size(1) = 2.5\n"
+        "Shape(2) = [1, -2]\n"
+    )
     for _ in range(60):
         for text, evidence in ((mutated(case.text, rng), ""), (case.text, mutated(facts, rng))):
             try:

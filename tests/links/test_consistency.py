@@ -49,7 +49,13 @@ def graph(events, links, times=(), date=None):
 
 
 def scores_only(labels):
-    text = f"relation = {{{', '.join(labels)}}}\npair(m, m)\nscore(m, m, relation) real\nrel(m, m, relation!) for pair\n1 rel(a, b, r) * score(a, b, r)"
+    text = (
+        f"relation = {{{', '.join(labels)}}}\n"
+        "pair(m, m)\n"
+        "score(m, m, relation) real\n"
+        "rel(m, m, relation!) for pair\n"
+        "1 rel(a, b, r) * score(a, b, r)"
+    )
     return Model(mln.parse(text))
 
 

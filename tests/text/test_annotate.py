@@ -20,7 +20,10 @@ from tests.conftest import EXAMPLES
 from tests.links.test_consistency import graph
 
 STORY = (EXAMPLES / "story.txt").read_text()
-HOSTILE = '=1+1 <script>alert("x")</script> exploded\x00 on Monday & =SUM(A1) collapsed \x1b[2J at 25:61. 🎉 “We won,” she said.'
+HOSTILE = (
+    '=1+1 <script>alert("x")</script> exploded\x00 on Monday & =SUM(A1) '
+    "collapsed \x1b[2J at 25:61. 🎉 “We won,” she said."
+)
 
 
 def test_a_story_gets_events_times_and_consistent_links(run):
@@ -60,7 +63,10 @@ def test_a_text_gives_the_same_however_it_was_saved(saved):
 
 
 def test_a_headline_and_a_quotation_are_sentences_of_their_own():
-    text = 'Mayor quits\nThe mayor resigned on Monday after a long and bitter dispute. "I lost," he said.'
+    text = (
+        "Mayor quits\nThe mayor resigned on Monday after a long and bitter "
+        'dispute. "I lost," he said.'
+    )
     assert [text[s[0][0] : s[-1][1]][:9] for s in tokens.sentences(text)] == [
         "Mayor qui",
         "The mayor",

@@ -23,7 +23,11 @@ def browser():
     options = webdriver.ChromeOptions()
     options.binary_location = binary
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    flags = "headless disable-gpu disable-background-networking disable-component-update disable-sync no-first-run window-size=1280,900"
+    flags = (
+        "headless disable-gpu disable-background-networking "
+        "disable-component-update disable-sync no-first-run "
+        "window-size=1280,900"
+    )
     for flag in flags.split() + ["no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0):
         options.add_argument(f"--{flag}")
     with webdriver.Chrome(options, webdriver.ChromeService(driver)) as session:
