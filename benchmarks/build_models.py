@@ -22,9 +22,9 @@ text is its publishers'.""",
 (UzZaman et al. 2013), without TimeBank-Dense's 36 documents. The data is for research use.""",
     "dense": """Trained with no parser on TimeBank-Dense's 27 training and development documents
 (Cassidy, McDowell, Chambers and Bethard 2014). The data is for research use.""",
-    "accurate": """LoRA adapters for FacebookAI/roberta-base, tuned on MATRES (Ning, Wu and Roth
-2018) and then on TimeBank-Dense's 22 training documents (Cassidy, McDowell, Chambers and Bethard
-2014). The formulas' weights are from its 5 development documents. The data is for research use.""",
+    "accurate": """LoRA adapters for FacebookAI/roberta-base, tuned on TimeBank-Dense's 22 training
+documents (Cassidy, McDowell, Chambers and Bethard 2014). The formulas' weights are from its 5
+development documents. The data is for research use.""",
 }
 
 
@@ -76,9 +76,7 @@ def build(name: str, data: Path, checkpoints: Path) -> Model:
         return replace(dense_model(split.known), calibration=calibration)
     import encoder  # noqa: PLC0415
 
-    return encoder.tuned(
-        "dense", data, 0, checkpoints, start=encoder.tuned("matres", data, 0, checkpoints)
-    )
+    return encoder.tuned("dense", data, 0, checkpoints)
 
 
 def run(arguments: argparse.Namespace, report: harness.Report) -> None:

@@ -1,7 +1,7 @@
-"""The encoder alone and under the joint model, on MATRES, TimeBank-Dense and TempEval-2.
+"""The encoder alone and under the joint model, on TimeBank-Dense, MATRES and TempEval-2.
 
-It is tuned on MATRES first, without the documents that the other two score, and then on each of
-those. A seed takes about an hour on one core. Checkpoints are kept, so a run can go on later.
+TempEval-2 starts from MATRES's adapters, which have not seen its test documents. A seed takes about
+an hour on one core. Checkpoints are kept, so a run can go on later.
 """
 
 import argparse
@@ -18,7 +18,7 @@ import temporal
 from temporal import Document, Model, Score
 
 BASE = "FacebookAI/roberta-base"
-_EPOCHS = {"dense": 5, "tempeval2": 2}  # after MATRES; otherwise the default
+_EPOCHS_AFTER_MATRES = 2
 
 
 def tuned(
@@ -40,10 +40,9 @@ def tuned(
         "document" if name == "tempeval2" else name,
         base,
         development=split.development,
-        epochs=_EPOCHS[name] if start else None,
+        epochs=_EPOCHS_AFTER_MATRES if start else None,
         seed=seed,
-        checkpoint=checkpoints
-        / f"{name}{'' if start or name == 'matres' else '-alone'}-{seed}.checkpoint",
+        checkpoint=checkpoints / f"{name}-{seed}.checkpoint",
         start=start,
     )
 
@@ -154,9 +153,7 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
         return tuned(name, data, seed, arguments.checkpoints, start, arguments.encoder)
 
     seeds = range(arguments.seeds)
-    needed = (
-        seeds[: arguments.matres_seeds] if {"matres", "dense", "tempeval2"} & set(parts) else ()
-    )
+    needed = seeds[: arguments.matres_seeds] if {"matres", "tempeval2"} & set(parts) else ()
     firsts = [tune("matres", seed) for seed in needed]
     if "matres" in parts:
         table(
@@ -167,20 +164,8 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
             {"F1": lambda score: score.without_vague.f1},
         )
     if "dense" in parts:
-        runs = [
-            predictions(tune("dense", seed, first), dense)
-            for seed, first in zip(seeds, itertools.cycle(firsts))
-        ]
-        table(report, "TimeBank-Dense, after MATRES", dense, runs, accuracies("E-D", "E-T", "E-E"))
-    if "dense-alone" in parts:
         runs = [predictions(tune("dense", seed), dense) for seed in seeds]
-        table(
-            report,
-            "TimeBank-Dense, with default options and no other corpus",
-            dense,
-            runs,
-            accuracies("E-D", "E-T", "E-E"),
-        )
+        table(report, "TimeBank-Dense", dense, runs, accuracies("E-D", "E-T", "E-E"))
     if "tempeval2" in parts:
         runs, asked = (
             [
@@ -200,7 +185,7 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
 
 
 def options(parser: argparse.ArgumentParser) -> None:
-    parts = ["matres", "dense", "dense-alone", "tempeval2", "speed"]
+    parts = ["matres", "dense", "tempeval2", "speed"]
     parser.add_argument("--encoder", default=BASE)
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument(

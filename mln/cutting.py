@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, field
-from functools import partial
 
 import numpy as np
 
@@ -82,14 +81,13 @@ class Search:
     def _repair(self, values: Ints, deadline: Deadline) -> None:
         """With no time for a proof, only let true atoms turn false: that soon ends the cuts."""
         self._try(np.zeros_like(values))
-        solver = partial(chain.automatic, last_resort=chain.local)
         is_plain = self.relaxation.problem.sizes == 2
         while not deadline.expired:
             problem = self.relaxation.problem
             shrinking = problem.clamp(np.where(is_plain & (values == 0), 0, -1))
-            values = solver(shrinking, deadline.share(0.3)).values
+            values = chain.guess(shrinking, deadline.share(0.3)).values
             if problem.cost(values) == math.inf:
-                values = solver(problem, deadline.share(0.3)).values
+                values = chain.guess(problem, deadline.share(0.3)).values
             if self._try(values) < math.inf or problem is self.relaxation.problem:
                 return
 

@@ -66,12 +66,20 @@ def quick(problem: Problem, deadline: Deadline) -> Answer:
     return automatic(problem, deadline, last_resort)
 
 
+def guess(problem: Problem, deadline: Deadline) -> Answer:
+    """The exact methods where they are quick, and local search in place of the integer program."""
+    return automatic(problem, deadline, local)
+
+
 def local(problem: Problem, deadline: Deadline) -> Answer:
     """A short local search alone."""
     from mln.solving.annealing import anneal  # noqa: PLC0415 - Numba is slow to import
 
     start = problem.best_slots(problem.unary) - problem.starts
-    return Answer(anneal(problem, start, deadline, sweeps=30), problem.floor)
+    return Answer(
+        anneal(problem, start, deadline, sweeps=max(30, min(300, 10_000 // len(start)))),
+        problem.floor,
+    )
 
 
 def _directly(solver: Solver, problem: Problem, deadline: Deadline) -> Answer:

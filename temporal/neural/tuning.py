@@ -22,7 +22,7 @@ log = logging.getLogger("temporal")
 
 _RATE, _WARM_UP = 6e-4, 0.1
 _BATCH = 256  # subwords
-_SUBWORDS, _EPOCHS = 300_000, (2, 8)  # by default, as many epochs as make this many subwords
+_SUBWORDS, _EPOCHS = 300_000, (2, 5)  # by default, as many epochs as make this many subwords
 _UNLABELLED = -100
 _FORMAT = "1"
 

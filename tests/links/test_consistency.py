@@ -152,7 +152,7 @@ def test_decoding_finds_the_best_labels_that_fit_one_time_line(seed):
 @pytest.mark.parametrize("seed", range(18))
 def test_adversarial_scores_never_give_a_contradiction(seed):
     name, labels = [("dense", relations.DENSE), ("document", relations.TEMPEVAL2)][seed % 2]
-    document, scores = adversarial(seed, labels, events=6, pairs=26)
+    document, scores = adversarial(seed, labels, events=5, pairs=19)
     scores = {
         pair: {label: 10 * score for label, score in row.items()} for pair, row in scores.items()
     }

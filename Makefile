@@ -1,0 +1,32 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint models
+
+demo: $(VENV)/installed
+	$(BIN)/tlink annotate examples/story.txt --date 2013-03-22
+	$(BIN)/tlink annotate examples/story.txt --date 2013-03-22 -o story.html
+	@echo "Open story.html to see the timeline drawn, with each event's links."
+
+test: $(VENV)/installed-dev
+	$(BIN)/pytest $(ARGS)
+
+lint: $(VENV)/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# make models DATA=DIR rebuilds the shipped models that need no encoder.
+models: $(VENV)/installed-dev
+	$(BIN)/python benchmarks/build_models.py tagger document dense --data $(DATA)
+
+$(VENV)/installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+$(VENV)/installed-dev: $(VENV)/installed
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
