@@ -56,7 +56,7 @@ class Evidence:
         listed = rows.tolist() if isinstance(rows, np.ndarray) else rows
         table = list(listed)
         if not set(map(type, table)) <= {tuple, list}:
-            table = [row if isinstance(row, tuple | list) else (row,) for row in table]
+            table = [row if isinstance(row, tuple | list | np.ndarray) else (row,) for row in table]
         if set(map(len, table)) - {len(declared.types)}:
             row = next(row for row in table if len(row) != len(declared.types))
             raise Error(f"wrong number of arguments for {declared}: {row!r}")

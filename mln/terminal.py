@@ -1,6 +1,7 @@
 """What every command does around its work: messages to standard error, and an exit status."""
 
 import argparse
+import io
 import logging
 import os
 import sys
@@ -23,6 +24,8 @@ def run_command(
     """Parse the arguments and call their `run`. A user's mistake is one message and status 1."""
     parser.add_argument("--version", action="version", version=version("temporal-mln"))
     arguments, handler = parser.parse_args(argv), logging.StreamHandler()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # results are files, and ours are all UTF-8
+        sys.stdout.reconfigure(encoding="utf-8")
     handler.setFormatter(_Formatter())
     for logger in map(logging.getLogger, loggers):
         logger.addHandler(handler)

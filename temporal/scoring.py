@@ -96,6 +96,8 @@ def score(gold: Sequence[Document], predicted: Sequence[Document]) -> Score:
         for name, count in Counter(document.name for document in documents).most_common(1):
             if count > 1:
                 raise mln.Error(f"{count} documents are named {name}, so they cannot be matched")
+    if len(gold) == len(predicted) == 1 and gold[0].text == predicted[0].text:
+        by_name = {predicted[0].name: gold[0]}  # a file with no DOCID is named after itself
     labels, answers = _label_set(predicted), []
     for document in predicted:
         if document.name not in by_name:

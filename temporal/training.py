@@ -22,7 +22,7 @@ log = logging.getLogger("temporal")
 # Chosen by cross-validation on TempEval-2 and TimeBank-Dense. A step adds up all the mistakes in
 # a document, so the rate is divided by the square root of the documents' mean number of links.
 EPOCHS, _RATE = 15, 0.04
-_RATE_WITH_SCORES = 0.004  # the scores already know most of what the other formulas could learn
+_RATE_WITH_SCORES = 0.0003  # the scores already know most of what the other formulas could learn
 _KNOWN_SHARES = (0.6,)
 _HELD_OUT = 0.15, 30  # the share of the documents that an encoder does not see, and the most
 

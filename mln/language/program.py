@@ -100,6 +100,12 @@ class Program:
     def label_types(self) -> Mapping[str, tuple[str, ...]]:
         return label_types(self.domains, self.predicates)
 
+    @property
+    def has_learned(self) -> bool:
+        return self.weights is not None and any(
+            blocks.starts for blocks in self.weights.index.formulas
+        )
+
     def require_weights(self) -> Weights:
         if self.weights is None:
             formula = next(f for f in self.formulas if not f.hard and f.stated is None)

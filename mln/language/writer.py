@@ -19,7 +19,13 @@ def dumps(program: Program) -> str:
     """The program as one file that means the same: a line for each weight, strongest first."""
     weights = program.require_weights()
     lines = [f"// temporal-mln program, format {FORMAT_VERSION}"]
-    for name, constants in program.domains.items():
+    labels = [p.types[p.label] for p in program.predicates.values() if p.label is not None]
+    learned = {
+        name: program.constants[name]
+        for name in labels
+        if name in program.constants and program.has_learned
+    }
+    for name, constants in {**program.domains, **learned}.items():
         lines.append(f"{name} = {{{', '.join(map(spell, constants))}}}")
     lines += map(str, program.predicates.values())
     for formula, blocks in zip(program.formulas, weights.index.formulas, strict=True):

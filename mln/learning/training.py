@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
@@ -47,8 +48,10 @@ def learn(
     """
     if method not in METHODS:
         raise Error(f"unknown method {method}; choose from {', '.join(METHODS)}")
-    if not (0 < rate < math.inf and 0 <= l2 < math.inf and (epochs is None or epochs > 0)):
-        raise Error("the rate and the epochs must be above zero, and l2 not below it")
+    if not (
+        0 < rate < math.inf and 0 <= l2 < math.inf and seed >= 0 and (epochs is None or epochs > 0)
+    ):
+        raise Error("the rate and the epochs must be above zero, and l2 and the seed not below it")
     hidden, index = hidden_predicates(program, query, worlds, training=True), empty_index(program)
     lazy = False if method == "pseudo-likelihood" else None
     examples = [e for e in _examples(program, worlds, hidden, index, lazy) if e.labelled.any()]
@@ -83,7 +86,34 @@ def learn(
             if epoch % math.ceil(epochs / 20) == 0 or epoch == epochs:
                 progress = f"{loss / labelled:.1%} inside the margin{_accuracy(held_out, weights)}"
                 log.info("epoch %d of %d: %s", epoch, epochs, progress)
-    return replace(program, weights=Weights(index, weights))
+    return replace(
+        program,
+        weights=Weights(index, weights),
+        constants=_constants(program, hidden, index, examples),
+    )
+
+
+def _constants(
+    program: Program, hidden: Sequence[str], index: FeatureIndex, examples: Sequence[Example]
+) -> dict[str, tuple[str, ...]]:
+    """The program's, with the labels and the `+` constants of hidden atoms that training saw.
+
+    New evidence will not name them, but they are among the answers.
+    """
+    constants = defaultdict(
+        dict[str, None], {name: dict.fromkeys(some) for name, some in program.constants.items()}
+    )
+    predicates = [program.predicates[name] for name in hidden]
+    for type_name in [p.types[p.label] for p in predicates if p.label is not None]:
+        for atoms in (example.network.atoms for example in examples):
+            constants[type_name] |= dict.fromkeys(atoms.names[atoms.domain(type_name).rows[:, 0]])
+    for formula, blocks in zip(program.formulas, index.formulas, strict=True):
+        for position, name in enumerate(formula.keys):
+            if any(formula.types[name] in predicate.types for predicate in predicates):
+                constants[formula.types[name]] |= dict.fromkeys(
+                    key[position] for key in blocks.starts
+                )
+    return {name: tuple(some) for name, some in constants.items()}
 
 
 def _examples(

@@ -42,8 +42,8 @@ def marginals(
     time_limit: Deadline | float | None = None,
 ) -> Marginals:
     """`sample=True` uses MC-SAT throughout. At the time limit, the samples so far count."""
-    if samples is not None and samples < 1:
-        raise Error("the number of samples must be above zero")
+    if seed < 0 or (samples is not None and samples < 1):
+        raise Error("the number of samples must be above zero, and the seed not below it")
     weights, deadline = program.require_weights().values, as_deadline(time_limit)
     network = ground(program, evidence, query, lazy=False, time_limit=deadline)
     start = np.zeros(len(network.atoms.sizes), np.int64)

@@ -77,7 +77,7 @@ def local(problem: Problem, deadline: Deadline) -> Answer:
 
     start = problem.best_slots(problem.unary) - problem.starts
     return Answer(
-        anneal(problem, start, deadline, sweeps=max(30, min(300, 10_000 // len(start)))),
+        anneal(problem, start, deadline, sweeps=30),
         problem.floor,
     )
 

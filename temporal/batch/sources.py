@@ -1,8 +1,9 @@
 """Texts from files, folders, standard input and JSON Lines."""
 
 import codecs
-import itertools
+import io
 import json
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -17,6 +18,9 @@ STDIN = "-"
 _LINES = (".jsonl", ".ndjson")
 _TEXTS = (".txt", ".text", ".md", "", *_LINES)
 _MAX_BYTES = 12 * MAX_CHARACTERS  # JSON may spell one character in twelve bytes
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_TOO_LONG = f"it is far past the limit of {MAX_CHARACTERS:,} characters"
+_UNDECODABLE = "it has another encoding; name that with --encoding, such as cp1252 or utf-16"
 
 
 @dataclass(frozen=True)
@@ -78,6 +82,8 @@ def read_items(
                     yield Item(name, str(path), _decoded(stream.read(_MAX_BYTES + 1), codec), date)
         except OSError as error:
             yield Item(name, str(path), error=f"cannot read it: {error.strerror}")
+        except UnicodeError:
+            yield Item(name, str(path), error=_UNDECODABLE)
         except mln.Error as error:
             yield Item(name, str(path), error=str(error))
 
@@ -88,36 +94,34 @@ def _opened(path: Path) -> AbstractContextManager[BinaryIO]:
 
 def _decoded(data: bytes, codec: str) -> str:
     if len(data) > _MAX_BYTES:
-        raise mln.TooLargeError(f"it is far past the limit of {MAX_CHARACTERS:,} characters")
+        raise mln.TooLargeError(_TOO_LONG)
     try:
-        text = data.decode(codec)
-    except UnicodeDecodeError as error:
-        cause = f"byte {error.start} is not {error.encoding}"
-        raise mln.Error(
-            f"{cause}; name the encoding with --encoding, such as cp1252 or utf-16"
-        ) from None
-    return text
+        return data.decode(codec)
+    except UnicodeError:
+        raise mln.Error(_UNDECODABLE) from None
 
 
 def _records(
     stream: BinaryIO, path: Path, name: str, date: str | None, codec: str
 ) -> Iterator[Item]:
-    for number in itertools.count(1):
-        line = rest = stream.readline(_MAX_BYTES + 1)
-        if not line:
-            return
-        while rest and not rest.endswith(b"\n") and len(line) > _MAX_BYTES:
-            rest = stream.readline(_MAX_BYTES)
+    lines = io.TextIOWrapper(
+        stream, codec, errors="surrogateescape"
+    )  # one bad line spoils no other
+    for number, line in enumerate(iter(lambda: lines.readline(_MAX_BYTES), ""), 1):
         origin, default = f"{path}:{number}", f"{name}-{number}"
-        try:
-            if text := _decoded(line, codec).strip():
-                yield _item(json.loads(text), default, origin, date)
-        except (ValueError, RecursionError) as error:
-            yield Item(
-                default, origin, error=f"this line is not JSON: {getattr(error, 'msg', error)}"
-            )
-        except mln.Error as error:
-            yield Item(default, origin, error=str(error))
+        if len(line) == _MAX_BYTES:
+            while not line.endswith("\n") and (line := lines.readline(_MAX_BYTES)):  # noqa: PLW2901
+                pass
+            yield Item(default, origin, error=_TOO_LONG)
+        elif _SURROGATE.search(line):
+            yield Item(default, origin, error=_UNDECODABLE)
+        elif line.strip():
+            try:
+                yield _item(json.loads(line), default, origin, date)
+            except (ValueError, RecursionError) as error:
+                yield Item(
+                    default, origin, error=f"this line is not JSON: {getattr(error, 'msg', error)}"
+                )
 
 
 def _item(record: object, default: str, origin: str, date: str | None) -> Item:
@@ -127,4 +131,6 @@ def _item(record: object, default: str, origin: str, date: str | None) -> Item:
     name = default if fields.get("id") in (None, "") else str(fields["id"])
     if not isinstance(fields.get("text"), str):
         return Item(name, origin, error='a record needs a "text" that is a string')
+    if _SURROGATE.search(name + fields["text"]):
+        return Item(default, origin, error="it has half of a surrogate pair, which is no character")
     return Item(name, origin, fields["text"], str(fields["date"]) if fields.get("date") else date)

@@ -57,6 +57,8 @@ def work(job: Job, item: Item) -> Outcome:
         return Outcome(FORMATS[job.form][1](timeline), warnings=tuple(warnings))
     except mln.Error as error:
         return Outcome(error=str(error))
+    except Exception as error:  # a fault of ours in one document must not end a long run
+        return Outcome(error=f"internal error, please report it: {error!r}")
     finally:
         log.removeFilter(keep)
 

@@ -202,3 +202,16 @@ def test_a_formula_that_training_never_meets_keeps_its_written_weight():
     assert "2.5 R(x) => P(x)" in mln.dumps(
         mln.learn(program, [mln.parse_evidence(program, "Q(A)")], "P")
     )
+
+
+@pytest.mark.parametrize("mark", ["!", ""])
+def test_answers_that_only_training_names_are_known_afterwards(mark):
+    program = mln.parse(f"Word(page, word)\nTopic(page, topic{mark})\nWord(p, +w) => Topic(p, +t)")
+    world = mln.parse_evidence(
+        program, "Word(A, Goal)\nTopic(A, Sport)\nWord(B, Vote)\nTopic(B, Politics)"
+    )
+    learned = mln.learn(program, [world], "Topic")
+    for copy in (learned, mln.parse(mln.dumps(learned))):
+        assert mln.infer(copy, mln.parse_evidence(copy, "Word(C, Vote)"), "Topic").rows(
+            "Topic"
+        ) == [("C", "Politics")]
