@@ -57,23 +57,22 @@ def tagger_documents(data: Path) -> list[Document]:
     ]
 
 
-def dense_model(documents: Sequence[Document]) -> Model:
+def dense_model(documents: Sequence[Document], spacy: str | None = None) -> Model:
     """Each document with its gold attributes, and again with those that the tagger gives it."""
-    return temporal.train(
-        [*documents, *map(shipped_tagger().redescribe, documents)], "dense", epochs=10
-    )
+    both = [*documents, *map(shipped_tagger().redescribe, documents)]
+    return temporal.train(both, "dense", spacy=spacy, epochs=6)
 
 
 def build(name: str, data: Path, checkpoints: Path) -> Model:
     if name == "document":
         return temporal.train(corpora.tempeval2(data).training, "document")
     if name == "dense":
-        split = corpora.timebank_dense(data)
-        blind = dense_model(split.training)
-        calibration = temporal.calibrate(
-            (blind, shipped_tagger().redescribe(d), None) for d in split.development
+        known = corpora.timebank_dense(data).known
+        folds = [(dense_model(seen), unseen) for seen, unseen in corpora.folds(known, 3)]
+        cases = (
+            (model, shipped_tagger().redescribe(d), None) for model, unseen in folds for d in unseen
         )
-        return replace(dense_model(split.known), calibration=calibration)
+        return replace(dense_model(known), calibration=temporal.calibrate(cases))
     import encoder  # noqa: PLC0415
 
     return encoder.tuned("dense", data, 0, checkpoints)

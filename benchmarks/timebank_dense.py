@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import corpora
 import harness
+from build_models import dense_model
 from sklearn.model_selection import StratifiedKFold
 
 import mln
@@ -174,7 +175,7 @@ def baseline(split: corpora.Split, *, vague: bool) -> list[Document]:
 
 
 def systems(training: Sequence[Document], spacy: str) -> dict[str, Callable[[Document], Document]]:
-    plain, rich = temporal.train(training, "dense"), temporal.train(training, "dense", spacy=spacy)
+    plain, rich = dense_model(training), dense_model(training, spacy)
     return {
         "their system, rebuilt": StackedClassifier(training, spacy).label,
         "no download, local scores": lambda document: locally(plain, document),
@@ -281,9 +282,7 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
             system_rows(scores),
         )
     if "test" in arguments.parts:
-        labellers = systems(split.known, spacy) | {
-            "the shipped model": lambda document: shipped.label(document, relabel=True)
-        }
+        labellers = systems(split.known, spacy)
         labellers = {
             "their system, on the paper's 22 documents": StackedClassifier(
                 split.training, spacy

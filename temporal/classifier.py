@@ -16,7 +16,7 @@ from sklearn.multiclass import OneVsRestClassifier
 
 import mln
 from temporal import dates, relations, tasks
-from temporal.document import Document, Timex
+from temporal.document import Document, Link, Timex
 from temporal.evidence import Scores, label_by_scores
 from temporal.facts import FACTS, VALUES, Analysis
 
@@ -37,6 +37,7 @@ _OF_MENTIONS = (
 _OF_PAIRS = ("same", "sameTag", "layout", "entityDistance", "dep", "signal", "signalDep", "wnSim")
 _PAPERS_CHOICE: dict[str, Setting] = {"E-D": "S2", "E-T": "features", "E-E": "S2"}
 _STACKING_FOLDS = 10
+_C = 0.03  # the paper gives none; this is the best by cross-validation over documents
 _FLOOR = 1e-3  # the probability of a label that a classifier never saw
 
 
@@ -132,7 +133,7 @@ class Classifier:
                     guesses[i] = guess
         labels = [pair.label for pair in training]
         regression = OneVsRestClassifier(
-            LogisticRegression(solver="liblinear", dual=True, tol=0.1, random_state=0)
+            LogisticRegression(C=_C, solver="liblinear", dual=True, tol=0.1, random_state=0)
         )
         self.model = (regression if len(set(labels)) > 1 else DummyClassifier()).fit(
             self._matrix(training, guesses), labels
@@ -194,18 +195,19 @@ class StackedClassifier:
 
     def label(self, document: Document) -> Document:
         """Every link is labelled on its own, so the result may contradict itself."""
-        labelled = label_by_scores(document, self.scores(document))
-        links = []
-        for link in labelled.links:
-            first, second = document.mentions[link.source], document.mentions[link.target]
-            order = None
-            if (
-                isinstance(first, Timex)
-                and isinstance(second, Timex)
-                and {first.type, second.type} <= {"DATE", "TIME"}
-            ):
-                order = dates.order(first.value, second.value, document.date)
-            links.append(
-                replace(link, relation=relations.coarsen(order, relations.DENSE)) if order else link
-            )
-        return replace(document, links=links)
+        links = label_by_scores(document, self.scores(document)).links
+        return replace(
+            document,
+            links=[replace(k, relation=_by_rule(document, k) or k.relation) for k in links],
+        )
+
+
+def _by_rule(document: Document, link: Link) -> str | None:
+    """The order of two dates or times. The annotators took the document's date for a whole day."""
+    day, values = document.dct.value[:10], []
+    for end in (document.mentions[link.source], document.mentions[link.target]):
+        if not isinstance(end, Timex) or end.type not in ("DATE", "TIME"):
+            return None
+        values.append(day if end is document.dct else end.value)
+    order = dates.order(values[0], values[1], day)
+    return order and relations.coarsen(order, relations.DENSE)

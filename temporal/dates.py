@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
+from dateutil import parser
 from dateutil.relativedelta import relativedelta
 
 from temporal import relations
@@ -135,16 +136,22 @@ def _reference_order(reference: str, other: str, date: str | None) -> str | None
 
 
 def parse_date(spelling: str) -> str | None:
-    """A document's date as a TIMEX3 value, from year, month and day in that order; else None."""
-    match = re.fullmatch(r"(\d{4})([-/.]?)(\d\d?)\2(\d\d?)(?:[T ](\d\d?:.*))?", spelling.strip())
-    if match is None or (not match[2] and len(match[3] + match[4]) != 4):
+    """A document's date as a TIMEX3 value. None unless it is a whole date that reads only one way."""
+    year = re.search(r"\d{4}", spelling)  # a shorter one would be placed by today's clock
+    if year is None or len(spelling) > 80:
         return None
-    value = f"{match[1]}-{match[3]:0>2}-{match[4]:0>2}"
-    found = period(f"{value}T{match[5]}" if match[5] else value)
-    if found is None or not found.exact:
+    orders = (False,) if not spelling[: year.start()].strip() else (False, True)
+    try:
+        readings = [
+            parser.parse(spelling, default=default, dayfirst=day_first, ignoretz=True)
+            for default in (datetime(2000, 1, 1), datetime(2004, 3, 2, 1, 1, 1))
+            for day_first in orders
+        ]
+    except (ValueError, OverflowError):
         return None
-    if match[5]:
-        return found.start.isoformat(
-            timespec="minutes" if (found.end - found.start).seconds > 1 else "seconds"
-        )
-    return value
+    first, last = readings[0], readings[-1]
+    if len({reading.date() for reading in readings}) > 1:
+        return None
+    if first.hour != last.hour:  # the defaults show through where the spelling is silent
+        return first.date().isoformat()
+    return first.isoformat(timespec="seconds" if first.second == last.second else "minutes")

@@ -23,7 +23,7 @@ log = logging.getLogger("temporal")
 # a document, so the rate is divided by the square root of the documents' mean number of links.
 EPOCHS, _RATE = 15, 0.04
 _RATE_WITH_SCORES = 0.0003  # the scores already know most of what the other formulas could learn
-_KNOWN_SHARES = (0.6,)
+_KNOWN_SHARES, _EPOCHS_WITH_COPIES = (0.6,), 10  # see `worlds`
 _HELD_OUT = 0.15, 30  # the share of the documents that an encoder does not see, and the most
 
 
@@ -53,7 +53,7 @@ def train(
         reader,
         worlds(reader, documents, scores, seed=seed),
         rate=rate or default_rate(documents, scored=scores is not None),
-        epochs=epochs or EPOCHS,
+        epochs=epochs or (_EPOCHS_WITH_COPIES if reader.used & KNOWN_FACTS else EPOCHS),
         seed=seed,
         development=worlds(reader, development),
     )

@@ -110,7 +110,7 @@ def _records(
     for number, line in enumerate(iter(lambda: lines.readline(_MAX_BYTES), ""), 1):
         origin, default = f"{path}:{number}", f"{name}-{number}"
         if len(line) == _MAX_BYTES:
-            while not line.endswith("\n") and (line := lines.readline(_MAX_BYTES)):  # noqa: PLW2901
+            while not line.endswith("\n") and (line := lines.readline(_MAX_BYTES)):
                 pass
             yield Item(default, origin, error=_TOO_LONG)
         elif _SURROGATE.search(line):

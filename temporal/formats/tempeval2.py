@@ -176,7 +176,9 @@ def _dates(folder: Path) -> dict[str, str]:
         for at, (name, spelling) in _rows(path, 2):
             date = dates.parse_date(spelling)
             if date is None:
-                raise mln.Error(f"{spelling!r} is not a date like 19980108 or 1998-01-08", at)
+                raise mln.Error(
+                    f"{spelling!r} is not a date, or reads two ways; write it like 19980108", at
+                )
             if known.setdefault(name, date) != date:
                 raise mln.Error(f"{name} already has the date {known[name]}", at)
     return known

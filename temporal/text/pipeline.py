@@ -67,7 +67,7 @@ def checked_date(date: str | datetime.date | None) -> str | None:
     value = None if date is None else dates.parse_date(str(date))
     if date is not None and value is None:
         raise mln.Error(
-            f"{str(date)!r} is not a date like 2013-03-22 or 2013-03-22T14:30, year first"
+            f"{str(date)!r} is not a whole date, or reads two ways; write it like 2013-03-22"
         )
     return value
 

@@ -45,6 +45,7 @@ _SMALLER = {
     "TH": (60, "TM"),
     "TM": (60, "TS"),
 }
+_WEEKDAYS = MO, TU, WE, TH, FR, SA, SU
 _HALVES = {"MO": "a", "AF": "p", "EV": "p"}
 _SEASON_STARTS = {"SP": 3, "SU": 6, "FA": 9, "WI": 0}
 
@@ -115,8 +116,8 @@ def _year(
         for y, gap in ahead.items()
         if (is_now[y] and not fields.get("shift")) or (not is_now[y] and gap * side >= 0)
     ]
-    if "shift" not in fields and months == 1:  # whatever the tense, one close at hand is meant
-        fitting += [year for year, gap in ahead.items() if abs(gap) < 2]
+    if "shift" not in fields and "season" not in fields:  # one close at hand is meant in any tense
+        fitting += [year for year, gap in ahead.items() if -months - 1 < gap < 2]
     return f"{min(fitting or ahead, key=lambda year: abs(ahead[year] + (months - 1) / 2)):04}"
 
 
@@ -127,6 +128,8 @@ def _recent(two_digits: int, latest: int) -> int:
 def _calendar(fields: Fields, context: Context) -> str:
     if "century" in fields:
         return f"{int(number(fields['century'])) - 1:02}"
+    if "spoken_year" in fields:
+        return f"{fields['spoken_century']}{int(number(fields['spoken_year']))}"
     if "decade" in fields:
         return str(fields["decade"])
     if "short_decade" in fields:
@@ -143,7 +146,13 @@ def _calendar(fields: Fields, context: Context) -> str:
     if "first" in fields:
         day, month = _day_and_month(fields, context)
     elif "holiday" in fields:
-        month, day = map(int, fields["holiday"].split("-"))
+        month, day, *nth = fields["holiday"]
+        if nth:
+            year = _year(fields, context, month, 15)
+            rule = relativedelta(
+                month=month, day=1 if nth[0] > 0 else 31, weekday=_WEEKDAYS[day - 1](nth[0])
+            )
+            return f"XXXX-{month:02}-XX" if year == "XXXX" else str(date(int(year), 1, 1) + rule)
     elif "month" not in fields:
         return str(fields["year"])
     elif "day" not in fields:
@@ -153,6 +162,11 @@ def _calendar(fields: Fields, context: Context) -> str:
     year = _year(fields, context, month, day)
     date(2000 if year == "XXXX" else int(year), month, day)  # raises if there is no such day
     return f"{year}-{month:02}-{day:02}" + (f"T{_time(fields)}" if "hour" in fields else "")
+
+
+def _week(fields: Fields, context: Context) -> str:
+    day = dates.period(_calendar(fields, context))
+    return _at(day.start.date() if day else None, "W")
 
 
 def _day_and_month(fields: Fields, context: Context) -> tuple[int, int]:
@@ -170,7 +184,7 @@ def _day(fields: Fields, context: Context) -> str:
     shift = fields.get("shift", 0)
     if "weekday" not in fields:
         return str(today + timedelta(shift))
-    weekday = (MO, TU, WE, TH, FR, SA, SU)[fields["weekday"] - 1]
+    weekday = _WEEKDAYS[fields["weekday"] - 1]
     if "of_week" in fields:
         return str(today + timedelta(7 * fields["of_week"] + weekday.weekday - today.weekday()))
     side = shift or context.tense or (FUTURE if "shift" in fields else PAST)
@@ -187,6 +201,13 @@ def _weekday(fields: Fields, context: Context) -> str:
 
 
 def _moved(start: date | None, fields: Fields, context: Context) -> str:
+    if (
+        fields.get("unit") == "Q"
+        and start
+        and not {"shift", "count"} & set(fields)
+        and context.tense == PAST
+    ):
+        start -= _STEPS["Q"]  # "the quarter" of a report is the last one to have ended
     if "shift_back" in fields:
         return _at(start and start - _STEPS["Y"], fields.get("unit", "Y"))
     unit, count = (
@@ -275,6 +296,7 @@ def _set(fields: Fields, context: Context) -> str:
 
 _WAYS: dict[str, Callable[[Fields, Context], str]] = {
     "calendar": _calendar,
+    "week": _week,
     "weekday": _weekday,
     "shift": _shift,
     "onward": _onward,

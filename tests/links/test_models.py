@@ -245,7 +245,7 @@ def test_the_stacked_classifier_is_a_source_of_scores(here, monkeypatch):
         pipeline.vocab.set_vector(word, rng.normal(size=8).astype("float32"))
     pipeline.to_disk("vectors")
     gold = temporal.read("harbour.tml").documents
-    stacked = StackedClassifier(gold * 6, str(here / "vectors"))
+    stacked = StackedClassifier(gold * 30, str(here / "vectors"))
     scores = stacked.scores(gold[0])
     assert stacked.label(gold[0]) == gold[0]
     joint = temporal.train(gold, "dense", spacy=str(here / "vectors"), scores=[scores])

@@ -124,8 +124,8 @@ def test_every_rule_gives_valid_timeml(corpora, date):
     [
         ("café".encode("cp1252"), "", "--encoding"),
         (b"x " * 600_000, "", "the limit is 1,000,000"),
-        (b"It ended.", "--date 03/04/2013", "not a date like 2013-03-22"),
-        (b"It ended.", "--date 2013-02-30", "not a date like 2013-03-22"),
+        (b"It ended.", "--date 03/04/2013", "write it like 2013-03-22"),
+        (b"It ended.", "--date 2013-02-30", "write it like 2013-03-22"),
         (b"It ended.", "--encoding klingon", "unknown encoding"),
         (b"It ended.", "-o t.txt", "is also an input"),
         (b"It ended.", "-o t.pdf", "cannot tell the format"),

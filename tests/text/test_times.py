@@ -21,6 +21,10 @@ She left in May 2009. | May 2009=2009-05
 She left in October and will return in June. | October=2012-10; June=2013-06
 She left last March. | last March=2012-03
 She left in July last year. | July last year=2012-07
+She left on Thanksgiving. | Thanksgiving=2012-11-22
+She left in nineteen ninety-six. | nineteen ninety-six=1996
+She left in the week of March 6, 2000. | the week of March 6, 2000=2000-W10
+She stayed 5 1/2 hours. | 5 1/2 hours=PT330M
 She left in 1987. | 1987=1987
 The town was founded in 1642. | 1642=1642
 It lasted from 1939 to 1945. | 1939=1939; 1945=1945
@@ -104,3 +108,20 @@ def test_without_a_date_relative_times_stay_unresolved_with_one_message(caplog):
     ]
     assert len(caplog.records) == 1
     assert "--date" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "date",
+    ["20130322", "2013/3/22", "22.03.2013", "3/22/2013", "Friday, March 22, 2013", " 22 Mar 2013 "],
+)
+def test_the_date_may_have_any_spelling_that_reads_one_way(date):
+    assert temporal.find_mentions("", date).date == "2013-03-22"
+
+
+def test_the_date_keeps_its_time_of_day():
+    dates = ["2013-03-04T14:30", "2013-03-04 14:30:05+01:00", "2013-03-04"]
+    assert [temporal.find_mentions("", date).date for date in dates] == [
+        "2013-03-04T14:30",
+        "2013-03-04T14:30:05",
+        "2013-03-04",
+    ]
