@@ -136,7 +136,7 @@ def _reference_order(reference: str, other: str, date: str | None) -> str | None
 
 
 def parse_date(spelling: str) -> str | None:
-    """A document's date as a TIMEX3 value. None unless it is a whole date that reads only one way."""
+    """A document's date as a TIMEX3 value. None unless it is whole and reads one way."""
     year = re.search(r"\d{4}", spelling)  # a shorter one would be placed by today's clock
     if year is None or len(spelling) > 80:
         return None

@@ -1,4 +1,4 @@
-"""What users stored with a release opens, whole, in this one. Never rewrite the files in stored/."""
+"""What users stored with a release opens, whole, in this one. Never rewrite stored/."""
 
 import json
 

@@ -201,41 +201,21 @@ def _weekday(fields: Fields, context: Context) -> str:
 
 
 def _moved(start: date | None, fields: Fields, context: Context) -> str:
-    if (
-        fields.get("unit") == "Q"
-        and start
-        and not {"shift", "count"} & set(fields)
-        and context.tense == PAST
-    ):
-        start -= _STEPS["Q"]  # "the quarter" of a report is the last one to have ended
-    if "shift_back" in fields:
-        return _at(start and start - _STEPS["Y"], fields.get("unit", "Y"))
-    unit, count = (
-        fields.get("unit", "Y" if "year_end" in fields else "D"),
-        number(fields.get("count", 1)),
-    )
+    unit = fields.get("unit", "Y" if "year_end" in fields or "shift_back" in fields else "D")
+    count, is_plain = number(fields.get("count", 1)), not {"shift", "count"} & set(fields)
     steps = count * fields.get("shift", "count" in fields)
     if unit not in _STEPS:  # hours or less, from a day whose hour is not known
         return f"{_at(start if count < 12 or unit != 'TH' else None, 'D')}TXX"
-    if (
-        unit == "WE"
-        and start
-        and "shift" not in fields
-        and context.tense == PAST
-        and start.weekday() < calendar.SATURDAY
-    ):
-        steps = -1
+    if start is None:
+        return _with_part(_at(None, unit), fields)
+    # In the past tense, "the quarter" and "the weekend" are the last ones to have begun or ended.
+    if is_plain and context.tense == PAST:
+        steps = -(unit == "Q" or (unit == "WE" and start.weekday() < calendar.SATURDAY))
+    step = _STEPS[unit]
     if steps % 1 and unit in _SMALLER and _SMALLER[unit][1] in _STEPS:
-        return _at(
-            start and start + _STEPS[_SMALLER[unit][1]] * round(steps * _SMALLER[unit][0]), unit
-        )
-    return _with_part(
-        _at(
-            start and start + _STEPS[unit] * round(steps),
-            "Y" if "count" in fields and unit in ("DE", "CE") else unit,
-        ),
-        fields,
-    )
+        steps, step = steps * _SMALLER[unit][0], _STEPS[_SMALLER[unit][1]]
+    day = start + step * round(steps) - _STEPS["Y"] * ("shift_back" in fields)
+    return _with_part(_at(day, "Y" if "count" in fields and unit in ("DE", "CE") else unit), fields)
 
 
 def _shift(fields: Fields, context: Context) -> str:
