@@ -31,6 +31,7 @@ _BY_SUFFIX |= {
     ".htm": "html",
 }
 _MAX_WARNINGS = 10
+_VERSION = version("temporal-mln")
 
 
 @dataclass
@@ -55,12 +56,16 @@ def annotate_all(
     """What `tlink annotate` does. In a collection, a bad document is logged and left out."""
     many, target = sources.is_collection(inputs, lines=lines), Path(output) if output else None
     form = form or _form(target, many)
-    items = sources.read_items(inputs, date=checked_date(date), encoding=encoding, lines=lines)
+    named = list(sources.files(inputs, target))
+    items = sources.read_items(named, date=checked_date(date), encoding=encoding, lines=lines)
     model_file = storage.model_path(model)
     name = str(model if model in storage.SHIPPED else model_file.resolve())
     job = Job(name, hashlib.sha256(model_file.read_bytes()).hexdigest(), form)
     summary, warnings = Summary(), 0
-    with _sink(inputs, target, form, many, model_file) as sink, logging_redirect_tqdm([log]):
+    with (
+        _sink([path for path, _ in named], target, form, many, model_file) as sink,
+        logging_redirect_tqdm([log]),
+    ):
         results = outcomes(job, _to_do(items, job, sink, summary), jobs if many else 1, scheduler)
         for item, outcome in tqdm(
             results, "annotating", unit=" documents", leave=False, disable=None if many else True
@@ -94,9 +99,8 @@ def _form(output: Path | None, many: bool) -> str:
 
 
 def _sink(
-    inputs: Sequence[mln.PathLike], output: Path | None, form: str, many: bool, model: Path
+    read: Sequence[Path], output: Path | None, form: str, many: bool, model: Path
 ) -> AbstractContextManager[sinks.Sink]:
-    read = dict(sources.files(inputs))
     if output:
         mln.check_output(output, [*(path for path in read if str(path) != sources.STDIN), model])
     if output and (output.is_dir() or (many and output.suffix.lower() not in _BY_SUFFIX)):
@@ -139,6 +143,3 @@ def _digest(job: Job, item: Item) -> str:
     """Of all that decides a result, so that one from other input never passes for done."""
     decisive = [_VERSION, job.model_digest, item.text, item.date]
     return hashlib.sha256(json.dumps(decisive).encode()).hexdigest()[:20]
-
-
-_VERSION = version("temporal-mln")

@@ -11,9 +11,9 @@ from typing import TextIO
 from urllib.parse import quote
 
 import mln
+from temporal.batch.sources import JOURNAL
 from temporal.reports import FORMATS
 
-_JOURNAL = ".tlink-done"
 _DIGEST = '{"digest": "'
 
 
@@ -74,7 +74,7 @@ def json_lines(output: Path) -> Iterator[Sink]:
 def folder(output: Path, form: str) -> Iterator[Sink]:
     """A file for each document, and a hidden list of what each was made from."""
     output.mkdir(exist_ok=True)
-    with _journal(output / _JOURNAL, "[") as (lines, journal):
+    with _journal(output / JOURNAL, "[") as (lines, journal):
         entries = map(json.loads, lines)
         done = {
             name: digest

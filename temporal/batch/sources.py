@@ -5,7 +5,7 @@ import io
 import json
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +15,7 @@ import mln
 from temporal.tokens import MAX_CHARACTERS
 
 STDIN = "-"
+JOURNAL = ".tlink-done"  # in an output folder
 _LINES = (".jsonl", ".ndjson")
 _TEXTS = (".txt", ".text", ".md", "", *_LINES)
 _MAX_BYTES = 12 * MAX_CHARACTERS  # JSON may spell one character in twelve bytes
@@ -43,25 +44,41 @@ def is_collection(inputs: Sequence[mln.PathLike], *, lines: bool = False) -> boo
     )
 
 
-def files(inputs: Sequence[mln.PathLike]) -> Iterator[tuple[Path, str]]:
-    """Each input file with its document's name. A folder stands for all text files below it."""
+def files(inputs: Sequence[mln.PathLike], output: Path | None = None) -> Iterator[tuple[Path, str]]:
+    """Each input file with its document's name.
+
+    A folder stands for the text files below it, but for hidden ones and the run's own output.
+    """
     for path in map(Path, inputs):
         if not path.is_dir():
             yield path, "stdin" if str(path) == STDIN else path.stem
             continue
-        below = (file.relative_to(path) for file in sorted(path.rglob("*")) if file.is_file())
         found = [
-            f
-            for f in below
-            if f.suffix.lower() in _TEXTS and not any(p.startswith(".") for p in f.parts)
+            file
+            for file in sorted(path.rglob("*"))
+            if file.suffix.lower() in _TEXTS
+            and file.is_file()
+            and not any(part.startswith(".") for part in file.relative_to(path).parts)
+            and not (output and _is_result(file, output, path))
         ]
         if not found:
             raise mln.Error(f"{path} holds no .txt, .md or .jsonl file")
-        yield from ((path / file, file.with_suffix("").as_posix()) for file in found)
+        yield from ((file, file.relative_to(path).with_suffix("").as_posix()) for file in found)
+
+
+def _is_result(file: Path, output: Path, folder: Path) -> bool:
+    """Only outputs that can tell their own results from other contents are taken for results."""
+    if output.is_dir():
+        return (
+            (output / JOURNAL).exists()
+            and not output.samefile(folder)
+            and file.parent.samefile(output)
+        )
+    return output.suffix.lower() in _LINES and output.exists() and file.samefile(output)
 
 
 def read_items(
-    inputs: Sequence[mln.PathLike],
+    named: Iterable[tuple[Path, str]],
     *,
     date: str | None = None,
     encoding: str = "utf-8",
@@ -73,7 +90,7 @@ def read_items(
     except LookupError:
         raise mln.Error(f"unknown encoding {encoding}") from None
     codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
-    for path, name in files(inputs):
+    for path, name in named:
         try:
             with _opened(path) as stream:
                 if lines or path.suffix.lower() in _LINES:

@@ -4,7 +4,8 @@ const data = JSON.parse(document.getElementById("data").textContent);
 const details = document.getElementById("details");
 const welcome = details.firstElementChild;
 const buttons = [...document.querySelectorAll("button[data-id]")];
-const plain = (label) => label.toLowerCase().replace(/[_-]/g, " ");
+const phrases = { BEFORE: "is before", AFTER: "is after", IS_INCLUDED: "is within", SIMULTANEOUS: "is simultaneous with", OVERLAP: "overlaps" };
+const plain = (label) => phrases[label] ?? label.toLowerCase().replace(/[_-]/g, " ");
 
 // The document's words only ever enter the page as text.
 function element(tag, className, ...children) {
@@ -24,7 +25,7 @@ function describe(link, id) {
   if (link.through) {
     const [first, middle, second] = link.through;
     const chain = `“${source}” ${plain(first)} “${data.names[middle]}”, which ${plain(second)} “${target}”`;
-    why.unshift(element("p", "through", `It follows from: ${chain}.`));
+    why.unshift(element("p", "through", `It follows because ${chain}.`));
   }
   if (!why.length) why.push(element("p", "through", "The other links and the dates decide it."));
   return element("details", "", summary, ...why);

@@ -38,12 +38,12 @@ def test_the_declared_facts_are_those_that_python_offers():
 def test_the_papers_formulas_are_all_there_with_their_numbers():
     sources = temporal.load_formulas("document").sources
     numbers = {
-        name: [int(n) for n in re.findall(r"\)\s+// \((\d+)\)|r2\s+// \((?=10)", text) if n]
+        name: list(map(int, re.findall(r"=> .*// \((\d+)\)", text)))
         for name, text in sources.items()
     }
     assert (numbers["local.mln"], numbers["sentence.mln"], numbers["document.mln"]) == (
         [1, 1],
-        [3, 4, 6, 7, 8, 9, 11],
+        [3, 4, 6, 7, 8, 9, 10, 11],
         [12, 13],
     )
 

@@ -92,6 +92,17 @@ def test_a_folder_redoes_only_what_changed_or_is_missing(run):
     assert "returned" in Path("out/a.html").read_text()
 
 
+@pytest.mark.parametrize("output", ["texts/out.jsonl", "texts/out --format table"])
+def test_an_output_inside_the_input_folder_is_not_read_as_input(run, output):
+    Path("texts").mkdir()
+    Path("texts/a.txt").write_text("She resigned.")
+    assert run(f"tlink annotate texts -o {output}").status == 0
+    assert (
+        "0 documents done, 1 already there, 0 failed"
+        in run(f"tlink annotate texts -o {output}").err
+    )
+
+
 def test_an_id_cannot_lead_out_of_the_folder(run, here):
     Path("in.jsonl").write_text(
         "".join(

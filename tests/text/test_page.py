@@ -61,7 +61,7 @@ def test_choosing_an_event_shows_its_links_and_why(browser, show):
         == ["struck"]
     )
     assert any(
-        summary.startswith("is included November 14, 2012") for summary in texts(browser, "summary")
+        summary.startswith("is within November 14, 2012") for summary in texts(browser, "summary")
     )
     assert any("=> rel(" in reason for reason in texts(browser, "details[open] p"))
 

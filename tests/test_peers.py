@@ -1,0 +1,36 @@
+"""The benchmarks' peers solve the same problem that we do, or their times would mean nothing."""
+
+import pytest
+
+import mln
+import temporal
+from mln.grounding.grounder import Grounder
+from mln.solving.presolve import prune
+
+pytest.importorskip("pytoulbar2", reason="the benchmarks extra is not installed")
+import peers
+
+
+def test_the_peers_reach_our_optimum_on_tables(here):
+    model, (document,) = temporal.load_model("document"), temporal.read("harbour").documents
+    network, weights = (
+        mln.ground(model.program, model.reader.read(document).evidence),
+        model.program.weights,
+    )
+    problem = network.problem(weights.values)
+    expanded = Grounder(network.atoms, weights.index, mln.Deadline()).network(
+        lift=False, lazy=False
+    )
+    answers = (
+        peers.toulbar2_tables(problem),
+        peers.textbook(prune(expanded.problem(weights.values))),
+    )
+    assert list(map(problem.cost, answers)) == pytest.approx([mln.solve(network).cost] * 2)
+
+
+@pytest.mark.parametrize("peer", [peers.toulbar2_clauses, peers.plain_ilp])
+def test_the_peers_reach_our_optimum_on_clauses(here, peer):
+    program = mln.load("citations/citations.mln")
+    network = mln.ground(program, mln.read_evidence(program, "citations/citations.db"), lazy=False)
+    problem = prune(network.problem(program.weights.values))
+    assert problem.cost(peer(problem, 60)[1]) == pytest.approx(mln.solve(network).cost)
