@@ -37,7 +37,7 @@ _OF_MENTIONS = (
 _OF_PAIRS = ("same", "sameTag", "layout", "entityDistance", "dep", "signal", "signalDep", "wnSim")
 _PAPERS_CHOICE: dict[str, Setting] = {"E-D": "S2", "E-T": "features", "E-E": "S2"}
 _STACKING_FOLDS = 10
-_C = 0.03  # the paper gives none; this is the best by cross-validation over documents
+_C = {"E-D": 0.3, "E-T": 0.03, "E-E": 0.03}  # the paper gives none; by cross-validation
 _FLOOR = 1e-3  # the probability of a label that a classifier never saw
 
 
@@ -133,7 +133,9 @@ class Classifier:
                     guesses[i] = guess
         labels = [pair.label for pair in training]
         regression = OneVsRestClassifier(
-            LogisticRegression(C=_C, solver="liblinear", dual=True, tol=0.1, random_state=0)
+            LogisticRegression(
+                C=_C[training[0].kind], solver="liblinear", dual=True, tol=0.1, random_state=0
+            )
         )
         self.model = (regression if len(set(labels)) > 1 else DummyClassifier()).fit(
             self._matrix(training, guesses), labels
