@@ -14,6 +14,9 @@ from mln.problem import Problem
 from mln.solving.answer import Answer
 from mln.solving.linear import linear_program
 
+_PROVED = 1, -7  # PuLP's Optimal; and PuLP 4's GapLimit, since the gap that we ask for is zero
+_INFEASIBLE = -1
+
 
 def find_solver(name: str, seconds: float = math.inf) -> Any:
     """A quiet and exact solver by PuLP's name for it, in any case, with its suffix or not."""
@@ -60,8 +63,8 @@ def solve(name: str, problem: Problem, deadline: Deadline) -> Answer:
         raise Error(f"the solver {name} failed: {error}") from None
     # PuLP 3 calls any solution optimal, and keeps the truth in `sol_status`.
     status = int(getattr(outcome, "status", outcome))
-    optimal = status == 1 and getattr(model, "sol_status", 1) == 1
+    optimal = status in _PROVED and getattr(model, "sol_status", 1) == 1
     found = [column.value() for column in columns]
     unused = np.where(program.costs < 0, program.upper, program.lower)
     values = program.values(np.where([x is None for x in found], unused, np.array(found, float)))
-    return Answer(values, None if optimal else math.inf if status == -1 else problem.floor)
+    return Answer(values, None if optimal else math.inf if status == _INFEASIBLE else problem.floor)
