@@ -58,7 +58,7 @@ class Given:
 
     def implied(self, source: str, target: str, labels: Sequence[str]) -> str | None:
         """The most that follows about two mentions, in these labels."""
-        ends = [(end, side) for end in (source, target) for side in (0, 1)]
+        ends = points.ends_of(source, target)
         known = set()
         for first, start in enumerate(ends):
             later = reach(self.graph, start)

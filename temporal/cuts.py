@@ -74,9 +74,7 @@ class TimelineConstraints:
         guilty: dict[Question, Sequence[str]] = {}
         for number, edge in enumerate(cycle):
             if question := self._asked.get(id(edge.cause)):
-                ends: list[Point] = [
-                    (end, side) for end in (question.source, question.target) for side in (0, 1)
-                ]
+                ends = points.ends_of(question.source, question.target)
                 order = relations.Order(
                     ends.index(edge.first), ends.index(edge.second), strict=number == 0
                 )

@@ -36,7 +36,8 @@ def explain(
     decoding = model.decode(document, scores=scores)
     labelled, question = decoding.document, decoding.reading.questions[number]
     link, others = labelled.links[number], [*labelled.links[:number], *labelled.links[number + 1 :]]
-    implied_by = _implied_by(Given.of(replace(labelled, links=others)), link)
+    rest = Given.of(replace(labelled, links=others))
+    implied_by = _implied_by(rest, link)
     result = LinkExplanation(
         labelled, link, bool(document.links[number].relation), [], None, None, None, [], implied_by
     )
@@ -67,7 +68,7 @@ def explain(
         result = replace(
             result,
             preferred=rival.relation,
-            ruled_out_by=_contradicted(Given.of(replace(labelled, links=others)), rival),
+            ruled_out_by=_contradicted(rest, rival),
         )
     return result
 

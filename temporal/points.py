@@ -28,9 +28,14 @@ class Edge(NamedTuple):
     cause: Cause = None
 
 
+def ends_of(source: str, target: str) -> list[Point]:
+    """A pair's four end points, as `relations.Order` numbers them."""
+    return [(end, side) for end in (source, target) for side in (0, 1)]
+
+
 def edges_of(cause: Link | Timex) -> list[Edge]:
     if isinstance(cause, Link):
-        points = [(end, side) for end in (cause.source, cause.target) for side in (0, 1)]
+        points = ends_of(cause.source, cause.target)
         orders = relations.MEANINGS[cause.relation or relations.VAGUE]
         return [Edge(points[o.first], points[o.second], o.strict, cause) for o in orders]
     period = dates.period(cause.value) if cause.type in ("DATE", "TIME") else None

@@ -2,7 +2,7 @@
 
 import itertools
 import tomllib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -96,3 +96,15 @@ def compose(first: str, second: str, labels: tuple[str, ...]) -> str | None:
         if order.first in place and order.second in place
     }
     return strongest(known, labels)
+
+
+def paths(
+    neighbours: Mapping[str, Mapping[str, str]], a: str, c: str
+) -> Iterator[tuple[str, str, str]]:
+    """For each b that is linked to both a and c: the label of (a, b), b, and the label of (b, c).
+
+    `neighbours` has every link in both directions.
+    """
+    for b in min(neighbours[a], neighbours[c], key=len):
+        if b in neighbours[a] and b in neighbours[c]:
+            yield neighbours[a][b], b, neighbours[b][c]

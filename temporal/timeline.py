@@ -97,25 +97,23 @@ class Timeline:
     @cached_property
     def reduced(self) -> list[Link]:
         """The links, without VAGUE ones and without any that two others among them imply."""
-        known: dict[str, dict[str, str]] = {name: {} for name in self.document.mentions}
-        for link in self._definite:
-            known[link.source][link.target] = label = link.relation or relations.VAGUE
-            known[link.target][link.source] = relations.converse(label)
+        known = self._neighbours()
         place, kept = {mention.id: i for i, mention in enumerate(self.order)}, []
         # Long links go first, while the short ones that make them needless are still there.
         for link in sorted(
             self._definite, key=lambda link: -abs(place[link.source] - place[link.target])
         ):
-            a, c, only = link.source, link.target, (link.relation or relations.VAGUE,)
-            between = (
-                b for b in min(known[a], known[c], key=len) if b in known[a] and b in known[c]
-            )
-            if any(relations.compose(known[a][b], known[b][c], only) for b in between):
-                known[a].pop(c, None)
-                known[c].pop(a, None)
+            if _implying(known, link):
+                known[link.source].pop(link.target, None)
+                known[link.target].pop(link.source, None)
             else:
                 kept.append(link)
         return kept
+
+    def supports(self) -> list[tuple[Link, tuple[str, str, str] | None]]:
+        """Each link that is not VAGUE, with two others that imply it, if there are such."""
+        known = self._neighbours()
+        return [(link, _implying(known, link)) for link in self._definite]
 
     @cached_property
     def order(self) -> list[Mention]:
@@ -183,6 +181,13 @@ class Timeline:
     def _not_after(self) -> dict[int, datetime]:
         return self._limits(reversed(list(nx.topological_sort(self._parts))), forwards=False)
 
+    def _neighbours(self) -> dict[str, dict[str, str]]:
+        known: dict[str, dict[str, str]] = {name: {} for name in self.document.mentions}
+        for link in self._definite:
+            known[link.source][link.target] = label = link.relation or relations.VAGUE
+            known[link.target][link.source] = relations.converse(label)
+        return known
+
     def _limits(self, parts: Iterable[int], *, forwards: bool) -> dict[int, datetime]:
         """For each part, the nearest moment of the calendar before it, or after it."""
         limits = {part: point for point, part in self._part.items() if isinstance(point, datetime)}
@@ -193,6 +198,15 @@ class Timeline:
             ):
                 limits[part] = nearest(found)
         return limits
+
+
+def _implying(known: Mapping[str, Mapping[str, str]], link: Link) -> tuple[str, str, str] | None:
+    """A path of two links from the link's source to its target that entails its label."""
+    only = (link.relation or relations.VAGUE,)
+    for first, middle, second in relations.paths(known, link.source, link.target):
+        if relations.compose(first, second, only):
+            return first, middle, second
+    return None
 
 
 def _first_moment(moment: datetime | None) -> str | None:

@@ -34,6 +34,5 @@ def known_path(analysis: Analysis) -> Iterator[Row]:
     neighbours = _neighbours(analysis)
     for a, b in analysis.pairs:
         if a in neighbours and b in neighbours:
-            for c in min(neighbours[a], neighbours[b], key=len):
-                if c in neighbours[a] and b in neighbours[c]:
-                    yield a, b, neighbours[a][c], neighbours[c][b]
+            for first, _, second in relations.paths(neighbours, a, b):
+                yield a, b, first, second

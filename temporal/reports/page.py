@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -27,8 +26,8 @@ _STYLES = {
 
 def to_html(timeline: Timeline) -> str:
     document = timeline.document
-    links = [link for link in document.links if link.relation not in (None, relations.VAGUE)]
-    linked = {end for link in links for end in (link.source, link.target)}
+    supports = timeline.supports()
+    linked = {end for link, _ in supports for end in (link.source, link.target)}
     shown = [
         m
         for m in timeline.order
@@ -52,7 +51,7 @@ def to_html(timeline: Timeline) -> str:
             "notes": {
                 mention.id: _note(timeline, mention) for mention in document.mentions.values()
             },
-            "links": list(_link_data(timeline, links)),
+            "links": [_link_data(timeline, *support) for support in supports],
         },
         style=_asset("page.css"),
         script=script,
@@ -110,29 +109,20 @@ def _arc(link: Link, place: dict[str, int]) -> dict[str, str]:
     }
 
 
-def _link_data(timeline: Timeline, links: list[Link]) -> Iterator[dict[str, Any]]:
-    """Each link, both ways round, with its formulas and a pair of links that implies it."""
-    known: dict[str, dict[str, str]] = {name: {} for name in timeline.document.mentions}
-    for link in links:
-        known[link.source][link.target] = label = link.relation or relations.VAGUE
-        known[link.target][link.source] = relations.converse(label)
-    for link in links:
-        a, c, label = link.source, link.target, link.relation or relations.VAGUE
-        between = (b for b in min(known[a], known[c], key=len) if b in known[a] and b in known[c])
-        through = (
-            [known[a][b], b, known[b][c]]
-            for b in between
-            if relations.compose(known[a][b], known[b][c], (label,))
-        )
-        yield {
-            "ends": [a, c],
-            "labels": [label, relations.converse(label)],
-            "confidence": link.confidence and round(link.confidence, 2),
-            "reasons": [
-                [round(weight, 3), formula] for weight, formula in timeline.reasons.get((a, c), [])
-            ],
-            "through": next(through, None),
-        }
+def _link_data(
+    timeline: Timeline, link: Link, through: tuple[str, str, str] | None
+) -> dict[str, Any]:
+    """A link, both ways round, with its formulas and a pair of links that implies it."""
+    ends, label = (link.source, link.target), link.relation or relations.VAGUE
+    return {
+        "ends": ends,
+        "labels": [label, relations.converse(label)],
+        "confidence": link.confidence and round(link.confidence, 2),
+        "reasons": [
+            [round(weight, 3), formula] for weight, formula in timeline.reasons.get(ends, [])
+        ],
+        "through": through,
+    }
 
 
 def _asset(name: str) -> str:

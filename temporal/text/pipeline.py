@@ -11,7 +11,7 @@ from temporal.document import Document, Event, Link
 from temporal.facts import Analysis
 from temporal.model import Decoding, Model
 from temporal.storage import load_model
-from temporal.text.tagger import Tagger, shipped_tagger
+from temporal.text.tagger import shipped_tagger
 from temporal.text.times import find_times
 from temporal.timeline import Timeline
 
@@ -43,13 +43,12 @@ def find_mentions(
     date: str | datetime.date | None = None,
     *,
     name: str = "text",
-    tagger: Tagger | None = None,
 ) -> Document:
     """The text with its events, its times, and the links to decide."""
     analysis = Analysis(
         Document(text, date=checked_date(date), name=name, sentences=tokens.sentences(text))
     )
-    events = (tagger or shipped_tagger()).find(analysis)
+    events = shipped_tagger().find(analysis)
     times, missed_date = find_times(analysis, events)
     if missed_date:
         log.warning("%s: it has no date (see --date), so its relative times stay unresolved", name)
