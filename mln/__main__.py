@@ -1,5 +1,11 @@
-import sys
+"""Where the `mln` command starts."""
 
-from mln.cli import main
+import mln
 
-sys.exit(main())
+
+def main() -> None:
+    mln.run_process("mln", "mln.cli")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,4 +1,4 @@
-"""The two points on which Alchemy reads a program otherwise than we do."""
+"""Other readings of a program: Alchemy's split weights, and open or closed predicates."""
 
 from collections.abc import Iterable, Sequence
 

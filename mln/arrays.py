@@ -1,5 +1,7 @@
 """Array types, and the index arithmetic that every stage shares."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -29,9 +31,13 @@ def run_starts(ordered: Ints) -> Ints:
     return is_first.nonzero()[0]
 
 
-def sum_by(group: Ints, values: Floats, size: int) -> Floats:
-    """The sum of the values in each of `size` groups."""
-    return np.bincount(group, values, size).astype(np.float64, copy=False)
+def sum_by(group: Ints, values: NDArray[Any], size: int) -> NDArray[Any]:
+    """The sum of the values in each of at least `size` groups: floats, unless they are objects."""
+    if values.dtype != object:
+        return np.bincount(group, values, size).astype(np.float64, copy=False)
+    sums = np.zeros(max(size, group.max(initial=-1) + 1), object)
+    np.add.at(sums, group, values)
+    return sums
 
 
 def row_keys(rows: Ints, radix: int) -> Ints:

@@ -2,20 +2,27 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from mln.arrays import Ints
 from mln.circuit import CircuitBuilder
+from mln.costs import Costs
 from mln.deadline import Deadline
+from mln.errors import NoAnswerError
 from mln.grounding.lazy import Relaxation
+from mln.network import Network
 from mln.problem import Problem
 from mln.solving import chain
-from mln.solving.answer import Answer, is_tight
+from mln.solving.answer import Answer
 from mln.world import Constraint, LazyConstraints, World, violations
 
 _REPAIR_SHARE = 0.15  # of a time limit, kept back for making the last answer feasible
-_REPAIR_SECONDS = 2.0
+_OVERTIME = 1.0  # seconds past the limit, for the same
+_LONGEST_REPAIR = 60.0
+_LARGE = 50_000  # a problem of this size can keep a solver from the clock for a noticeable time
+_GRACE = 0.6  # seconds, for a solver to hand in what it has
 
 
 @dataclass
@@ -37,10 +44,16 @@ class Search:
             self.relaxation.problem = problem.charge(literals, math.inf, builder.build())
             self.constraints += constraints
 
+    @property
+    def is_proved(self) -> bool:
+        return self.cost <= self.bound
+
     def run(self, solver: chain.Solver, deadline: Deadline, rounds: float = math.inf) -> None:
         """After `rounds`, any world that keeps everything hard will do."""
         has_cuts = bool(self.relaxation.network.lazy or self.lazy_constraints)
-        solving = deadline.share(1 - _REPAIR_SHARE * has_cuts)
+        solving = deadline.share(1 - _REPAIR_SHARE if has_cuts else 1)
+        overtime = deadline.extended(_OVERTIME)
+        solver = partial(_in_time, solver)
         last: tuple[Problem, Answer] | None = None
         while True:
             problem = self.relaxation.problem
@@ -50,46 +63,78 @@ class Search:
             self.bound = max(self.bound, relaxed if answer.bound is None else answer.bound)
             if self.bound == math.inf:
                 return
-            cost = self._try(answer.values, relaxed)
-            if is_tight(self.cost, self.bound):
-                self.bound = self.cost
+            cost = self._try(answer.values, overtime.share(0.5), relaxed)
+            if self.is_proved:
                 return
             rounds -= 1
             if rounds <= 0 and cost < math.inf:
                 self.values, self.cost = answer.values, cost
                 return
-            if is_tight(cost, relaxed) or relaxed == math.inf or solving.expired:
+            if cost == relaxed or problem is self.relaxation.problem or solving.expired:
                 break
-            deadline.report(
-                f"cutting planes: {len(problem.circuit):,} gates, bound {self.bound:.6g}"
-            )
+            bound = problem.as_float(self.bound)
+            deadline.report(f"cutting planes: {len(problem.circuit):,} gates, bound {bound:.6g}")
         if cost == math.inf:
-            self._repair(answer.values, Deadline(max(min(deadline.left, 60), _REPAIR_SECONDS)))
+            self._repair(answer.values, overtime.share(1, _LONGEST_REPAIR))
 
-    def _try(self, values: Ints, cost: float | None = None) -> float:
-        """Add what these values violate, keep them if they are best, and give their cost."""
+    def _try(self, values: Ints, deadline: Deadline, cost: float | None = None) -> float:
+        """Add what these values violate, keep them if they are best, and give their cost.
+
+        Values that there is no time to check count as forbidden.
+        """
         problem, world = self.relaxation.problem, World(self.relaxation.network.atoms, values)
-        self.relaxation.tighten(world.truth, Deadline())
+        try:
+            grew = self.relaxation.tighten(world.truth, deadline)
+        except NoAnswerError:
+            return math.inf
         if self.lazy_constraints:
             self.require(list(self.lazy_constraints(world)))
         if cost is None or problem is not self.relaxation.problem:
-            cost = self.relaxation.problem.cost(values)
+            tightened = self.relaxation.problem.cost(values)
+            # Constraints cost nothing unless they are broken, but a longer sum may round otherwise.
+            cost = tightened if cost is None or grew or tightened == math.inf else cost
         if cost < self.cost:
             self.values, self.cost = values, cost
         return cost
 
     def _repair(self, values: Ints, deadline: Deadline) -> None:
         """With no time for a proof, only let true atoms turn false: that soon ends the cuts."""
-        self._try(np.zeros_like(values))
+        self._try(np.zeros_like(values), deadline.extended(_GRACE))
         is_plain = self.relaxation.problem.sizes == 2
         while not deadline.expired:
             problem = self.relaxation.problem
             shrinking = problem.clamp(np.where(is_plain & (values == 0), 0, -1))
-            values = chain.guess(shrinking, deadline.share(0.3)).values
-            if problem.cost(values) == math.inf:
-                values = chain.guess(problem, deadline.share(0.3)).values
-            if self._try(values) < math.inf or problem is self.relaxation.problem:
+            values = _in_time(chain.guess, shrinking, deadline.share(0.3)).values
+            if problem.cost(values) == math.inf and not deadline.expired:
+                values = _in_time(chain.guess, problem, deadline.share(0.3)).values
+            if self._try(values, deadline) < math.inf or problem is self.relaxation.problem:
                 return
+
+
+def nearest_world(
+    network: Network, weights: Costs, soft: Problem, solver: chain.Solver, rounds: float = math.inf
+) -> Ints:
+    """The best values that keep the hard formulas, or the best of all if none do.
+
+    `soft` is the network's problem without them.
+    """
+    for keep_hard in (True, False):
+        is_hard = keep_hard and len(network.forbidden)
+        start = soft.charge(network.forbidden, math.inf) if is_hard else soft
+        search = Search(Relaxation(network, weights, start, keep_hard, forgive=True))
+        search.run(solver, Deadline(), rounds)
+        if search.values is not None:
+            return search.values
+    raise AssertionError("without hard formulas, every world is feasible")
+
+
+def _in_time(solver: chain.Solver, problem: Problem, deadline: Deadline) -> Answer:
+    if problem.size < _LARGE:
+        return solver(problem, deadline)
+    try:
+        return deadline.wait_for(partial(solver, problem), "solving", _GRACE)
+    except NoAnswerError:
+        return Answer(problem.cheapest_values, problem.floor)
 
 
 def _again(

@@ -1,10 +1,14 @@
 """The errors that users can cause. Each message names its cause, and its place if it has one."""
 
 import difflib
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 _EXCERPT_WIDTH = 100
+# What can steer a terminal: control characters, and those that break or reverse a line.
+# Half of a surrogate pair cannot be printed at all.
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -24,7 +28,7 @@ class Location:
         if not self.column:
             return f"{self}: {cause}"
         first = max(0, self.column - _EXCERPT_WIDTH // 2) if len(self.text) > _EXCERPT_WIDTH else 0
-        excerpt = self.text[first : first + _EXCERPT_WIDTH].replace("\t", " ")
+        excerpt = _CONTROLS.sub(" ", self.text[first : first + _EXCERPT_WIDTH])
         return f"{self}:{self.column}: {cause}\n    {excerpt}\n    {'^':>{self.column - first}}"
 
 
@@ -45,7 +49,14 @@ class UnsatisfiableError(Error):
 
 
 class NoAnswerError(Error):
-    """Time ran out before any world that keeps every hard formula was found."""
+    """Time ran out before there was an answer that can be trusted."""
+
+
+def escape_controls(text: str, keep: str = "") -> str:
+    """The text with an escape such as `\\u001b` for each character that could steer a terminal."""
+    return _CONTROLS.sub(
+        lambda match: match[0] if match[0] in keep else f"\\u{ord(match[0]):04x}", text
+    )
 
 
 def nearest(name: str, known: Iterable[str]) -> str:

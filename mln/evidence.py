@@ -1,9 +1,8 @@
 """What is known of one world: true, false and unknown atoms, and real values."""
 
-import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +10,7 @@ from numpy.typing import ArrayLike
 from mln.arrays import Floats, Ints
 from mln.errors import Error, Location
 from mln.language.program import Program, unknown_label
+from mln.language.rows import as_truth, constants_of
 from mln.language.syntax import MAX_WEIGHT
 
 
@@ -45,23 +45,18 @@ class Evidence:
         truth: bool | None = True,
         values: ArrayLike | None = None,
     ) -> None:
-        """Add atoms: rows of constants or a 2-D array, or plain constants for a single argument.
+        """Add atoms: rows of constants, a 2-D array or a DataFrame, or plain constants for a
+        single argument.
 
         `truth=False` makes them false, and `truth=None` unknown, which for a training world means
-        unlabelled. A `real` or `vector` predicate takes one of `values` for each row.
+        unlabelled. A `real` or `vector` predicate takes one of `values` for each row. With no rows,
+        the predicate still counts as having evidence, so its atoms are false and not open.
         """
         declared = self.program.predicate(predicate)
-        if isinstance(rows, str):
-            raise Error(f"give {predicate} a list of rows, not the string {rows!r}")
-        listed = rows.tolist() if isinstance(rows, np.ndarray) else rows
-        table = list(listed)
-        if not set(map(type, table)) <= {tuple, list}:
-            table = [row if isinstance(row, tuple | list | np.ndarray) else (row,) for row in table]
-        if set(map(len, table)) - {len(declared.types)}:
-            row = next(row for row in table if len(row) != len(declared.types))
-            raise Error(f"wrong number of arguments for {declared}: {row!r}")
-        constants = list(map(str, itertools.chain.from_iterable(table)))
-        self.store(predicate, constants, truth, values)
+        if isinstance(rows, Mapping) and values is None:
+            raise Error(f"give {predicate} a list of rows: a dict's values would be ignored")
+        state = None if truth is None else as_truth(truth)
+        self.store(predicate, constants_of(rows, declared), state, values)
 
     def store(
         self,
@@ -74,6 +69,7 @@ class Evidence:
     ) -> None:
         """Add atoms whose constants stand row after row in one list, with their places."""
         if not constants:
+            self.facts.setdefault(predicate, [])
             return
         declared, numbers = self.program.predicates[predicate], self.numbers
         arity = len(declared.types)
@@ -102,7 +98,8 @@ class Evidence:
         if not kind:
             raise Error(f"{predicate} takes no value: it is not 'real' or 'vector'", facts.at(0))
         try:
-            matrix = np.array(values, np.float64)
+            is_tensor = hasattr(values, "detach")  # which NumPy refuses if it has a gradient
+            matrix = np.array(cast(Any, values).tolist() if is_tensor else values, np.float64)
         except (TypeError, ValueError):
             matrix = np.zeros(())
         shaped = matrix.ndim == 1 + (kind == "vector") and len(matrix) == len(facts.rows)

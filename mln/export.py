@@ -36,4 +36,4 @@ def write_ilp(network: Network, path: PathLike) -> None:
     ]
     with replacing(path) as draft:
         names += [f"x{column}" for column in range(len(names), len(program.costs))]
-        Highs(program, integer=True, normalise=False).write(draft, names)
+        Highs(program, integer=True, rescale=False).write(draft, names)

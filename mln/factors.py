@@ -12,6 +12,7 @@ import numpy as np
 
 from mln.arrays import Bools, Floats, Ints, distinct_rows, run_starts
 from mln.circuit import holds
+from mln.costs import UNIT, Costs, exactly, is_exact
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,14 +41,12 @@ class Features:
     def dimension(self) -> int:
         return 0 if self.scale is None else self.scale.shape[1]
 
-    def weigh(self, weights: Floats) -> Floats:
-        if self.scale is None or self.dimension == 1:
-            plain = weights[self.first[:, None] + self.columns]
-            return plain if self.scale is None else plain * self.scale
-        result = np.empty((len(self.first), len(self.columns)))
-        for places, rows in self._vectors():
-            result[rows] = self.scale[rows] @ weights[places].T
-        return result
+    def weigh(self, weights: Costs) -> Costs:
+        if self.scale is None:
+            return weights[self.first[:, None] + self.columns]
+        if is_exact(weights):
+            return self._scaled(weights, exactly(self.scale)) // UNIT
+        return self._scaled(weights, self.scale)
 
     def gradient(self, counts: Floats) -> tuple[Ints, Floats]:
         """Places in the weights, and what these counts of violations add up to at each."""
@@ -58,6 +57,14 @@ class Features:
         return np.concatenate([p for p, _ in parts], None), np.concatenate(
             [a for _, a in parts], None
         )
+
+    def _scaled(self, weights: Costs, scale: Costs) -> Costs:
+        if self.dimension == 1:
+            return weights[self.first[:, None] + self.columns] * scale
+        result = np.empty((len(self.first), len(self.columns)), weights.dtype)
+        for places, rows in self._vectors():
+            result[rows] = scale[rows] @ weights[places].T
+        return result
 
     def _vectors(self) -> list[tuple[Ints, Ints]]:
         """Each block of vectors in the weights, with the rows that use it."""
@@ -85,6 +92,12 @@ class Pattern:
     shape: tuple[int, ...]  # of the table
     violated: Floats  # by entry of the table and weight: the ground formulas that are violated
     groundings: Floats  # by weight: the ground formulas that some entry violates and some not
+
+    def counts(self, like: Costs) -> tuple[Costs, Costs]:
+        """`violated` and `groundings`, as numbers that can multiply such costs."""
+        if is_exact(like):
+            return self.violated.astype(np.int64), self.groundings.astype(np.int64)
+        return self.violated, self.groundings
 
 
 @dataclass(frozen=True, eq=False)

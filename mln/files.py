@@ -1,9 +1,12 @@
 """Reading users' files, and writing ours so that nothing is lost."""
 
+import errno
 import os
 import secrets
+import shutil
+import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from mln.errors import Error, Location
@@ -36,22 +39,51 @@ def check_output(output: PathLike, inputs: Iterable[PathLike]) -> None:
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
     """A path to write to, which takes the place of `path` only if the block succeeds."""
-    if Path(path).is_char_device() or Path(path).is_fifo():
-        yield Path(path)  # such as /dev/null, which a rename would destroy
-        return
-    target = Path(path).resolve()
-    draft = target.with_name(f".{secrets.token_hex(4)}.part{target.suffix}")
+    target = Path(path)
     try:
-        yield draft
-        draft.replace(target)
+        with _sent_on(target) if _is_stream(target) else _renamed(target.resolve()) as draft:
+            yield draft
+    except BrokenPipeError:
+        raise
     except OSError as error:
         raise Error(f"cannot write {path}: {error.strerror}") from None
-    finally:
-        if draft.exists():
-            draft.unlink()
 
 
 def write_text(path: PathLike, text: str) -> None:
     """Write UTF-8 text atomically, with its line ends as they are."""
     with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8", newline="")
+
+
+def _is_stream(path: Path) -> bool:
+    """A rename would destroy a device or a pipe, or the file that /dev/stdout leads to."""
+    names_descriptor = str(path).startswith(("/dev/std", "/dev/fd/", "/proc/self/fd/"))
+    return names_descriptor or path.is_char_device() or path.is_fifo()
+
+
+@contextmanager
+def _sent_on(stream: Path) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        draft = Path(folder, f"draft{stream.suffix}")
+        yield draft
+        with draft.open("rb") as source, stream.open("ab") as destination:
+            shutil.copyfileobj(source, destination)
+
+
+@contextmanager
+def _renamed(target: Path) -> Iterator[Path]:
+    """The new file has the old one's owner and mode before anything is written to it."""
+    draft = target.with_name(f".{secrets.token_hex(4)}.part{target.suffix}")
+    try:
+        if target.is_file():
+            if not os.access(target, os.W_OK):
+                raise PermissionError(errno.EACCES, "it is read-only")
+            draft.touch(0o600)
+            with suppress(PermissionError, AttributeError):  # it takes privileges, and POSIX
+                os.chown(draft, target.stat().st_uid, target.stat().st_gid)
+            shutil.copymode(target, draft)
+        yield draft
+        draft.replace(target)
+    finally:
+        if draft.exists():
+            draft.unlink()

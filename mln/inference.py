@@ -3,6 +3,8 @@
 import math
 from collections.abc import Mapping
 
+import numpy as np
+
 from mln.arrays import Floats
 from mln.cutting import Search
 from mln.deadline import Deadline, as_deadline
@@ -14,9 +16,11 @@ from mln.grounding.lazy import Relaxation
 from mln.grounding.query import Query
 from mln.language.program import Program
 from mln.network import Network
-from mln.solving.answer import is_tight
 from mln.solving.chain import solver_named
-from mln.world import AtomLike, LazyConstraints, Solution, as_atom, at_least, at_most
+from mln.world import AtomLike, LazyConstraints, Solution, held
+
+_LARGE = 500_000  # groundings, whose weights take a noticeable time to add up
+_GRACE = 0.5  # seconds
 
 
 def infer(
@@ -32,7 +36,7 @@ def infer(
     """`ground`, then `solve`, under one time limit."""
     program.require_weights()
     solver_named(solver)  # a misspelt name should not wait for the grounding
-    deadline = as_deadline(time_limit)
+    deadline = None if time_limit is None else as_deadline(time_limit)
     network = ground(program, evidence, query, time_limit=deadline)
     return solve(network, fixed=fixed, constraints=constraints, solver=solver, time_limit=deadline)
 
@@ -52,15 +56,9 @@ def solve(
     `weights` replaces `program.weights.values`. At the time limit the best world so far is
     returned as "feasible", or `NoAnswerError` is raised if there is none.
     """
-    if weights is None:
-        weights = network.program.require_weights().values
-    search = Search(Relaxation(network, weights, network.problem(weights)), constraints)
-    held = {as_atom(atom): truth for atom, truth in (fixed or {}).items()}
-    for atom in held:
-        if not network.atoms.exists(atom):
-            raise Error(f"there is no atom {atom} to fix: check its constants and its candidates")
-    search.require([at_least(1, [a]) if truth else at_most(0, [a]) for a, truth in held.items()])
     deadline = as_deadline(time_limit)
+    search = Search(_relaxation(network, weights, deadline), constraints)
+    search.require(held(network.atoms, fixed))
     search.run(solver_named(solver), deadline)
     if search.bound == math.inf:
         hard = [*network.hard, *search.relaxation.hard]
@@ -69,8 +67,24 @@ def solve(
         )
     if search.values is None:
         raise NoAnswerError("stopped before any world that keeps every hard formula was found")
-    cost = max(search.cost, 0.0)  # no cost is negative, but for rounding
-    bound = min(max(search.bound, 0.0), cost)
-    if is_tight(cost, bound):
+    as_float = search.relaxation.problem.as_float
+    cost = max(as_float(search.cost), 0.0)  # no cost is negative, but for rounding
+    if search.is_proved:
         return Solution(network.atoms, search.values, "optimal", cost, cost)
+    bound = min(max(as_float(search.bound), 0.0), cost)
     return Solution(network.atoms, search.values, "feasible", cost, bound)
+
+
+def _relaxation(network: Network, weights: Floats | None, deadline: Deadline) -> Relaxation:
+    own = network.program.require_weights().values if network.program.weights else None
+    if weights is None:
+        weights = network.program.require_weights().values
+    elif not np.isfinite(weights).all() or (own is not None and np.shape(weights) != own.shape):
+        raise Error("give a finite number for each of the program's weights")
+
+    def work(_deadline: Deadline) -> Relaxation:
+        precise = network.precise(np.asarray(weights, float))
+        return Relaxation(network, precise, network.problem(precise))
+
+    is_large = sum(network.groundings) + network.atoms.slots > _LARGE
+    return deadline.wait_for(work, "adding up the weights", _GRACE) if is_large else work(deadline)

@@ -9,7 +9,9 @@ import numpy as np
 
 from mln.arrays import NO_INTS, Floats, Ints, distinct_rows
 from mln.circuit import Circuit, holds
+from mln.costs import LARGEST_FLOAT_WEIGHT, Costs, exactly
 from mln.errors import Error
+from mln.evidence import Evidence
 from mln.factors import LabelFactors, Penalties
 from mln.grounding.atoms import AtomTable
 from mln.grounding.joins import Bindings
@@ -45,22 +47,40 @@ class Network:
         """The literals that no world may make true."""
         return np.concatenate([2 * self.atoms.forbidden, *(hard.literals for hard in self.hard)])
 
-    def problem(self, weights: Floats, *, hard: bool = True) -> Problem:
+    @property
+    def evidence(self) -> Evidence:
+        """That it was grounded on, with the predicates that were opened for want of any."""
+        return self.atoms.evidence
+
+    def precise(self, weights: Floats) -> Costs:
+        """The weights in a form that loses none of them in a sum: as they are, if none is large."""
+        largest = abs(weights).max(initial=0)
+        if largest * self._largest_scale <= LARGEST_FLOAT_WEIGHT:
+            return weights
+        batches = (batch.features for batch in (*self.labelled, *self.penalties))
+        scaled = (abs(batch.weigh(weights)).max() for batch in batches if batch.dimension)
+        return exactly(weights) if max([largest, *scaled]) > LARGEST_FLOAT_WEIGHT else weights
+
+    def problem(self, weights: Costs, *, hard: bool = True) -> Problem:
         """The costs under these weights, lazy formulas aside."""
-        problem = Problem.free(self.atoms.sizes, self.circuit)
-        constant, unary = 0.0, problem.unary
+        kind = weights.dtype
+        problem = Problem.free(self.atoms.sizes, self.circuit, kind)
+        constant, unary = problem.constant, problem.unary
         shapes, places = self._layout
-        costs = {shape: np.zeros((len(scopes), np.prod(shape))) for shape, scopes in shapes.items()}
+        costs = {
+            shape: np.zeros((len(scopes), np.prod(shape)), kind) for shape, scopes in shapes.items()
+        }
         for factors, place in zip(self.labelled, places, strict=True):
-            pattern, weight = factors.pattern, factors.features.weigh(weights)
-            constant -= float((np.minimum(weight, 0) @ pattern.groundings).sum())
-            target = unary if len(pattern.shape) == 1 else costs[pattern.shape]
-            target[place] += np.add.reduceat(weight, factors.runs) @ pattern.violated.T
+            shape, weight = factors.pattern.shape, factors.features.weigh(weights)
+            violated, groundings = factors.pattern.counts(weights)
+            constant -= (np.minimum(weight, 0) @ groundings).sum()
+            target = unary if len(shape) == 1 else costs[shape]
+            target[place] += np.add.reduceat(weight, factors.runs) @ violated.T
         literals = [self.forbidden if hard else NO_INTS]
-        prices = [np.full(len(literals[0]), np.inf)]
+        prices = [np.full(len(literals[0]), np.inf, kind)]
         for penalties in self.penalties:
             weight = penalties.features.weigh(weights)
-            constant -= float(np.minimum(weight, 0).sum())
+            constant -= np.minimum(weight, 0).sum()
             literals.append(penalties.literals.ravel())
             prices.append(weight.repeat(penalties.literals.shape[1]))
         tables = [Tables(shapes[shape], costs[shape].reshape(-1, *shape)) for shape in shapes]
@@ -111,6 +131,12 @@ class Network:
     def broken(self, true_slots: Ints) -> int:
         """How many ground hard formulas a world breaks, lazy formulas aside."""
         return int(holds(self.forbidden, self.circuit.evaluate(true_slots)).sum())
+
+    @cached_property
+    def _largest_scale(self) -> float:
+        """The most by which a value or a vector can multiply a weight."""
+        scales = (batch.features.scale for batch in (*self.labelled, *self.penalties))
+        return max([1.0, *(abs(scale).sum(axis=1).max() for scale in scales if scale is not None)])
 
     @cached_property
     def _layout(self) -> tuple[dict[tuple[int, ...], Ints], list[Ints]]:

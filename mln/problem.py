@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import DTypeLike
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from mln.arrays import Bools, Floats, Ints, offsets, owners, sum_by
+from mln.arrays import Bools, Ints, offsets, owners, sum_by
 from mln.circuit import TRUE, Circuit
+from mln.costs import UNIT, Costs, as_floats, finite_part, is_exact, is_infinite
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +19,7 @@ class Tables:
     """Tables of one shape: `costs[i]` has a finite cost for each joint value of `scopes[i]`."""
 
     scopes: Ints
-    costs: Floats
+    costs: Costs
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,16 +27,16 @@ class Problem:
     """Choose a value for each variable at the least cost. An infinite cost forbids."""
 
     sizes: Ints  # each variable's number of values
-    unary: Floats  # the cost of each slot: the variables' values, one after another
+    unary: Costs  # the cost of each slot: the variables' values, one after another
     circuit: Circuit
-    gate_costs: Floats  # a row for each gate: its cost when true, and when false
+    gate_costs: Costs  # a row for each gate: its cost when true, and when false
     tables: Sequence[Tables] = ()
-    constant: float = 0.0
+    constant: float = 0
 
     @classmethod
-    def free(cls, sizes: Ints, circuit: Circuit) -> "Problem":
+    def free(cls, sizes: Ints, circuit: Circuit, kind: DTypeLike = float) -> "Problem":
         """The problem in which nothing costs anything yet."""
-        return cls(sizes, np.zeros(circuit.inputs), circuit, np.zeros((len(circuit), 2)))
+        return cls(sizes, np.zeros(circuit.inputs, kind), circuit, np.zeros((len(circuit), 2), kind))
 
     @cached_property
     def starts(self) -> Ints:
@@ -51,21 +53,20 @@ class Problem:
         return np.concatenate([self.variable_of, len(self.sizes) + np.arange(len(self.circuit))])
 
     def charge(
-        self, literals: Ints, costs: Floats | float, circuit: Circuit | None = None
+        self, literals: Ints, costs: Costs | float, circuit: Circuit | None = None
     ) -> "Problem":
         """With each cost to pay when its literal holds, in a circuit that may have grown."""
         circuit = self.circuit if circuit is None else circuit
-        costs = np.broadcast_to(costs, literals.shape)
+        costs = np.broadcast_to(np.asarray(costs, self.unary.dtype), literals.shape)
         live, slots = literals >= 0, circuit.inputs
         paid = sum_by(literals[live], costs[live], 2 * circuit.nodes).reshape(-1, 2)
         gate_costs = paid[slots:]
         gate_costs[: len(self.circuit)] += self.gate_costs
         unary = self.unary + paid[:slots, 0]
         if (unless := paid[:slots, 1]).any():  # "not this value" is "any of the others"
-            required = np.isinf(unless)
-            unary += self._sum_of_others(np.where(required, 0, unless))
-            unary[self._sum_of_others(required.astype(float)) > 0] = np.inf
-        constant = self.constant + float(costs[literals == TRUE].sum())
+            unary += self._sum_of_others(finite_part(unless))
+            unary[self._sum_of_others(is_infinite(unless).astype(float)) > 0] = np.inf
+        constant = self.constant + costs[literals == TRUE].sum()
         return Problem(self.sizes, unary, circuit, gate_costs, self.tables, constant)
 
     def clamp(self, values: Ints) -> "Problem":
@@ -75,9 +76,23 @@ class Problem:
         return replace(self, unary=np.where(held, np.inf, self.unary))
 
     def cost(self, values: Ints) -> float:
-        return self.constant + float(self._vertex_costs(values).sum())
+        return self.constant + self._vertex_costs(values).sum()
 
-    def component_costs(self, values: Ints) -> Floats:
+    def as_float(self, cost: float) -> float:
+        """One of this problem's costs, as users count it."""
+        return float(cost / UNIT if is_exact(self.unary) else cost)
+
+    def above_floor(self) -> "Problem":
+        """With every term's least cost at zero, and in floats. All worlds shift alike."""
+        unary = self.unary - self.unary[self.best_slots(self.unary)][self.variable_of]
+        gate_costs = self.gate_costs - self.gate_costs.min(axis=1, keepdims=True)
+        tables = []
+        for batch in self.tables:
+            least = batch.costs.min(axis=tuple(range(1, batch.costs.ndim)), keepdims=True)
+            tables.append(Tables(batch.scopes, as_floats(batch.costs - least)))
+        return Problem(self.sizes, as_floats(unary), self.circuit, as_floats(gate_costs), tables)
+
+    def component_costs(self, values: Ints) -> Costs:
         """For each variable, the cost of its whole component."""
         labels = self.components
         return sum_by(labels, self._vertex_costs(values), 0)[labels[: len(self.sizes)]]
@@ -91,16 +106,27 @@ class Problem:
         """Whether a single term already forbids every assignment: the `floor` is infinite."""
         some_value = np.logical_or.reduceat(self.unary < np.inf, self.starts)
         gates = np.minimum(*self.gate_costs.T)
-        return bool(self.constant == np.inf or not some_value.all() or np.isinf(gates).any())
+        return bool(self.constant == np.inf or not some_value.all() or is_infinite(gates).any())
 
     @property
     def floor(self) -> float:
         """A cost that no assignment can beat: the sum of every term's least value."""
         tables = sum(t.costs.reshape(len(t.scopes), -1).min(axis=1).sum() for t in self.tables)
         least = self.unary[self.best_slots(self.unary)].sum() + self.gate_costs.min(axis=1).sum()
-        return float(self.constant + least + tables)
+        return self.constant + least + tables
 
-    def best_slots(self, costs: Floats) -> Ints:
+    @property
+    def cheapest_values(self) -> Ints:
+        """Each variable's best value by its own costs alone."""
+        return self.best_slots(self.unary) - self.starts
+
+    @property
+    def size(self) -> int:
+        """The number of its slots, literals and table entries."""
+        entries = sum(tables.costs.size for tables in self.tables)
+        return len(self.unary) + len(self.circuit.literals) + entries
+
+    def best_slots(self, costs: Costs) -> Ints:
         """Each variable's first slot of least cost."""
         if not len(costs):
             return self.starts
@@ -125,7 +151,7 @@ class Problem:
     def part(self, variables: Bools) -> "Problem":
         """The problem over some whole components, without the constant."""
         if variables.all():
-            return replace(self, constant=0.0) if self.constant else self
+            return replace(self, constant=0) if self.constant else self
         circuit, slots = self.circuit, variables[self.variable_of]
         nodes = np.concatenate([slots, np.zeros(len(circuit), bool)])
         for _ in range(circuit.depth):
@@ -156,7 +182,7 @@ class Problem:
             if (kept := variables[tables.scopes[:, 0]]).any()
         ]
 
-    def _vertex_costs(self, values: Ints) -> Floats:
+    def _vertex_costs(self, values: Ints) -> Costs:
         slots = self.starts + values
         costs = self.unary[slots]
         for tables in self.tables:
@@ -167,5 +193,5 @@ class Problem:
         truth = self.circuit.evaluate(slots)[self.circuit.inputs : -1]
         return np.concatenate([costs, np.where(truth, *self.gate_costs.T)])
 
-    def _sum_of_others(self, by_slot: Floats) -> Floats:
+    def _sum_of_others(self, by_slot: Costs) -> Costs:
         return np.add.reduceat(by_slot, self.starts)[self.variable_of] - by_slot

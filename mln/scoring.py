@@ -1,20 +1,25 @@
 """Worlds that the user gives: their values, and what they cost."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from mln.arrays import Ints
+from mln.arrays import Bools, Ints
 from mln.circuit import FALSE, TRUE
+from mln.costs import Costs
+from mln.cutting import nearest_world
 from mln.deadline import Deadline
 from mln.evidence import Evidence
 from mln.grounding import lazy
 from mln.grounding.atoms import AtomTable
 from mln.grounding.given import IS_FALSE, IS_TRUE, UNKNOWN, Given, given
 from mln.grounding.grounder import Grounder
-from mln.grounding.query import Query, hidden_predicates
+from mln.grounding.query import Query, atoms_to_infer
 from mln.language.program import Program
 from mln.network import Network
+from mln.problem import Problem
+from mln.solving import chain
 
 UNLABELLED = -1
 
@@ -26,12 +31,40 @@ class Score:
 
 
 def cost(program: Program, evidence: Evidence, world: Evidence, query: Query = None) -> Score:
-    """Score the world in which the listed atoms, and no other hidden ones, are true."""
+    """Score the world in which the listed atoms, and no other hidden ones, are true.
+
+    An answer does not list the open predicates outside its query. So those of which `world` says
+    nothing take their best values.
+    """
     weights = program.require_weights()
-    atoms = AtomTable(program, evidence, hidden_predicates(program, query, [evidence]))
+    atoms = atoms_to_infer(program, evidence, query)
+    truth = _listed_truth(atoms, world)
+    network = Grounder(atoms, weights.index, Deadline()).network()
+    precise = network.precise(weights.values)
+    soft = network.problem(precise, hard=False)
+    if unlisted := atoms.evidence.open.difference(atoms.hidden, world.facts):
+        _complete(truth, [atoms.open[name] for name in unlisted], network, precise, soft)
+    slots = truth[:-1].nonzero()[0]
+    misfits = int((np.bincount(atoms.variable_of[slots], minlength=len(atoms.sizes)) != 1).sum())
+    if misfits:  # a table has no entry for two labels or none, but the circuit can take them
+        network = Grounder(atoms, weights.index, Deadline()).network(lift=False, lazy=False)
+        nodes, total = network.circuit.evaluate(slots), 0
+        for penalties in network.penalties:
+            weight = penalties.features.weigh(precise)
+            violations = penalties.violations(nodes).astype(np.int64)
+            total += (weight * violations - np.minimum(weight, 0)).sum()
+    else:
+        relaxation = lazy.Relaxation(network, precise, soft, keep_hard=False)
+        relaxation.tighten(truth, Deadline())
+        total = relaxation.problem.cost(slots - atoms.starts)
+    return Score(max(soft.as_float(total), 0.0), misfits + hard_violations(network, slots))
+
+
+def _listed_truth(atoms: AtomTable, world: Evidence) -> Bools:
+    """Of each slot, then a last True for the constants."""
     truth = np.zeros(atoms.slots + 1, bool)
     for name in world.facts:
-        facts = given(world, program.predicates[name], one_label=False)
+        facts = given(world, atoms.program.predicates[name], one_label=False)
         literals = _literals(atoms, facts)
         wrong = np.where(facts.states == IS_TRUE, FALSE, TRUE) == literals
         for row in (wrong | (facts.states == UNKNOWN)).nonzero()[0]:
@@ -42,23 +75,23 @@ def cost(program: Program, evidence: Evidence, world: Evidence, query: Query = N
         truth[literals[(literals >= 0) & (facts.states == IS_TRUE)] >> 1] = True
     plain = atoms.starts[_plain_variables(atoms)]
     truth[plain], truth[-1] = ~truth[plain + 1], True
-    slots = truth[:-1].nonzero()[0]
-    misfits = int((np.bincount(atoms.variable_of[slots], minlength=len(atoms.sizes)) != 1).sum())
+    return truth
 
-    grounder = Grounder(atoms, weights.index, Deadline())
-    if misfits:  # a table has no entry for two labels or none, but the circuit can take them
-        network = grounder.network(lift=False, lazy=False)
-        nodes, total = network.circuit.evaluate(slots), 0.0
-        for penalties in network.penalties:
-            weight = penalties.features.weigh(weights.values)
-            total += float((weight * penalties.violations(nodes) - np.minimum(weight, 0)).sum())
-    else:
-        network = grounder.network()
-        problem = network.problem(weights.values, hard=False)
-        relaxation = lazy.Relaxation(network, weights.values, problem, keep_hard=False)
-        relaxation.tighten(truth, Deadline())
-        total = relaxation.problem.cost(slots - atoms.starts)
-    return Score(max(total, 0.0), misfits + hard_violations(network, slots))
+
+def _complete(
+    truth: Bools, spans: Sequence[range], network: Network, weights: Costs, soft: Problem
+) -> None:
+    """Give these variables their best values, with all others as they are."""
+    atoms, slots = network.atoms, truth[:-1].nonzero()[0]
+    is_free = np.zeros(len(atoms.sizes), bool)
+    for span in spans:
+        is_free[span.start : span.stop] = True
+    held = np.full(len(atoms.sizes), UNLABELLED)
+    held[atoms.variable_of[slots]] = slots - atoms.starts[atoms.variable_of[slots]]
+    held[is_free] = UNLABELLED
+    best = nearest_world(network, weights, soft.clamp(held), chain.automatic)
+    truth[:-1][is_free[atoms.variable_of]] = False
+    truth[(atoms.starts + best)[is_free]] = True
 
 
 def hard_violations(network: Network, true_slots: Ints) -> int:

@@ -1,7 +1,7 @@
 """Worlds and constraints on them, in the user's own names."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -9,20 +9,23 @@ from typing import Literal
 import numpy as np
 
 from mln.arrays import Bools, Ints, owners
-from mln.circuit import CircuitBuilder, holds
+from mln.circuit import FALSE, CircuitBuilder, holds
 from mln.errors import Error
 from mln.grounding.atoms import AtomTable
 from mln.language.database import parse_atom
 from mln.language.logic import GroundAtom
+from mln.language.rows import arguments, as_truth
 
 AtomLike = GroundAtom | tuple[str, Sequence[object]] | str
 
 
 def as_atom(atom: AtomLike) -> GroundAtom:
     """An atom from its spelling, or from its predicate and arguments."""
-    return (
-        parse_atom(atom) if isinstance(atom, str) else GroundAtom(atom[0], tuple(map(str, atom[1])))
-    )
+    if isinstance(atom, str):
+        return parse_atom(atom)
+    if not isinstance(atom, tuple | list) or len(atom) != 2:
+        raise Error(f"an atom is its spelling, or (predicate, arguments), not {atom!r}")
+    return GroundAtom(atom[0], arguments(atom[1]))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,8 +60,8 @@ class World:
         return {row[:position] + row[position + 1 :]: row[position] for row in self.rows(predicate)}
 
     def __contains__(self, atom: AtomLike) -> bool:
-        name, arguments = as_atom(atom)
-        return bool(holds(self.table.literals(name, [arguments]), self.truth)[0])
+        name, row = as_atom(atom)
+        return bool(holds(self.table.literals(name, [row]), self.truth)[0])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -106,6 +109,17 @@ def forbid(atoms: Iterable[AtomLike], *, unless: Iterable[AtomLike] = ()) -> Con
     return Constraint(len(true) + len(false) - 1, true, false)
 
 
+def held(table: AtomTable, fixed: Mapping[AtomLike, bool] | None) -> list[Constraint]:
+    """The constraints that hold these atoms at their values."""
+    constraints = []
+    for spelling, truth in (fixed or {}).items():
+        atom = as_atom(spelling)
+        if not table.exists(atom):
+            raise Error(f"there is no atom {atom} to fix: check its constants and its candidates")
+        constraints.append(at_least(1, [atom]) if as_truth(truth) else at_most(0, [atom]))
+    return constraints
+
+
 def violations(
     constraints: Sequence[Constraint], table: AtomTable, builder: CircuitBuilder
 ) -> Ints:
@@ -117,6 +131,9 @@ def violations(
     literals = np.zeros(len(atoms), np.int64)
     for predicate, chosen in places.items():
         literals[chosen] = table.literals(predicate, [atoms[place].arguments for place in chosen])
+    for place in (literals == FALSE).nonzero()[0]:
+        if not table.has_constants_of(atoms[place]):
+            raise Error(f"a constraint names {atoms[place]}, which does not exist")
     lengths = np.array([(len(c.true), len(c.false)) for c in constraints], np.int64).ravel()
     row, negated = np.divmod(owners(lengths), 2)
     need = np.array([constraint.limit + 1 for constraint in constraints], np.int64)

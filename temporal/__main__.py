@@ -1,6 +1,11 @@
-import sys
+"""Where the `tlink` command starts."""
 
-from temporal.cli import main
+import mln
+
+
+def main() -> None:
+    mln.run_process("tlink", "temporal.cli")
+
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -3,17 +3,15 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from importlib.resources import files
 from pathlib import Path
 
 import mln
-from temporal import relations, tasks
+from temporal import relations, resources, tasks
 from temporal.document import Document, Link
 from temporal.facts import FACTS, VALUES, Analysis
 from temporal.tasks import Question
 
 FORMULAS = ("local", "sentence", "document", "dense", "matres")
-_SHIPPED = Path(str(files("temporal.formulas")))
 
 # For a link's (source, target): a number for each label, such as its log-probability.
 Scores = Mapping[tuple[str, str], Mapping[str, float]]
@@ -42,7 +40,7 @@ def _scores_of(scores: Scores, source: str, target: str) -> Mapping[str, float]:
 
 
 def shipped_formulas(name: str) -> mln.Program:
-    return mln.load(_SHIPPED / f"{name}.mln")
+    return mln.load(resources.FORMULAS / f"{name}.mln")
 
 
 def load_formulas(formulas: mln.PathLike) -> mln.Program:
@@ -51,7 +49,7 @@ def load_formulas(formulas: mln.PathLike) -> mln.Program:
         return shipped_formulas(str(formulas))
     if not Path(formulas).exists():
         raise mln.Error(f"{formulas} is neither a file nor one of {', '.join(FORMULAS)}")
-    return mln.load(formulas, search=[_SHIPPED])
+    return mln.load(formulas, search=[resources.FORMULAS])
 
 
 @dataclass(frozen=True)

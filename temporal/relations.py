@@ -4,10 +4,10 @@ import itertools
 import tomllib
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache
-from importlib.resources import files
 from typing import NamedTuple
 
 import mln
+from temporal.resources import FORMULAS
 
 VAGUE = "VAGUE"
 UNDECIDED = ("NONE", "UNKNOWN", "NON-RELATED")
@@ -35,7 +35,7 @@ def _orders(statement: str) -> list[Order]:
 MEANINGS: dict[str, tuple[Order, ...]] = {
     label: tuple(order for statement in statements for order in _orders(statement))
     for label, statements in tomllib.loads(
-        files("temporal.formulas").joinpath("relations.toml").read_text(encoding="utf-8")
+        mln.read_text(FORMULAS / "relations.toml")
     ).items()
 }
 _BY_SPELLING = {label.replace("-", "_"): label for label in (*MEANINGS, *UNDECIDED)}

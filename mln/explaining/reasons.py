@@ -76,7 +76,8 @@ def explain(
     best = solve(network, fixed=fixed, constraints=constraints, time_limit=deadline.share(0.5))
     value, opposite, conflict = atom in best, None, []
     try:
-        flipped = {**(fixed or {}), atom: not value}
+        flipped: dict[AtomLike, bool] = {as_atom(a): truth for a, truth in (fixed or {}).items()}
+        flipped[atom] = not value
         opposite = solve(network, fixed=flipped, constraints=constraints, time_limit=deadline)
     except ConflictError as error:
         conflict = error.culprits

@@ -114,6 +114,11 @@ class AtomTable:
             keys = [atom.arguments[position] for position in predicate.keys]
             if self.literals(predicate.scope, [keys])[0] != TRUE:
                 return False
+        return self.has_constants_of(atom)
+
+    def has_constants_of(self, atom: GroundAtom) -> bool:
+        """Whether each of the atom's constants belongs to its type."""
+        predicate = self.program.predicate(atom.predicate)
         return all(
             self.domain(type_name).find(np.array([[self.number(name)]]))[0] >= 0
             for type_name, name in zip(predicate.types, atom.arguments, strict=True)
@@ -189,9 +194,10 @@ class AtomTable:
     def _check_size(self, predicate: Predicate, keys: int) -> None:
         size = keys * (1 if predicate.label is None else len(self._labels(predicate)))
         if size > MAX_ATOMS:
+            remedy = "take it out of the query" if predicate.name in self.hidden else "close it"
             raise TooLargeError(
                 f"{predicate.name} has {size:,} hidden atoms, and the limit is {MAX_ATOMS:,}; "
-                "list its candidates with 'for', or take it out of the query"
+                f"list its candidates with 'for', or {remedy}"
             )
 
     def _labels(self, predicate: Predicate) -> Relation:

@@ -17,7 +17,7 @@ from mln.grounding.atoms import AtomTable
 from mln.grounding.evaluation import Evaluator
 from mln.grounding.joins import Bindings
 from mln.grounding.plan import Plan, having, plan, shape_of
-from mln.grounding.query import Query, hidden_predicates
+from mln.grounding.query import Query, atoms_to_infer
 from mln.language.program import Program
 from mln.network import HardFormulas, Network
 from mln.weights import ABSENT, Blocks, FeatureIndex
@@ -42,9 +42,15 @@ def ground(
     By default, the size of its grounding decides whether a formula is left to cutting planes.
     `lazy=False` grounds all in full, and `lazy=True` leaves all that it can.
     """
-    atoms = AtomTable(program, evidence, hidden_predicates(program, query, [evidence]))
     index = program.weights.index if program.weights else empty_index(program)
-    return Grounder(atoms, index, as_deadline(time_limit)).network(lazy=lazy)
+
+    def work(deadline: Deadline) -> Network:
+        atoms = atoms_to_infer(program, evidence, query)
+        return Grounder(atoms, index, deadline).network(lazy=lazy)
+
+    if time_limit is None:
+        return work(Deadline())
+    return as_deadline(time_limit).wait_for(work, "grounding")
 
 
 def empty_index(program: Program) -> FeatureIndex:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mln.arrays import NO_INTS, Bools, Floats, Ints, row_keys
+from mln.arrays import NO_INTS, Bools, Ints, row_keys
 from mln.circuit import FALSE, TRUE, CircuitBuilder
+from mln.costs import Costs
 from mln.deadline import Deadline
 from mln.errors import TooLargeError
 from mln.grounding import joins
@@ -48,7 +49,7 @@ class Relaxation:
     """A problem that holds some groundings of the lazy formulas. Its costs are never too high."""
 
     network: Network
-    weights: Floats
+    weights: Costs
     problem: Problem
     keep_hard: bool = True
     forgive: bool = False  # groundings that the evidence alone breaks, as in a training world
@@ -63,20 +64,22 @@ class Relaxation:
             return False
         atoms, builder = self.network.atoms, CircuitBuilder(self.problem.circuit)
         world = atoms.under(truth)
-        literals, costs, constant = [NO_INTS], [np.zeros(0)], self.problem.constant
+        kind, constant = self.problem.unary.dtype, self.problem.constant
+        literals, costs = [NO_INTS], [np.zeros(0, kind)]
+        added, hard = dict(self._added), list(self.hard)  # kept only if this finishes in time
         for formula, place in self.network.lazy.items():
-            weight = 0.0 if place == ABSENT else float(self.weights[place])
+            weight = 0 if place == ABSENT else self.weights[place]
             if formula.hard and self.keep_hard:
                 weight = math.inf
             evaluator, count = Evaluator(atoms, builder, formula.at, deadline), 0
             for rows in groundings_with(formula, weight < 0, world, deadline) if weight else ():
                 found = (
-                    self._hard(formula, rows, evaluator)
+                    self._hard(formula, rows, evaluator, hard)
                     if formula.hard
-                    else self._soft(formula, rows, evaluator)
+                    else self._soft(formula, rows, evaluator, added)
                 )
                 literals.append(found.ravel())
-                costs.append(np.full(found.size, weight))
+                costs.append(np.full(found.size, weight, kind))
                 constant -= len(found) * min(weight, 0)
                 if builder.entries > MAX_ENTRIES:
                     cause = (
@@ -85,24 +88,25 @@ class Relaxation:
                     raise TooLargeError(cause, formula.at)
                 if formula.hard and (count := count + len(found)) > _ROUND:
                     break
+        self._added, self.hard = added, hard
         if not len(charged := np.concatenate(literals)):
             return False
         problem = replace(self.problem, constant=constant)
         self.problem = problem.charge(charged, np.concatenate(costs), builder.build())
         return True
 
-    def _hard(self, formula: Formula, rows: Bindings, evaluator: Evaluator) -> Ints:
+    def _hard(self, formula: Formula, rows: Bindings, evaluator: Evaluator, hard: list[HardFormulas]) -> Ints:
         literals = evaluator.violations(formula.body, rows)
         row, way = (literals >= 0 if self.forgive else literals != FALSE).nonzero()
-        self.hard.append(HardFormulas(formula, rows[row], literals[row, way]))
+        hard.append(HardFormulas(formula, rows[row], literals[row, way]))
         return literals[row, way]
 
-    def _soft(self, formula: Formula, rows: Bindings, evaluator: Evaluator) -> Ints:
+    def _soft(self, formula: Formula, rows: Bindings, evaluator: Evaluator, added: dict[Formula, Ints]) -> Ints:
         """A soft grounding may stay violated, and must not be charged twice."""
         atoms = self.network.atoms
         keys = row_keys(rows.matrix([Variable(name) for name in formula.types], atoms), atoms.radix)
-        added = self._added.get(formula, keys[:0])
-        new = added.searchsorted(keys) == added.searchsorted(keys, "right")
-        self._added[formula] = np.sort(np.concatenate([added, keys[new]]), kind="stable")
+        known = added.get(formula, keys[:0])
+        new = known.searchsorted(keys) == known.searchsorted(keys, "right")
+        added[formula] = np.sort(np.concatenate([known, keys[new]]), kind="stable")
         literals = evaluator.violations(formula.body, rows[new])
         return literals[is_undecided(literals)]

@@ -1,9 +1,11 @@
-"""Which predicates are hidden."""
+"""Which predicates are hidden, and which others are open."""
 
 from collections.abc import Iterable, Sequence
 
+from mln.deadline import log
 from mln.errors import Error
 from mln.evidence import Evidence
+from mln.grounding.atoms import AtomTable
 from mln.language.program import Program
 
 Query = str | Iterable[str] | None
@@ -19,12 +21,32 @@ def hidden_predicates(
         names = query.replace(",", " ").split() if isinstance(query, str) else list(query)
     if not names:
         raise Error("no predicate is hidden: name the query with -q")
-    scopes = {predicate.scope for predicate in program.predicates.values()}
     for predicate in map(program.predicate, names):
-        if predicate.closed or predicate.valued or predicate.name in scopes:
-            reason = "is marked *" if predicate.closed else "holds values or candidates"
-            raise Error(f"{predicate.name} cannot be in the query: it {reason}, so it is evidence")
+        if predicate.name not in program.decidable:
+            reason = "holds values or candidates"
+        elif predicate.closed and not program.learned:
+            reason = "is marked *"
+        else:
+            continue
+        raise Error(f"{predicate.name} cannot be in the query: it {reason}, so it is evidence")
     return tuple(name for name in program.predicates if name in names)
+
+
+def atoms_to_infer(program: Program, evidence: Evidence, query: Query) -> AtomTable:
+    """As in Alchemy, a predicate of which nothing is said is open, even outside the query."""
+    hidden = hidden_predicates(program, query, [evidence])
+    silent = [] if program.closed_world else without_evidence(program, [evidence])
+    decided = {*hidden, *evidence.open}
+    if opened := [name for name in silent if name not in decided and name in program.used]:
+        log.warning(
+            "with no evidence, %s is open; to make it false, mark it * or give --closed"
+            if len(opened) == 1
+            else "with no evidence, %s are open; to make them false, mark them * or give --closed",
+            ", ".join(opened),
+        )
+        evidence = evidence.copy()
+        evidence.open.update(opened)
+    return AtomTable(program, evidence, hidden)
 
 
 def without_evidence(program: Program, worlds: Sequence[Evidence]) -> list[str]:
@@ -33,9 +55,7 @@ def without_evidence(program: Program, worlds: Sequence[Evidence]) -> list[str]:
 
 
 def _eligible(program: Program) -> list[str]:
-    predicates = program.predicates.values()
-    scopes = {predicate.scope for predicate in predicates}
-    return [p.name for p in predicates if not (p.closed or p.valued or p.name in scopes)]
+    return [name for name in program.decidable if not program.predicates[name].closed]
 
 
 def default_query(program: Program, *worlds: Evidence, training: bool = False) -> list[str]:

@@ -1,16 +1,18 @@
 """Statements to a `Program`. Afterwards every name is declared and every variable has one type."""
 
 import itertools
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from mln.arrays import Floats
 from mln.errors import Error, TooLargeError, nearest
 from mln.language import logic
-from mln.language.program import Formula, Predicate, Program, label_types, unknown_label
+from mln.language.program import Formula, Predicate, Program, WeightLine, label_types, unknown_label
 from mln.language.syntax import Domain, Sentence
-from mln.weights import Blocks, FeatureIndex, Weights
+from mln.weights import Blocks, FeatureIndex, Key, Weights
 
 MAX_STARS = 10
 MAX_LABEL_COMBINATIONS = 1_000_000
@@ -125,15 +127,17 @@ class _Checker:
         if sentence.scale:
             self.typed(sentence.scale, types)
         is_vector = sentence.scale and self.predicates[sentence.scale.predicate].valued == "vector"
-        if sentence.weight is not None and isinstance(sentence.weight, tuple) != bool(is_vector):
-            cause = "a weight in [brackets] and a formula scaled by a vector go together"
-            raise Error(cause, sentence.at)
+        written: list[Sentence | WeightLine] = [sentence, *sentence.listed]
+        for line in written:
+            if line.weight is not None and isinstance(line.weight, tuple) != bool(is_vector):
+                cause = "a weight in [brackets] and a formula scaled by a vector go together"
+                raise Error(cause, line.at)
         plus = tuple(dict.fromkeys(variable.name for variable in free if variable.plus))
         labels = {
             name: self.label_types[types[name]] for name in self.label_variables(whole, types)
         }
         formula = Formula(
-            body, sentence.at, sentence.hard, sentence.weight, sentence.scale, types, plus, labels
+            body, sentence.at, sentence.hard, sentence.weight, sentence.scale, types, plus, labels, sentence.listed
         )
         if formula.width > MAX_LABEL_COMBINATIONS:
             cause = f"this formula has {formula.width:,} combinations of + labels"
@@ -231,15 +235,36 @@ class _Checker:
 
 
 def _stated_weights(formulas: Sequence[Formula]) -> Weights | None:
-    """Each formula's written weight, as its default block; None if a soft formula has none."""
+    """The written weights; None if a soft formula has none."""
+    if any(formula.lacks_weight for formula in formulas):
+        return None
     index = FeatureIndex([Blocks() for _ in formulas])
     values = [np.zeros(0)]
     for formula, blocks in zip(formulas, index.formulas, strict=True):
-        if formula.hard:
-            continue
-        if formula.stated is None:
-            return None
-        blocks.dimension = np.size(formula.stated)
-        blocks.default = index.allocate(formula.width * blocks.dimension)
-        values.append(np.tile(formula.stated, formula.width))
+        if formula.stated is not None:
+            blocks.dimension = np.size(formula.stated)
+            blocks.default = index.allocate(formula.width * blocks.dimension)
+            values.append(np.tile(formula.stated, formula.width))
+        for key, block in listed_blocks(formula).items():
+            blocks.dimension = block.shape[1]
+            blocks.starts[key] = index.allocate(block.size)
+            values.append(block.ravel())
     return Weights(index, np.concatenate(values))
+
+
+def listed_blocks(formula: Formula) -> dict[Key, Floats]:
+    """The weights that a learned program lists under a formula: by key, a row for each label."""
+    if not formula.listed:
+        return {}
+    dimension = np.size(formula.listed[0].weight)
+    row_of = {labels: row for row, labels in enumerate(formula.label_combinations())}
+    blocks: dict[Key, Floats] = defaultdict(lambda: np.zeros((formula.width, dimension)))
+    for constants, weight, at in formula.listed:
+        if isinstance(weight, tuple) and len(weight) != dimension:
+            raise Error(f"this weight needs {dimension} numbers, like those above it", at)
+        for name in formula.labels:
+            if constants[name] not in (labels := formula.label_domains[name]):
+                raise Error(unknown_label(constants[name], formula.types[name], labels), at)
+        key = tuple(constants[name] for name in formula.keys)
+        blocks[key][row_of[tuple(constants[name] for name in formula.labels)]] += weight
+    return dict(blocks)

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
@@ -10,8 +10,9 @@ import numpy as np
 from mln.errors import TooLargeError
 from mln.language import logic
 from mln.language.checker import assemble
-from mln.language.program import Formula, Program
+from mln.language.program import Formula, Program, WeightLine
 from mln.language.syntax import Sentence
+from mln.language.writer import weight_lines
 
 MAX_CLAUSES = 10_000
 
@@ -21,24 +22,56 @@ _Clause = tuple[_Literal, ...]
 
 def split(program: Program, constants: Callable[[str], Sequence[str]]) -> Program:
     """A formula for each clause. An EXIST over several clauses needs its type's `constants`."""
-    sentences = [s for formula in program.formulas for s in _sentences(formula, constants)]
-    return assemble(program.domains, program.predicates, sentences, program.sources)
+    sentences = [
+        part
+        for number, formula in enumerate(program.formulas)
+        for part in _parts(formula, _weights(program, number), constants)
+    ]
+    result = assemble(program.domains, program.predicates, sentences, program.sources)
+    known = {**result.constants, **program.constants} if program.learned else result.constants
+    return replace(program, formulas=result.formulas, constants=known, weights=result.weights)
 
 
-def _sentences(formula: Formula, constants: Callable[[str], Sequence[str]]) -> Iterator[Sentence]:
+def _weights(program: Program, number: int) -> Sequence[WeightLine] | None:
+    """None for a formula whose weight is still to be learned."""
+    formula = program.formulas[number]
+    if program.weights:
+        return weight_lines(program, formula, program.weights.index.formulas[number])
+    if formula.stated is not None:
+        return [WeightLine({}, formula.stated, formula.at)]
+    return formula.listed or None
+
+
+def _parts(
+    formula: Formula, lines: Sequence[WeightLine] | None, constants: Callable[[str], Sequence[str]]
+) -> Iterator[Sentence]:
     if formula.hard:
         yield Sentence(formula.body, formula.at, hard=True)
         return
-    clauses = _Normaliser(formula, constants, itertools.count(1)).clauses(formula.body, True)
+    # A clause must know which weight is its own, even if the `+` was written in another.
+    keyed = {name: logic.Variable(name, plus=True) for name in (lines[0].constants if lines else ())}
+    whole = logic.substitute(formula.body, keyed)
+    clauses = _Normaliser(formula, constants, itertools.count(1)).clauses(whole, True)
     bodies = [_join("v", clause) for clause in clauses if len(clause) > 1]
     if units := [clause[0] for clause in clauses if len(clause) == 1]:
         bodies.append(_join("^", units))  # a conjunction's single literals count as one clause
     for body in bodies:
-        weight = formula.stated
-        if weight is not None:
-            share = np.divide(weight, len(bodies))
-            weight = tuple(share.tolist()) if isinstance(weight, tuple) else float(share)
-        yield Sentence(body, formula.at, weight, scale=formula.scale)
+        sentence = Sentence(body, formula.at, scale=formula.scale)
+        if lines is None:
+            yield sentence
+        elif lines:
+            yield _weighted(sentence, [_divided(line, len(bodies)) for line in lines])
+
+
+def _divided(line: WeightLine, parts: int) -> WeightLine:
+    share = np.divide(line.weight, parts).tolist()
+    return line._replace(weight=tuple(share) if isinstance(share, list) else share)
+
+
+def _weighted(sentence: Sentence, lines: Sequence[WeightLine]) -> Sentence:
+    if lines[0].constants:
+        return replace(sentence, listed=lines)
+    return replace(sentence, weight=lines[0].weight)
 
 
 def _join(operator: logic.Operator, literals: Sequence[_Literal]) -> logic.Expression:

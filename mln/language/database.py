@@ -32,10 +32,7 @@ class _Constants(dict[str, str]):
     def __missing__(self, spelling: str) -> str:
         name = spelling.strip()
         if re.fullmatch(STRING, name):
-            try:
-                name = unquote(name)
-            except ValueError:
-                raise _MistakeError(r"bad escape; write a backslash as \\", name) from None
+            name = unquote(name)
         elif not name:
             raise _MistakeError("an argument is missing", "(")
         elif not is_bare_constant(name):

@@ -1,13 +1,16 @@
 """Formula files, with all that they include, to a `Program`."""
 
+import itertools
 import os
 import posixpath
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from importlib.metadata import entry_points
 from pathlib import Path
 
 from mln.errors import Error, Location
 from mln.files import PathLike, read_text
-from mln.language import syntax
+from mln.language import stored, syntax
 from mln.language.checker import check
 from mln.language.program import Program
 
@@ -16,10 +19,14 @@ _Finder = Callable[[str], tuple[str, str] | None]
 
 
 def load(path: PathLike, *, search: Sequence[PathLike] = ()) -> Program:
-    """Read a formula file. An `#include` is sought beside its file, then in `search`."""
+    """Read a formula file.
+
+    An `#include` is sought beside its file, then in `search`, and then in the folders that
+    installed packages offer through the entry point `mln.includes`.
+    """
 
     def find(name: str) -> tuple[str, str] | None:
-        for folder in (Path(path).parent, *search):
+        for folder in itertools.chain([Path(path).parent], search, _offered_folders()):
             if os.path.isfile(included := Path(folder, name)):
                 return str(included), read_text(included)
         return None
@@ -33,12 +40,20 @@ def parse(text: str, name: str = "<text>", *, includes: Mapping[str, str] | None
     return _program(name, name, text, lambda path: (path, texts[path]) if path in texts else None)
 
 
+def _offered_folders() -> Iterator[Path]:
+    for entry in entry_points(group="mln.includes"):
+        yield entry.load()
+
+
 def _program(name: str, file: str, text: str, find: _Finder) -> Program:
     sources: dict[str, str] = {}
+    headers: dict[str, stored.Header | None] = {}  # of each file
 
     def read(name: str, file: str, text: str) -> Iterator[syntax.Domain | syntax.Sentence]:
         sources[name] = text
-        for statement in syntax.statements(text, file):
+        header = headers[file] = stored.header_of(text, file)
+        found = stored.statements(text, file, header) if header else syntax.statements(text, file)
+        for statement in found:
             if not isinstance(statement, syntax.Include):
                 yield statement
                 continue
@@ -48,7 +63,12 @@ def _program(name: str, file: str, text: str, find: _Finder) -> Program:
             if path not in sources:  # a file counts once, however often it is included
                 yield from read(path, *_included(path, statement.at, find))
 
-    return check(list(read(name, file, text)), sources)
+    return replace(
+        check(list(read(name, file, text)), sources),
+        files=tuple(headers),
+        learned=any(headers.values()),
+        closed_world=any(header and header.closed_world for header in headers.values()),
+    )
 
 
 def _included(path: str, at: Location, find: _Finder) -> tuple[str, str]:

@@ -2,9 +2,10 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from mln.errors import Error, Location, nearest
 from mln.language import logic
@@ -18,7 +19,7 @@ class Predicate:
     types: tuple[str, ...]
     label: int | None = None  # the argument marked `!`
     scope: str | None = None  # the predicate that lists its candidates
-    closed: bool = False  # marked `*`: always evidence
+    closed: bool = field(default=False, compare=False)  # marked `*`: evidence, even if it has none
     valued: str | None = None  # "real" or "vector"
 
     @cached_property
@@ -30,6 +31,14 @@ class Predicate:
         types = [name + "!" * (position == self.label) for position, name in enumerate(self.types)]
         ending = f" for {self.scope}" if self.scope else f" {self.valued}" if self.valued else ""
         return f"{'*' * self.closed}{self.name}({', '.join(types)}){ending}"
+
+
+class WeightLine(NamedTuple):
+    """One weight of a formula, with the constants of the formula's `+` variables."""
+
+    constants: Mapping[str, str]
+    weight: float | tuple[float, ...]
+    at: Location
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +57,7 @@ class Formula:
     types: Mapping[str, str]  # of its free variables
     plus: tuple[str, ...]  # its `+` variables
     label_domains: Mapping[str, tuple[str, ...]]  # of the variables that stand only for labels
+    listed: Sequence[WeightLine] = field(default=(), repr=False)  # under it, in a learned program
 
     @cached_property
     def keys(self) -> tuple[str, ...]:
@@ -61,6 +71,10 @@ class Formula:
     def width(self) -> int:
         """The number of combinations of labels in a block."""
         return math.prod(len(self.label_domains[name]) for name in self.labels)
+
+    @property
+    def lacks_weight(self) -> bool:
+        return not self.hard and self.stated is None and not self.listed
 
     @property
     def predicates(self) -> set[str]:
@@ -90,6 +104,10 @@ class Program:
     formulas: tuple[Formula, ...]
     sources: Mapping[str, str]  # each file's text, by its path from the main file's folder
     weights: Weights | None  # None until every soft formula has a weight
+    files: tuple[str, ...] = ()  # that it was read from
+    learned: bool = False  # then its `*` marks only say what was evidence in training
+    closed_world: bool = False  # no predicate is open for want of evidence, as in format 1
+    idle: tuple[Formula, ...] = ()  # after learning: the soft formulas that training never met
 
     def predicate(self, name: str, at: Location | None = None) -> Predicate:
         if name not in self.predicates:
@@ -100,15 +118,32 @@ class Program:
     def label_types(self) -> Mapping[str, tuple[str, ...]]:
         return label_types(self.domains, self.predicates)
 
+    @cached_property
+    def used(self) -> frozenset[str]:
+        """The predicates that stand in some formula."""
+        return frozenset().union(*(formula.predicates for formula in self.formulas))
+
+    @cached_property
+    def decidable(self) -> tuple[str, ...]:
+        """The predicates that hold neither values nor candidates, and so could be hidden."""
+        predicates = self.predicates.values()
+        scopes = {predicate.scope for predicate in predicates}
+        return tuple(p.name for p in predicates if not p.valued and p.name not in scopes)
+
     @property
     def has_learned(self) -> bool:
         return self.weights is not None and any(
             blocks.starts for blocks in self.weights.index.formulas
         )
 
+    def closing(self, names: Iterable[str]) -> dict[str, Predicate]:
+        """The predicates, of which just these are marked `*`."""
+        closed = set(names)
+        return {name: replace(p, closed=name in closed) for name, p in self.predicates.items()}
+
     def require_weights(self) -> Weights:
         if self.weights is None:
-            formula = next(f for f in self.formulas if not f.hard and f.stated is None)
+            formula = next(f for f in self.formulas if f.lacks_weight)
             cause = "this formula has no weight: give it one, end it with a period, or learn it"
             raise Error(cause, formula.at)
         return self.weights

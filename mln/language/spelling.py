@@ -3,10 +3,17 @@
 import json
 import re
 
-from mln.errors import Error, Location
+from mln.errors import Error, Location, escape_controls
 
 STRING = r'"(?:\\.|[^"\\\n])*"'
 _BARE = re.compile(r"[^\W\d_][\w'-]*|-?[0-9]+")
+_ESCAPE = re.compile(
+    r'\\["\\]'
+    r"|\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}"  # a surrogate pair
+    r"|\\u[0-9a-fA-F]{4}"
+)
+# A quote, and a backslash unless what follows it shows that it starts no escape.
+_NEEDS_ESCAPE = re.compile(r'"|\\(?![ !#-\[\]-tv-~]|u(?![0-9a-fA-F]{4}))')
 _COMMENT = re.compile(rf"{STRING}|(//[^\n]*|/\*.*?(?:\*/|(\Z)))", re.DOTALL)
 
 
@@ -17,14 +24,18 @@ def is_bare_constant(name: str) -> bool:
 
 def spell(constant: str) -> str:
     """A constant as files write it, in quotes only where it needs them."""
-    return constant if is_bare_constant(constant) else json.dumps(constant, ensure_ascii=False)
+    if is_bare_constant(constant):
+        return constant
+    escaped = _NEEDS_ESCAPE.sub(r"\\\g<0>", constant)
+    return f'"{escape_controls(escaped)}"'
 
 
 def unquote(string: str) -> str:
-    """The constant that a quoted string stands for. Escapes are JSON's; a bad one is ValueError."""
-    constant: str = json.loads(string, strict=False)
-    constant.encode()  # half of a surrogate pair could never be printed
-    return constant
+    r"""The constant that a quoted string stands for.
+
+    The escapes are `\"`, `\\` and `\u00e9`. Any other backslash is itself, as it is in Alchemy.
+    """
+    return _ESCAPE.sub(lambda match: json.loads(f'"{match[0]}"'), string[1:-1])
 
 
 def blank_comments(text: str, file: str) -> str:

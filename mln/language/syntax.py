@@ -1,6 +1,7 @@
 """Text to statements. Afterwards the syntax is right; names and types are still unchecked."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
@@ -11,6 +12,7 @@ from lark.exceptions import VisitError
 
 from mln.errors import Error, Location, TooLargeError
 from mln.language import logic
+from mln.language.program import WeightLine
 from mln.language.spelling import STRING, blank_comments, is_bare_constant, unquote
 
 MAX_RANGE = 1_000_000
@@ -52,6 +54,7 @@ class Sentence:
     scale: logic.Atom | None = None
     scope: logic.Variable | None = None
     valued: str | None = None
+    listed: Sequence[WeightLine] = ()
 
 
 Statement = Include | Domain | Sentence
@@ -240,10 +243,7 @@ class _Builder(Transformer[Token, Statement]):
 
     def constant(self, token: Token) -> logic.Constant:
         if token.type == "STRING":
-            try:
-                return logic.Constant(unquote(token), self.at(token))
-            except ValueError:
-                raise Error(r"bad escape; write a backslash as \\", self.at(token)) from None
+            return logic.Constant(unquote(token), self.at(token))
         if not is_bare_constant(token):
             cause = f'a constant is an integer or starts in upper case; or write "{token}"'
             raise Error(cause, self.at(token))

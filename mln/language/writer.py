@@ -8,50 +8,47 @@ import numpy as np
 
 from mln.arrays import Floats
 from mln.errors import Error
-from mln.language.program import Formula, Program
+from mln.language import stored
+from mln.language.program import Formula, Program, WeightLine
 from mln.language.spelling import spell
 from mln.weights import ABSENT, Blocks, FeatureIndex, Key, Weights
-
-FORMAT_VERSION = 1
 
 
 def dumps(program: Program) -> str:
     """The program as one file that means the same: a line for each weight, strongest first."""
     weights = program.require_weights()
-    lines = [f"// temporal-mln program, format {FORMAT_VERSION}"]
-    labels = [p.types[p.label] for p in program.predicates.values() if p.label is not None]
-    learned = {
-        name: program.constants[name]
-        for name in labels
-        if name in program.constants and program.has_learned
-    }
-    for name, constants in {**program.domains, **learned}.items():
+    lines = [str(stored.Header(stored.FORMAT, program.closed_world))]
+    for name, constants in _declared_types(program).items():
         lines.append(f"{name} = {{{', '.join(map(spell, constants))}}}")
     lines += map(str, program.predicates.values())
     for formula, blocks in zip(program.formulas, weights.index.formulas, strict=True):
         lines.append("")
         if formula.hard:
             lines.append(str(formula))
-        elif blocks.default != ABSENT:
-            lines.append(f"{_number(formula.stated)} {formula}")
-        else:
-            is_vector = (
-                formula.scale and program.predicate(formula.scale.predicate).valued == "vector"
-            )
-            lines += [f"// {formula}"] if formula.plus or not blocks.starts else []
-            rows = sorted(
-                _rows(formula, blocks, weights.values), key=lambda row: -abs(row[1]).max()
-            )
-            lines += (
-                f"{_number(tuple(weight) if is_vector else weight[0])} {formula.text(constants)}"
-                for constants, weight in rows
-                if weight.any() or not formula.plus
-            )
+            continue
+        found = weight_lines(program, formula, blocks)
+        if not found or found[0].constants:
+            lines.append(f"// {formula}")
+        lines += (f"{_number(line.weight)} {formula.text(line.constants)}" for line in found)
     return "\n".join(lines) + "\n"
 
 
+def weight_lines(program: Program, formula: Formula, blocks: Blocks) -> list[WeightLine]:
+    """A soft formula's weights, strongest first. With `+`, those that are zero are left out."""
+    if blocks.default != ABSENT and formula.stated is not None:
+        return [WeightLine({}, formula.stated, formula.at)]
+    is_vector = formula.scale and program.predicate(formula.scale.predicate).valued == "vector"
+    rows = _rows(formula, blocks, program.require_weights().values)
+    return [
+        WeightLine(constants, tuple(weight.tolist()) if is_vector else float(weight[0]), formula.at)
+        for constants, weight in sorted(rows, key=lambda row: -abs(row[1]).max())
+        if weight.any() or not formula.plus
+    ]
+
+
 def weights_to_data(program: Program) -> list[dict[str, Any]]:
-    """Learned weights as lists and dicts: for each formula, its keys and their blocks."""
+    """Learned weights as lists and dicts. For each formula: its keys and their blocks, the
+    constants that training added to its types, and its predicates that were evidence."""
     weights = program.require_weights()
     data = []
     for formula, blocks in zip(program.formulas, weights.index.formulas, strict=True):
@@ -60,10 +57,15 @@ def weights_to_data(program: Program) -> list[dict[str, Any]]:
         kept = {
             key: block for key, block in _blocks(formula, blocks, weights.values) if block.any()
         }
-        values = [block.ravel().tolist() for block in kept.values()]
-        data.append(
-            {"dimension": blocks.dimension, "keys": list(map(list, kept)), "values": values}
-        )
+        entry = {
+            "dimension": blocks.dimension,
+            "keys": list(map(list, kept)),
+            "values": [block.ravel().tolist() for block in kept.values()],
+            "constants": _undeclared_constants(program, formula),
+        }
+        if not program.closed_world:
+            entry["closed"] = sorted(n for n in formula.predicates if program.predicates[n].closed)
+        data.append(entry)
     return data
 
 
@@ -71,6 +73,8 @@ def with_weights(program: Program, data: Sequence[Mapping[str, Any]]) -> Program
     """The program with the weights that `weights_to_data` gave for the same formulas."""
     index = FeatureIndex([])
     values = [np.zeros(0)]
+    constants = dict(program.constants)
+    closed = {name for name, predicate in program.predicates.items() if predicate.closed}
     try:
         for formula, entry in zip(program.formulas, data, strict=True):
             length = formula.width * entry["dimension"]
@@ -79,9 +83,33 @@ def with_weights(program: Program, data: Sequence[Mapping[str, Any]]) -> Program
             values.append(np.array(entry["values"], float).reshape(len(entry["keys"]) * length))
             if not np.isfinite(values[-1]).all() or set(map(len, starts)) - {len(formula.keys)}:
                 raise ValueError
-    except (KeyError, TypeError, ValueError):
+            closed.update(entry.get("closed", ()))
+            for name, more in entry.get("constants", {}).items():
+                constants[name] = tuple(dict.fromkeys([*constants.get(name, ()), *map(str, more)]))
+    except (AttributeError, KeyError, TypeError, ValueError):
         raise Error("the weights do not fit the formulas") from None
-    return replace(program, weights=Weights(index, np.concatenate(values)))
+    return replace(
+        program,
+        weights=Weights(index, np.concatenate(values)),
+        constants=constants,
+        predicates=program.closing(closed),
+        learned=True,
+        closed_world=any("closed" not in entry for entry in data),  # as all of format 1 is
+    )
+
+
+def _declared_types(program: Program) -> Mapping[str, Sequence[str]]:
+    """A learned program declares all its constants, since its lines of weights add none."""
+    return program.constants if program.has_learned else program.domains
+
+
+def _undeclared_constants(program: Program, formula: Formula) -> dict[str, list[str]]:
+    found = {}
+    for name in formula.types.values():
+        declared = len(program.domains.get(name, ()))
+        if others := program.constants.get(name, ())[declared:]:
+            found[name] = list(others)
+    return found
 
 
 def _blocks(formula: Formula, blocks: Blocks, values: Floats) -> Iterator[tuple[Key, Floats]]:

@@ -7,8 +7,7 @@ import numpy as np
 
 from mln.arrays import Bools, Floats, Ints
 from mln.circuit import TRUE
-from mln.cutting import Search
-from mln.deadline import Deadline
+from mln.cutting import nearest_world
 from mln.grounding import lazy
 from mln.network import Network
 from mln.problem import Problem
@@ -91,11 +90,4 @@ class Example:
         network, problem = self.network, soft.clamp(self.gold) if clamped else soft
         if weights is None:
             weights = np.zeros(max(network.lazy.values(), default=0) + 1)
-        for keep_hard in (True, False):
-            is_hard = keep_hard and len(network.forbidden)
-            start = problem.charge(network.forbidden, np.inf) if is_hard else problem
-            search = Search(lazy.Relaxation(network, weights, start, keep_hard, forgive=True))
-            search.run(chain.quick, Deadline(), _ROUNDS)
-            if search.values is not None:
-                return search.values
-        raise AssertionError("without hard formulas, every world is feasible")
+        return nearest_world(network, weights, problem, chain.quick, _ROUNDS)

@@ -16,10 +16,11 @@ from mln.evidence import Evidence
 from mln.grounding.atoms import AtomTable
 from mln.grounding.grounder import Grounder, empty_index
 from mln.grounding.query import Query, hidden_predicates
-from mln.language.program import Program
+from mln.language.checker import listed_blocks
+from mln.language.program import Formula, Program
 from mln.learning import online
 from mln.learning.example import Example
-from mln.weights import FeatureIndex, Weights
+from mln.weights import Blocks, FeatureIndex, Key, Weights
 
 Method = Literal["perceptron", "mira", "pseudo-likelihood"]
 METHODS: tuple[Method, ...] = ("perceptron", "mira", "pseudo-likelihood")
@@ -57,12 +58,12 @@ def learn(
     examples = [e for e in _examples(program, worlds, hidden, index, lazy) if e.labelled.any()]
     if not examples:
         raise Error(f"there is nothing to learn from: no atom of {', '.join(hidden)} is labelled")
-    for number, formula in enumerate(program.formulas):
-        if formula.stated is not None and not formula.keys and not index.formulas[number].starts:
-            index.formulas[number].dimension = np.size(
-                formula.stated
-            )  # it keeps its written weight
-            index.locate(number, [()], formula.width * np.size(formula.stated))
+    idle = tuple(
+        formula
+        for formula, blocks in zip(program.formulas, index.formulas, strict=True)
+        if not formula.hard and not blocks.starts
+    )
+    weights = _start(program, index)
     index.growing = False
     held_out = _examples(program, development, hidden, index, None)
     labelled = sum(int(example.labelled.sum()) for example in examples)
@@ -72,7 +73,6 @@ def learn(
             "the gold breaks %d ground hard formulas, in %d worlds", sum(broken), len(broken)
         )
 
-    weights = _start(program, index)
     if method == "pseudo-likelihood":
         from mln.learning.likelihood import fit  # noqa: PLC0415 - SciPy's optimisers are slow to import
 
@@ -90,6 +90,10 @@ def learn(
         program,
         weights=Weights(index, weights),
         constants=_constants(program, hidden, index, examples),
+        predicates=program.closing(name for name in program.decidable if name not in hidden),
+        learned=True,
+        closed_world=False,
+        idle=idle,
     )
 
 
@@ -129,16 +133,27 @@ def _examples(
 
 
 def _start(program: Program, index: FeatureIndex) -> Floats:
+    """The written weights. Those that training never meets get a place too, and so are kept."""
+    written: dict[int, Floats] = {}  # by the start of their block
+    for number, formula in enumerate(program.formulas):
+        blocks = index.formulas[number]
+        for key, block in _written_blocks(formula, blocks).items():
+            blocks.dimension = blocks.dimension or block.shape[1]
+            if block.shape[1] != blocks.dimension:
+                cause = f"this weight needs {blocks.dimension} numbers, as its vectors have"
+                raise Error(cause, formula.at)
+            written[int(index.locate(number, [key], block.size)[0])] = block.ravel()
     weights = np.zeros(index.size)
-    for formula, blocks in zip(program.formulas, index.formulas, strict=True):
-        if formula.stated is not None and blocks.starts:
-            if np.size(formula.stated) != blocks.dimension:
-                raise Error(
-                    f"this weight needs {blocks.dimension} numbers, as its vectors have", formula.at
-                )
-            block = np.tile(formula.stated, formula.width)
-            weights[np.array(list(blocks.starts.values()))[:, None] + np.arange(len(block))] = block
+    for start, block in written.items():
+        weights[start : start + len(block)] = block
     return weights
+
+
+def _written_blocks(formula: Formula, blocks: Blocks) -> dict[Key, Floats]:
+    if formula.stated is None:
+        return listed_blocks(formula)
+    block = np.tile(formula.stated, (formula.width, 1))
+    return dict.fromkeys(blocks.starts if formula.keys else [()], block)
 
 
 def _accuracy(examples: Sequence[Example], weights: Floats) -> str:

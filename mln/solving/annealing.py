@@ -17,9 +17,10 @@ _GRACE = 0.2  # seconds to look for any answer when time is already up
 
 def anneal(problem: Problem, start: Ints, deadline: Deadline, sweeps: int | None = None) -> Ints:
     """Values that are, in every component, no worse than `start`."""
-    state, _ = state_of(problem, start)
+    in_floats = problem.above_floor()
+    state, _ = state_of(in_floats, start)
     random = np.random.default_rng(0)
-    spreads = [np.ptp(t.costs.reshape(len(t.scopes), -1), axis=1) for t in problem.tables]
+    spreads = [np.ptp(t.costs.reshape(len(t.scopes), -1), axis=1) for t in in_floats.tables]
     ties = abs(np.concatenate([state.soft[problem.circuit.inputs :], *spreads]))
     scales = ties[ties > 0] if ties.any() else abs(state.soft[state.soft != 0])
     hottest = float(np.median(scales)) if len(scales) else 1.0
@@ -38,7 +39,9 @@ def anneal(problem: Problem, start: Ints, deadline: Deadline, sweeps: int | None
         _sweep(state, random.random((len(start), 2)), hottest * 0.05**progress, penalty)
         if progress - checked >= 1 / _STAGES and progress > 0.5:
             best, checked = problem.better(best, state.values), progress
-            deadline.report(f"searching locally: cost {problem.cost(best):.6g} in this part")
+            cost = problem.as_float(problem.cost(best))
+            deadline.report(f"searching locally: cost {cost:.6g} in this part")
+        deadline.report("searching locally", quiet=4)
     for _ in range(5):
         _sweep(state, random.random((len(start), 2)), 0.0, 4 * harshest)
     return problem.better(best, state.values)

@@ -1,9 +1,9 @@
-"""What every method of solving returns."""
+"""What every method of solving returns, and what a solver of integer programs does."""
 
-import math
 from dataclasses import dataclass
+from enum import Enum
 
-from mln.arrays import Ints
+from mln.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,6 +14,14 @@ class Answer:
     bound: float | None = None  # on the least cost, if that of `values` is not proved to be it
 
 
-def is_tight(cost: float, bound: float) -> bool:
-    """Whether a bound proves a cost to be the least, but for rounding."""
-    return math.isfinite(cost) and cost - bound <= 1e-9 * abs(cost)
+class Outcome(Enum):
+    OPTIMAL = "optimal"
+    INFEASIBLE = "infeasible"
+    STOPPED = "stopped"
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    outcome: Outcome
+    columns: Floats | None  # a solution, if there is one
+    bound: float

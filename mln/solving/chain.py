@@ -6,10 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from mln.arrays import Bools, Ints
+from mln.arrays import NO_INTS, Bools, Ints
 from mln.deadline import Deadline
+from mln.errors import NoAnswerError
 from mln.problem import Problem
-from mln.solving import elimination, enumeration, mincut
+from mln.solving import elimination, enumeration, local, mincut
 from mln.solving.answer import Answer
 from mln.solving.presolve import presolve, prune
 
@@ -17,6 +18,7 @@ Solver = Callable[[Problem, Deadline], Answer]
 _Method = Callable[[Problem], tuple[Bools, Ints]]
 
 _FEW_GATES = 500  # below this, elimination is done before the array methods have warmed up
+_ELIMINATION_SHARE = 0.5  # of the time left
 _LARGE_FOR_LEARNING = 300  # literals
 
 
@@ -25,9 +27,9 @@ def solver_named(name: str) -> Solver:
         return automatic
     if name.lower() == "highs":
         return partial(_directly, _highs)
-    from mln.solving import external  # noqa: PLC0415 - PuLP is only needed here
+    from mln.solving import external, pulp_worker  # noqa: PLC0415 - PuLP is only needed here
 
-    external.find_solver(name)
+    pulp_worker.find_solver(name)
     return partial(_directly, partial(external.solve, name))
 
 
@@ -35,7 +37,7 @@ def automatic(problem: Problem, deadline: Deadline, last_resort: Solver | None =
     reduction = presolve(problem) if len(problem.circuit) else None
     rest = whole = reduction.problem if reduction else problem
     values, variables = np.zeros(len(rest.sizes), np.int64), np.arange(len(rest.sizes))
-    methods: list[_Method] = [enumeration.solve, mincut.solve, elimination.solve]
+    methods: list[_Method] = [enumeration.solve, mincut.solve, partial(_eliminate, deadline)]
     if reduction and whole.is_impossible:
         return Answer(reduction.settled, math.inf)
     for method in methods if len(rest.circuit) > _FEW_GATES else methods[-1:]:
@@ -61,25 +63,27 @@ def quick(problem: Problem, deadline: Deadline) -> Answer:
     def last_resort(rest: Problem, deadline: Deadline) -> Answer:
         if len(rest.circuit.literals) < _LARGE_FOR_LEARNING:
             return _highs(rest, deadline)
-        return local(rest, deadline)
+        return short_search(rest, deadline)
 
     return automatic(problem, deadline, last_resort)
 
 
 def guess(problem: Problem, deadline: Deadline) -> Answer:
     """The exact methods where they are quick, and local search in place of the integer program."""
-    return automatic(problem, deadline, local)
+    return automatic(problem, deadline, short_search)
 
 
-def local(problem: Problem, deadline: Deadline) -> Answer:
-    """A short local search alone."""
-    from mln.solving.annealing import anneal  # noqa: PLC0415 - Numba is slow to import
+def short_search(problem: Problem, deadline: Deadline) -> Answer:
+    values = local.search(problem, problem.cheapest_values, deadline, sweeps=30)
+    return Answer(values, problem.floor)
 
-    start = problem.best_slots(problem.unary) - problem.starts
-    return Answer(
-        anneal(problem, start, deadline, sweeps=30),
-        problem.floor,
-    )
+
+def _eliminate(deadline: Deadline, problem: Problem) -> tuple[Bools, Ints]:
+    """Cut short, elimination has no answer at all, so it leaves time for the methods after it."""
+    try:
+        return elimination.solve(problem, deadline.share(_ELIMINATION_SHARE))
+    except NoAnswerError:
+        return np.zeros(len(problem.sizes), bool), NO_INTS
 
 
 def _directly(solver: Solver, problem: Problem, deadline: Deadline) -> Answer:

@@ -5,21 +5,27 @@ A gate that another gate reads takes part as a variable with the values false an
 """
 
 import heapq
+import itertools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
-from mln.arrays import Bools, Floats, Ints, sum_by
+from mln.arrays import Bools, Ints, sum_by
+from mln.costs import Costs
+from mln.deadline import Deadline
 from mln.problem import Problem
 
 MAX_TABLE = 50_000
 MAX_ENTRIES = 100_000_000  # in all the tables together
 _MAX_AXES = 32
+_STEP, _BETWEEN_CHECKS = 200, 1_000_000  # work, counted in entries of a table
 
 Scope = list[int]
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,30 +34,54 @@ class Buckets:
 
     solved: Bools  # the variables of the components that fitted; lone ones are among them
     scopes: dict[int, Scope]  # in the order of elimination
-    tables: dict[int, Floats]
+    tables: dict[int, Costs]
 
 
-def solve(problem: Problem) -> tuple[Bools, Ints]:
+class _Pace:
+    """Looks at the clock once in a while, so that a small problem is never cut short."""
+
+    def __init__(self, deadline: Deadline) -> None:
+        self.deadline = deadline
+        self.work = 0
+
+    def count(self, entries: int) -> None:
+        self.work += _STEP + entries
+        if self.work > _BETWEEN_CHECKS:
+            self.work = 0
+            self.deadline.check("eliminating variables")
+
+    def over(self, items: Iterable[T]) -> Iterator[T]:
+        rest = iter(items)
+        while some := list(itertools.islice(rest, 1000)):
+            self.count(_STEP * len(some))
+            yield from some
+
+
+def solve(problem: Problem, deadline: Deadline) -> tuple[Bools, Ints]:
     """The variables of the components that fit, and the best values for those."""
-    buckets = eliminate(problem, partial(np.minimum.reduce, axis=0), MAX_TABLE)
-    values = (problem.best_slots(problem.unary) - problem.starts).tolist()
+    buckets = eliminate(problem, partial(np.minimum.reduce, axis=0), MAX_TABLE, deadline)
+    values = problem.cheapest_values.tolist()
     values += [0] * len(problem.circuit)
     for vertex, scope in reversed(buckets.scopes.items()):
         values[vertex] = buckets.tables[vertex][:, *map(values.__getitem__, scope[1:])].argmin()
     return buckets.solved, np.array(values[: len(problem.sizes)], np.int64)[buckets.solved]
 
 
-def eliminate(problem: Problem, remove_first_axis: Callable[[Floats], Floats], cap: int) -> Buckets:
+def eliminate(
+    problem: Problem, remove_first_axis: Callable[[Costs], Costs], cap: int, deadline: Deadline
+) -> Buckets:
+    """If time runs out first, this raises `NoAnswerError`."""
+    pace = _Pace(deadline)
     sizes = problem.sizes.tolist() + [2] * len(problem.circuit)
     hopeful = ~_hopeless(problem, cap)
-    factors = list(_factors(problem, hopeful))
-    neighbours, stuck = _order([scope for scope, _ in factors], sizes, cap)
+    factors = list(pace.over(_factors(problem, hopeful)))
+    neighbours, stuck = _order([scope for scope, _ in factors], sizes, cap, pace)
     if stuck:
         hopeful &= ~np.isin(problem.components, problem.components[stuck])
         neighbours = {vertex: others for vertex, others in neighbours.items() if hopeful[vertex]}
     rank = {vertex: number for number, vertex in enumerate(neighbours)}
-    waiting: dict[int, list[tuple[Scope, Floats]]] = {vertex: [] for vertex in rank}
-    for scope, costs in factors:
+    waiting: dict[int, list[tuple[Scope, Costs]]] = {vertex: [] for vertex in rank}
+    for scope, costs in pace.over(factors):
         if scope[0] in rank:
             ordered = sorted(scope, key=rank.__getitem__)
             table = costs(scope) if callable(costs) else costs
@@ -61,7 +91,7 @@ def eliminate(problem: Problem, remove_first_axis: Callable[[Floats], Floats], c
     for vertex, others in neighbours.items():
         scope = scopes[vertex] = [vertex, *sorted(others, key=rank.__getitem__)]
         is_gate, first = vertex >= len(starts), starts[vertex] if vertex < len(starts) else 0
-        total = np.zeros(2) if is_gate else problem.unary[first : first + sizes[vertex]]
+        total = np.zeros(2, problem.unary.dtype) if is_gate else problem.unary[first : first + sizes[vertex]]
         total = total.reshape(-1, *[1] * len(others))
         for covered, table in waiting.pop(vertex):
             if len(covered) < len(scope):
@@ -69,6 +99,7 @@ def eliminate(problem: Problem, remove_first_axis: Callable[[Floats], Floats], c
             else:
                 total = total + table
         tables[vertex] = total
+        pace.count(total.size)
         if others:
             waiting[scope[1]].append((scope[1:], remove_first_axis(total)))
     return Buckets(hopeful[: len(starts)], scopes, tables)
@@ -95,7 +126,7 @@ def _hopeless(problem: Problem, cap: int) -> Bools:
 
 def _factors(
     problem: Problem, hopeful: Bools
-) -> Iterator[tuple[Scope, Floats | Callable[[Scope], Floats]]]:
+) -> Iterator[tuple[Scope, Costs | Callable[[Scope], Costs]]]:
     """Each table with its scope. A gate's table is built only once it is known to be needed."""
     for tables in problem.tables:
         kept = hopeful[tables.scopes[:, 0]]
@@ -112,7 +143,7 @@ def _factors(
         )
 
 
-def _gate_table(problem: Problem, gate: int, scope: Scope) -> Floats:
+def _gate_table(problem: Problem, gate: int, scope: Scope) -> Costs:
     circuit, count = problem.circuit, len(problem.sizes)
     inputs = scope[:-1] if circuit.inner[gate] else scope
     rows = {vertex: [0] * (problem.sizes[vertex] if vertex < count else 2) for vertex in inputs}
@@ -125,18 +156,18 @@ def _gate_table(problem: Problem, gate: int, scope: Scope) -> Floats:
     total = np.zeros((), int)
     for row in rows.values():
         total = np.add.outer(total, row)
-    if_true, if_false = problem.gate_costs[gate]
-    if not circuit.inner[gate]:
-        return np.where(total >= need, if_true, if_false)
-    return np.where((total >= need)[..., None], [np.inf, if_true], [if_false, np.inf])
+    costs = problem.gate_costs[gate, ::-1]  # when false, and when true
+    if circuit.inner[gate]:
+        costs = np.where(np.eye(2, dtype=bool), costs, np.inf)  # by its truth, and its own value
+    return costs[(total >= need).astype(np.int64)]
 
 
 def _order(
-    scopes: list[Scope], sizes: list[int], cap: int
+    scopes: list[Scope], sizes: list[int], cap: int, pace: _Pace
 ) -> tuple[dict[int, set[int]], list[int]]:
     """Fewest neighbours first: each vertex's neighbours as it goes, and those that cannot go."""
     graph: dict[int, set[int]] = {}
-    for scope in scopes:
+    for scope in pace.over(scopes):
         for vertex in scope:
             graph.setdefault(vertex, set()).update(scope)
     queue = [(len(clique), vertex) for vertex, clique in graph.items()]
@@ -151,6 +182,7 @@ def _order(
         if size > min(cap, room):
             continue
         room -= size
+        pace.count(degree * degree)
         clique.remove(vertex)
         order[vertex] = graph.pop(vertex)
         for other in clique:

@@ -1,8 +1,6 @@
 """HiGHS, called with arrays."""
 
 import math
-from dataclasses import dataclass
-from enum import Enum
 from pathlib import Path
 from typing import Any, cast
 
@@ -11,18 +9,16 @@ import numpy as np
 
 from mln.arrays import Floats
 from mln.deadline import Deadline
-from mln.errors import Error
+from mln.errors import Error, NoAnswerError
+from mln.solving.answer import Outcome, Result
 from mln.solving.linear import LinearProgram
 
+REACH = 1e12  # the largest whole cost beside which HiGHS still tells 1 from 0
+_LARGEST_COST = 1e7  # that it is given, since its tolerances are absolute
 _SMALL = 2_000  # rows
+_GRACE = 0.3  # seconds, for HiGHS to notice that time is up
 _HEURISTICS = ("feasibility_jump", "rins", "rens", "root_reduced_cost")
-
-
-class Outcome(Enum):
-    OPTIMAL = "optimal"
-    INFEASIBLE = "infeasible"
-    STOPPED = "stopped"
-
+_LAST_LINES = {".lp": b"end", ".mps": b"ENDATA"}
 
 _OUTCOMES = {
     highspy.HighsModelStatus.kOptimal: Outcome.OPTIMAL,
@@ -31,27 +27,21 @@ _OUTCOMES = {
     highspy.HighsModelStatus.kTimeLimit: Outcome.STOPPED,
     highspy.HighsModelStatus.kInterrupt: Outcome.STOPPED,
 }
-
-
-@dataclass(frozen=True, eq=False)
-class Result:
-    outcome: Outcome
-    columns: Floats | None  # a solution, if there is one
-    bound: float
+_NOTHING = Result(Outcome.STOPPED, None, -math.inf)
 
 
 class Highs:
-    """One linear program, whole or relaxed. A stopped relaxation can be run on."""
+    """One linear program, whole or relaxed. A stopped relaxation can be run on.
 
-    def __init__(self, program: LinearProgram, *, integer: bool, normalise: bool = True) -> None:
+    To be solved to the last unit, its costs must be whole numbers of at most `REACH`.
+    """
+
+    def __init__(self, program: LinearProgram, *, integer: bool, rescale: bool = True) -> None:
         self.program, self.integer = program, integer
-        # HiGHS's tolerances are absolute, so costs that are all tiny or huge are brought near 1.
-        largest = float(abs(program.costs).max(initial=0)) if normalise else 1.0
-        self.scale = (
-            1.0 if 1 <= largest <= 1e6 or not largest else 2 ** round(math.log2(1e3 / largest))
-        )
+        self.scale = _scale(float(abs(program.costs).max(initial=0))) if rescale else 1.0
+        self.is_running = False
         self.highs = cast(Any, highspy.Highs())  # its stubs take no enums or arrays
-        options = {"output_flag": False, "mip_rel_gap": 0.0, "mip_abs_gap": 1e-9}
+        options = {"output_flag": False, "mip_rel_gap": 0.0, "mip_abs_gap": 1e-9, "threads": 1}
         if program.matrix.shape[0] < _SMALL:  # there the heuristics take longer than the proof
             options |= {f"mip_heuristic_run_{name}": False for name in _HEURISTICS}
         for name, value in options.items():
@@ -78,11 +68,30 @@ class Highs:
         self.highs.setSolution(len(columns), np.arange(len(columns), dtype=np.int32), columns)
 
     def run(self, deadline: Deadline) -> Result:
-        if deadline.expired:
-            return Result(Outcome.STOPPED, None, -math.inf)
+        if deadline.expired or self.is_running:
+            return _NOTHING
+        doing = f"solving an integer program of {self.program.matrix.shape[0]:,} rows"
+        self.is_running = True
+        try:
+            return deadline.wait_for(lambda deadline: self._run(deadline, doing), doing, _GRACE)
+        except NoAnswerError:
+            return _NOTHING
 
+    def write(self, path: Path, names: list[str]) -> None:
+        """Write an LP or an MPS file, according to the path's suffix."""
+        for column, name in enumerate(names):
+            self.highs.passColName(column, name)
+        path.touch()  # raises the operating system's own reason, if the file cannot be written
+        failed = self.highs.writeModel(str(path)) == highspy.HighsStatus.kError
+        with path.open("rb") as file:  # HiGHS does not notice a full disk
+            file.seek(max(path.stat().st_size - 20, 0))
+            is_whole = file.read().split(b"\n")[-2:] == [_LAST_LINES[path.suffix], b""]
+        if failed or not is_whole:
+            raise OSError(0, "only a part of it could be written")
+
+    def _run(self, deadline: Deadline, doing: str) -> Result:
         def poll(event: Any) -> None:
-            deadline.report(f"solving an integer program of {self.program.matrix.shape[0]:,} rows")
+            deadline.report(doing)
             event.interrupt(deadline.expired)
 
         highs = self.highs
@@ -91,27 +100,25 @@ class Highs:
         hook.subscribe(poll)
         highs.run()
         hook.clear()
-        status, info = highs.getModelStatus(), highs.getInfo()
-        if status not in _OUTCOMES:
-            raise Error(f"HiGHS failed: {highs.modelStatusToString(status)}")
-        outcome = _OUTCOMES[status]
-        found = info.primal_solution_status == highspy.SolutionStatus.kSolutionStatusFeasible
-        columns = (
-            np.array(highs.getSolution().col_value) if found or outcome is Outcome.OPTIMAL else None
-        )
-        if outcome is Outcome.STOPPED:
-            return Result(
-                outcome, columns, info.mip_dual_bound / self.scale if self.integer else -math.inf
-            )
-        bound = (
-            info.objective_function_value / self.scale if outcome is Outcome.OPTIMAL else math.inf
-        )
-        return Result(outcome, columns, bound)
+        result = self._result()
+        self.is_running = False
+        return result
 
-    def write(self, path: Path, names: list[str]) -> None:
-        """Write an LP or an MPS file, according to the path's suffix."""
-        for column, name in enumerate(names):
-            self.highs.passColName(column, name)
-        path.touch()  # raises the operating system's own reason, if the file cannot be written
-        if self.highs.writeModel(str(path)) == highspy.HighsStatus.kError:
-            raise Error("HiGHS could not write the integer program")
+    def _result(self) -> Result:
+        status, info = self.highs.getModelStatus(), self.highs.getInfo()
+        if status not in _OUTCOMES:
+            raise Error(f"HiGHS failed: {self.highs.modelStatusToString(status)}")
+        outcome = _OUTCOMES[status]
+        if outcome is Outcome.INFEASIBLE:
+            return Result(outcome, None, math.inf)
+        columns = np.array(self.highs.getSolution().col_value)
+        if outcome is Outcome.OPTIMAL:
+            return Result(outcome, columns, info.objective_function_value / self.scale)
+        found = info.primal_solution_status == highspy.SolutionStatus.kSolutionStatusFeasible
+        bound = info.mip_dual_bound / self.scale if self.integer else -math.inf
+        return Result(outcome, columns if found else None, bound)
+
+
+def _scale(largest: float) -> float:
+    """A power of two, so that no cost is rounded."""
+    return 2.0 ** -max(0, math.ceil(math.log2(max(largest, 1) / _LARGEST_COST)))

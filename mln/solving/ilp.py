@@ -5,67 +5,73 @@ also the answer if time runs out.
 """
 
 import math
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from mln.arrays import Bools, Ints
+from mln.arrays import Bools, Floats, Ints
+from mln.costs import in_steps
 from mln.deadline import Deadline
 from mln.problem import Problem
-from mln.solving.answer import Answer, is_tight
-from mln.solving.highs import Highs, Outcome
-from mln.solving.linear import linear_program
+from mln.solving import local, tiers
+from mln.solving.answer import Answer, Outcome, Result
+from mln.solving.highs import REACH, Highs
+from mln.solving.linear import LinearProgram, linear_program
 
 _PATIENCE = 0.1, 10.0  # the share of the time left, and the most seconds, before local search
+_SEARCH_SHARE = 0.6
 
 
 def solve(problem: Problem, deadline: Deadline) -> Answer:
     program = linear_program(problem)
-    values = problem.best_slots(problem.unary) - problem.starts
-    relaxation = Highs(program, integer=False)
-    relaxed = relaxation.run(deadline.share(*_PATIENCE))
-    searched = relaxed.outcome is Outcome.STOPPED
-    if searched:
-        values = _search(problem, values, deadline)
-        relaxed = relaxation.run(deadline)
-    if relaxed.outcome is not Outcome.OPTIMAL or relaxed.columns is None:
-        return Answer(values, max(relaxed.bound, problem.floor))
-    unproved, rounded = program.fractional(relaxed.columns), program.values(relaxed.columns)
-    values = np.where(unproved, problem.better(rounded, values), rounded)
-    bound = relaxed.bound
+    costs, step = in_steps(program.costs)
+    values, bound = problem.cheapest_values, problem.floor
+    unproved = np.ones(len(values), bool)
+    searched = False
+    if abs(costs).max() <= REACH:  # past that, the relaxation's optimum would prove nothing
+        relaxation = Highs(replace(program, costs=costs.astype(float), offset=0.0), integer=False)
+        relaxed = relaxation.run(deadline.share(*_PATIENCE))
+        if searched := relaxed.outcome is Outcome.STOPPED:
+            values = local.search(problem, values, deadline.share(_SEARCH_SHARE))
+            relaxed = relaxation.run(deadline)
+        if relaxed.columns is None or relaxed.outcome is not Outcome.OPTIMAL:
+            return Answer(values, max(relaxed.bound, bound))
+        unproved, rounded = program.fractional(relaxed.columns), program.values(relaxed.columns)
+        values = np.where(unproved, problem.better(rounded, values), rounded)
+        bound = program.offset + step * math.floor(relaxed.bound)
     if unproved.any() and not searched:
         bound = max(bound, _branch(problem, values, unproved, deadline.share(*_PATIENCE)))
         if unproved.any() and bound < math.inf:
-            values[unproved] = _search(problem.part(unproved), values[unproved], deadline)
+            rest, searching = problem.part(unproved), deadline.share(_SEARCH_SHARE)
+            values[unproved] = local.search(rest, values[unproved], searching)
     if unproved.any() and bound < math.inf:
         bound = max(bound, _branch(problem, values, unproved, deadline))
-    return Answer(
-        values, bound if unproved.any() and not is_tight(problem.cost(values), bound) else None
-    )
+    return Answer(values, bound if unproved.any() else None)
 
 
 def _branch(problem: Problem, values: Ints, unproved: Bools, deadline: Deadline) -> float:
     """Solve the unproved components one by one, updating both arrays, and bound the whole."""
     numbers = unproved.nonzero()[0]
-    bound = problem.constant + problem.part(~unproved).cost(values[~unproved])
-    for variables, component in problem.part(unproved).split():
+    rest = problem.part(unproved)
+    bound = problem.constant + problem.part(~unproved).cost(values[~unproved]) + rest.floor
+    for variables, component in rest.split():
         if deadline.expired:
-            bound += component.floor
-            continue
-        program, start = linear_program(component), values[numbers[variables]]
-        highs = Highs(program, integer=True)
-        if component.cost(start) < math.inf:
-            highs.start_from(program.columns(start))
-        result = highs.run(deadline)
-        if result.outcome is Outcome.INFEASIBLE:
+            break
+        own = numbers[variables]
+        program = linear_program(component)
+        answer = tiers.minimise(program, values[own], partial(_run, deadline), REACH)
+        if answer.bound == math.inf:
             return math.inf
-        if result.columns is not None:
-            values[numbers[variables]] = component.better(program.values(result.columns), start)
-        unproved[numbers[variables]] = result.outcome is not Outcome.OPTIMAL
-        bound += max(result.bound, component.floor)
+        values[own] = answer.values
+        unproved[own] = answer.bound is not None
+        least = component.cost(answer.values) if answer.bound is None else answer.bound
+        bound += least - component.floor
     return bound
 
 
-def _search(problem: Problem, values: Ints, deadline: Deadline) -> Ints:
-    from mln.solving.annealing import anneal  # noqa: PLC0415 - Numba is slow to import
-
-    return anneal(problem, values, deadline.share(0.6))
+def _run(deadline: Deadline, program: LinearProgram, start: Floats | None) -> Result:
+    highs = Highs(program, integer=True)
+    if start is not None:
+        highs.start_from(start)
+    return highs.run(deadline)

@@ -11,6 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from mln.arrays import Bools, Floats, Ints
+from mln.costs import Costs, finite_part, is_infinite
 from mln.problem import Problem
 
 _Rows = tuple[
@@ -23,7 +24,7 @@ class LinearProgram:
     """Minimise `costs @ x + offset`, with `matrix @ x` and `x` each between their bounds."""
 
     problem: Problem
-    costs: Floats
+    costs: Costs
     offset: float
     matrix: sparse.csr_array
     row_lower: Floats
@@ -72,27 +73,28 @@ def linear_program(problem: Problem) -> LinearProgram:
     falses = problem.starts[problem.sizes == 2]
     is_column, fixed = np.ones(size, bool), np.zeros(size)
     is_column[falses], fixed[falses] = False, 1
-    is_column[circuit.inputs : circuit.nodes] = np.isfinite(if_true + if_false)
-    fixed[circuit.inputs : circuit.nodes] = np.isinf(if_false)
+    is_column[circuit.inputs : circuit.nodes] = ~is_infinite(if_true + if_false)
+    fixed[circuit.inputs : circuit.nodes] = is_infinite(if_false)
     sources, column_of = is_column.nonzero()[0], np.cumsum(is_column) - 1
     signs = np.repeat([1.0, -1.0], [len(sources), len(falses)])
     places = np.append(sources, falses), np.append(column_of[sources], column_of[falses + 1])
     to_columns = sparse.csr_array((signs, places), shape=(size, len(sources)))
 
-    unary, if_true, if_false = (
-        np.where(np.isinf(c), 0, c) for c in (problem.unary, if_true, if_false)
-    )
+    unary, if_true, if_false = map(finite_part, (problem.unary, if_true, if_false))
     costs = np.concatenate([unary, if_true - if_false, *(t.costs.ravel() for t in problem.tables)])
     lower, upper, integer = np.zeros(size), np.ones(size), np.zeros(size, bool)
-    upper[: circuit.inputs] = np.isfinite(problem.unary)
-    lower[falses + 1] = np.isinf(problem.unary[falses])
+    upper[: circuit.inputs] = ~is_infinite(problem.unary)
+    lower[falses + 1] = is_infinite(problem.unary[falses])
     integer[: circuit.inputs] = True
     integer[circuit.inputs : circuit.nodes] = circuit.need < circuit.widths
     right = right - left @ fixed
+    costs[falses + 1] -= costs[falses]
+    is_settled = is_column & (lower == upper)  # its cost, however large, is then no part of a choice
+    always_paid = (fixed == 1) | (is_settled & (lower == 1))
     return LinearProgram(
         problem,
-        costs=costs @ to_columns,
-        offset=problem.constant + float(if_false.sum() + costs @ fixed),
+        costs=np.where(is_settled, 0, costs)[sources],
+        offset=problem.constant + if_false.sum() + costs[always_paid].sum(),
         matrix=left @ to_columns,
         row_lower=np.where(equal, right, -np.inf),
         row_upper=right,
@@ -127,11 +129,11 @@ def _gate_rows(problem: Problem, size: int) -> Iterator[_Rows]:
     total = _matrix(circuit.gate_of, nodes, 1 - 2 * negated, shape)
     negations = np.bincount(circuit.gate_of, negated, len(circuit))
 
-    rises = (circuit.inner | (if_true > if_false)) & np.isfinite(if_false)
+    rises = (circuit.inner | (if_true > if_false)) & ~is_infinite(if_false)
     slack = _matrix(gates, circuit.inputs + gates, circuit.widths - circuit.need + 1, shape)
     yield (total - slack)[rises], (circuit.need - 1.0 - negations)[rises], False
 
-    falls = (circuit.inner | (if_false > if_true)) & np.isfinite(if_true)
+    falls = (circuit.inner | (if_false > if_true)) & ~is_infinite(if_true)
     counts = falls & (circuit.need < circuit.widths)
     needed = _matrix(gates, circuit.inputs + gates, circuit.need, shape)
     yield (needed - total)[counts], negations[counts].astype(float), False

@@ -4,11 +4,11 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 
-from mln.arrays import Bools, Ints
+from mln.arrays import Bools, Ints, offsets, run_starts
+from mln.costs import Costs, finite_part, in_steps, is_infinite
 from mln.problem import Problem
 
 _LARGEST_CAPACITY = 2**29  # SciPy's flows are 32-bit, and an edge may carry its reverse's too
-_PRECISION = 1e-13
 
 
 def solve(problem: Problem) -> tuple[Bools, Ints]:
@@ -16,13 +16,13 @@ def solve(problem: Problem) -> tuple[Bools, Ints]:
     circuit, count = problem.circuit, len(problem.sizes)
     misfit = np.zeros(count + len(circuit), bool)
     misfit[:count] = problem.sizes != 2
-    misfit[problem.variable_of[np.isinf(problem.unary)]] = True
+    misfit[problem.variable_of[is_infinite(problem.unary)]] = True
     for tables in problem.tables:
         misfit[tables.scopes] = True
     negated = np.bincount(circuit.gate_of[circuit.literals & 1 == 1], minlength=len(circuit))
     is_implication = (circuit.widths == 2) & (negated == 1) & (circuit.levels == 1)
     misfit[count:] = ~is_implication | (problem.gate_costs[:, 1] > problem.gate_costs[:, 0])
-    misfit[count:] |= np.isinf(problem.gate_costs[:, 1])
+    misfit[count:] |= is_infinite(problem.gate_costs[:, 1])
     misfits = np.bincount(problem.components, misfit)
     fits: Bools = misfits[problem.components[:count]] == 0
     if not fits.any():
@@ -40,26 +40,41 @@ def _cut(problem: Problem) -> Ints:
     price = problem.unary[1::2] - problem.unary[::2]
     tails = np.concatenate([tails, np.where(price > 0, variables, source)])
     heads = np.concatenate([heads, np.where(price > 0, sink, variables)])
-    capacities = np.concatenate([problem.gate_costs[:, 0] - problem.gate_costs[:, 1], abs(price)])
-    capacities = np.minimum(capacities, 2 * abs(price).sum() + 1)  # no cut takes a hard edge
-    graph = sparse.csr_array((capacities, (tails, heads)), shape=(count + 2, count + 2))
-    gap = float(min(price[price > 0].sum(), -price[price < 0].sum()))
-    side = np.append(np.full(count, price.sum() < 0), [True, False])
-    # Flows are whole numbers, so each round pushes what the last one's rounding left over.
-    tolerance = _PRECISION * gap
-    while gap > tolerance:
-        unit = _unit(2 * gap)
-        whole = graph.copy()
-        whole.data = np.minimum(graph.data / unit + 1e-7, _LARGEST_CAPACITY).astype(np.int32)
-        flow = maximum_flow(whole, source, sink).flow
-        side[:] = False
-        side[breadth_first_order((whole - flow) > 0, source, return_predecessors=False)] = True
-        graph = graph - unit * flow
-        graph.data[graph.data < 1e-7 * unit] = 0
-        gap = float(side.astype(float) @ graph @ ~side)
-    return side[:count].astype(np.int64)
+    costs = np.concatenate([problem.gate_costs[:, 0] - problem.gate_costs[:, 1], abs(price)])
+    capacities, _ = in_steps(finite_part(costs))
+    all_false, all_true = (capacities[len(pairs) :][side].sum() for side in (price < 0, price > 0))
+    cut = int(min(all_false, all_true))
+    if not cut:
+        return np.full(count, int(all_false > 0))
+    capacities[is_infinite(costs)] = 2 * cut  # more than the least cut can afford
+    edges = _both_ways(tails, heads, capacities, count + 2)
+    return _source_side(*edges, source, sink, cut)[:count].astype(np.int64)
 
 
-def _unit(total: float) -> float:
-    """The smallest power of ten that lets the total fit. Typed weights are multiples of it."""
-    return float(10 ** np.ceil(np.log10(total / _LARGEST_CAPACITY)))
+def _both_ways(tails: Ints, heads: Ints, capacities: Costs, count: int) -> tuple[Ints, Ints, Costs]:
+    """Each edge once and in order, and its reverse too."""
+    keys = np.concatenate([tails * count + heads, heads * count + tails])
+    capacities = np.concatenate([capacities, np.zeros_like(capacities)])
+    order = keys.argsort()
+    firsts = run_starts(keys[order])
+    tails, heads = np.divmod(keys[order][firsts], count)
+    return tails, heads, np.add.reduceat(capacities[order], firsts)
+
+
+def _source_side(tails: Ints, heads: Ints, room: Costs, source: int, sink: int, cut: int) -> Bools:
+    """Each round pushes a flow in coarse units, until a cut has no room left at all."""
+    count = sink + 1
+    starts = offsets(np.bincount(tails, minlength=count))
+    while True:
+        unit = 1
+        while 2 * cut > unit * _LARGEST_CAPACITY:
+            unit *= 10  # typed weights are multiples of a power of ten
+        coarse = np.minimum(room // unit, _LARGEST_CAPACITY).astype(np.int32)
+        graph = sparse.csr_array((coarse, heads, starts), shape=(count, count))
+        flow = maximum_flow(graph, source, sink).flow
+        side = np.zeros(count, bool)
+        side[breadth_first_order((graph - flow) > 0, source, return_predecessors=False)] = True
+        room = room - flow[tails, heads].astype(room.dtype) * unit
+        cut = int(room[side[tails] & ~side[heads]].sum())
+        if not cut:
+            return side

@@ -1,7 +1,7 @@
 """Changing one variable at a time, in compiled code: the base of local search and of sampling."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numba import njit
@@ -14,7 +14,11 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 def compiled(function: F) -> F:
     """Without counting references to a State's arrays, which would take longer than a move."""
-    return njit(cache=True, _nrt=False)(function)  # type: ignore[call-overload]
+    options: Any = {"_nrt": False, "nogil": True}
+    try:
+        return cast(F, njit(cache=True, **options)(function))
+    except RuntimeError:  # Numba has no folder to write its cache in, so each run compiles
+        return cast(F, njit(**options)(function))
 
 
 class State(NamedTuple):

@@ -10,6 +10,7 @@ import numpy as np
 
 from mln.arrays import Bools, Ints, offsets, owners, sum_by
 from mln.circuit import FALSE, TRUE, Circuit, CircuitBuilder
+from mln.costs import finite_part, is_infinite
 from mln.problem import Problem
 
 _WORTH_ANOTHER_ROUND = 0.05  # the share of the slots that a round must remove
@@ -62,7 +63,7 @@ def merge_pairs(problem: Problem) -> Problem:
     """Multiply out the soft gates over two slots, and add up the products of the same slots."""
     circuit, costs = problem.circuit, problem.gate_costs
     is_pair = (circuit.widths == 2) & (circuit.levels == 1) & ~circuit.inner
-    is_pair &= np.isfinite(costs[:, 0] + costs[:, 1])
+    is_pair &= ~is_infinite(costs[:, 0] + costs[:, 1])
     if not is_pair.any():
         return prune(problem)
     first = circuit.starts[:-1][is_pair]
@@ -71,7 +72,7 @@ def merge_pairs(problem: Problem) -> Problem:
     )
     cost = costs[is_pair, 0] - costs[is_pair, 1]
     sign, other_sign = 1 - 2 * negated, 1 - 2 * other_negated
-    constant = problem.constant + float((costs[is_pair, 1] + cost * negated * other_negated).sum())
+    constant = problem.constant + (costs[is_pair, 1] + cost * negated * other_negated).sum()
     unary = problem.unary + sum_by(slot, cost * sign * other_negated, circuit.inputs)
     unary += sum_by(other, cost * other_sign * negated, circuit.inputs)
 
@@ -87,7 +88,7 @@ def merge_pairs(problem: Problem) -> Problem:
         np.concatenate([circuit.widths, twos]),
         np.concatenate([circuit.literals, literals]),
     )
-    merged_costs = np.column_stack([abs(product), np.zeros(len(keys))])
+    merged_costs = np.column_stack([abs(product), np.zeros_like(product)])
     gate_costs = np.concatenate([np.where(is_pair[:, None], 0, costs), merged_costs])
     return prune(Problem(problem.sizes, unary, merged, gate_costs, problem.tables, constant))
 
@@ -111,8 +112,8 @@ def _undominated(problem: Problem, in_tables: Bools) -> Bools:
     worst = problem.unary + most[: circuit.inputs]
     worst[in_tables[problem.variable_of]] = np.inf
     safest = problem.best_slots(worst)
-    allowed = np.isfinite(problem.unary)
-    hopeful = np.where(allowed, problem.unary, 0) + least[: circuit.inputs]
+    allowed = ~is_infinite(problem.unary)
+    hopeful = finite_part(problem.unary) + least[: circuit.inputs]
     promising: Bools = hopeful < worst[safest][problem.variable_of]
     promising[safest] = True
     return allowed & promising
@@ -137,10 +138,10 @@ def _substitute(problem: Problem, allowed: Bools, is_open: Bools, sizes: Ints) -
             int(gates.sum()),
         )
     smaller = replace(
-        Problem.free(sizes, builder.build()),
+        Problem.free(sizes, builder.build(), problem.unary.dtype),
         unary=problem.unary[kept],
         tables=problem.tables_over(is_open),
-        constant=problem.constant + float(problem.unary[allowed & ~kept].sum()),
+        constant=problem.constant + problem.unary[allowed & ~kept].sum(),
     )
     gates_and_negations = (image[circuit.inputs :, None] ^ np.arange(2)).ravel()
     return smaller.charge(gates_and_negations, problem.gate_costs.ravel())

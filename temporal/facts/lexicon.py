@@ -2,11 +2,13 @@
 
 import tomllib
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import Any
 
+import mln
+from temporal.resources import FORMULAS
+
 _WORDS = tomllib.loads(
-    files("temporal.formulas").joinpath("words.toml").read_text(encoding="utf-8")
+    mln.read_text(FORMULAS / "words.toml")
 )
 
 AUXILIARIES = frozenset(_WORDS["auxiliaries"].split())

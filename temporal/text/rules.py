@@ -5,11 +5,13 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
+import mln
+from temporal.resources import FORMULAS
+
 _TABLE = tomllib.loads(
-    files("temporal.formulas").joinpath("times.toml").read_text(encoding="utf-8")
+    mln.read_text(FORMULAS / "times.toml")
 )
 _WORDS = {
     name: {spelling.lower(): meaning for spelling, meaning in word.items()}

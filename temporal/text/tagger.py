@@ -31,7 +31,7 @@ class Tagger:
             analysis = Analysis(document)
             events = {analysis.heads[event.id]: event for event in analysis.events}
             to_find.append(_evidence(finding, analysis, sorted({*_candidates(analysis), *events})))
-            to_find[-1].add("event", events)
+            to_find[-1].add("event", list(events))
             named = {
                 i: f"{e.pos}-{e.tense}-{e.aspect}" if e.pos != "NOUN" else forms[0]
                 for i, e in events.items()

@@ -85,7 +85,8 @@ class Rule:
 class Case:
     """A program, its evidence, and all its worlds."""
 
-    def __init__(self, seed, hard=0.2):
+    def __init__(self, seed, hard=0.2, weights=None):
+        """`weights(rng, count)` draws other weights than ordinary ones."""
         rng = self.rng = random.Random(seed)
         self.query = rng.choice(
             [["On", "Tie"], ["On", "Tag"], ["Tag", "Kind"], ["On", "Kind"], ["Tag", "Tie"]]
@@ -111,6 +112,10 @@ class Case:
         self.unknown = [("Seen", ("1",))] * (rng.random() < 0.2)
         self.true -= set(self.unknown)
         self.rules = [self.rule(hard) for _ in range(rng.randint(2, 5))]
+        if weights:
+            drawn = iter(weights(rng, 2 * len(self.rules)))
+            for rule in (rule for rule in self.rules if rule.weight is not None):
+                rule.weight = [next(drawn), next(drawn)] if rule.scale == "Shape" else next(drawn)
         self.text = DECLARATIONS + "\n".join(map(str, self.rules))
         self.program = mln.parse(self.text)
 
@@ -154,6 +159,8 @@ class Case:
         """With a world, a training world: the evidence and the whole answer."""
         evidence = mln.Evidence(program or self.program)
         evidence.add("Pair", self.pairs)
+        for name in ("Seen", "Edge", "Hint"):
+            evidence.add(name, [])
         for name, row in sorted(self.true if world is None else world):
             evidence.add(name, [row])
         for name, values in self.values.items():
@@ -207,9 +214,9 @@ class Case:
         left, right = (self.truth(part, binding, world) for part in node[1:])
         return None if None in (left, right) else CONNECT[node[0]](left, right)
 
-    def cost(self, world):
+    def cost(self, world, number=float):
         """The weight of the false ground formulas, which is the cost but for a constant."""
-        total = 0.0
+        total = number(0)
         for rule in self.rules:
             names = sorted(free(rule.body) | ({"x"} if rule.scale else set()))
             for constants in itertools.product(*map(domain, names)):
@@ -219,8 +226,20 @@ class Case:
                         return math.inf
                     weights = rule.weight if rule.scale == "Shape" else [rule.weight]
                     values = self.values[rule.scale].get(binding["x"], []) if rule.scale else [1]
-                    total += sum(map(operator.mul, weights, values))
+                    pairs = zip(weights, values, strict=False)
+                    total += sum(number(str(w)) * number(str(value)) for w, value in pairs)
         return total
+
+    def probabilities(self, costs):
+        """Of each query atom, given the cost of each world."""
+        least = min(costs.values())
+        odds = {world: math.exp(least - cost) for world, cost in costs.items()}
+        return {
+            (name, row): sum(odd for world, odd in odds.items() if (name, row) in world)
+            / sum(odds.values())
+            for name in self.query
+            for row in self.rows(name)
+        }
 
     def world_of(self, solution):
         return frozenset((name, row) for name in TYPES for row in solution.rows(name))

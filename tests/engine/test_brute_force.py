@@ -19,17 +19,6 @@ def solved(seed):
     return case, {world: case.cost(world) for world in case.worlds()}
 
 
-def probabilities(case, costs):
-    least = min(costs.values())
-    odds = {world: math.exp(least - cost) for world, cost in costs.items()}
-    return {
-        (name, row): sum(odd for world, odd in odds.items() if (name, row) in world)
-        / sum(odds.values())
-        for name in case.query
-        for row in case.rows(name)
-    }
-
-
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize(
     ("solver", "lazy"),
@@ -70,7 +59,7 @@ def test_marginals_are_exact(seed):
             mln.marginals(case.program, case.evidence(), case.query)
         return
     found = mln.marginals(case.program, case.evidence(), case.query)
-    expected = probabilities(case, costs)
+    expected = case.probabilities(costs)
     tolerance = 1e-9 if found.method == "exact" else 0.05
     assert {atom: found.probabilities.get(atom, 0) for atom in expected} == pytest.approx(
         expected, abs=tolerance
@@ -83,7 +72,7 @@ def test_marginals_are_exact(seed):
 def test_the_sampler_agrees_with_the_exact_values(seed):
     case, costs = solved(seed)
     found = mln.marginals(case.program, case.evidence(), case.query, sample=True, samples=20_000)
-    expected = probabilities(case, costs)
+    expected = case.probabilities(costs)
     assert found.method == "mc-sat"
     assert {atom: found.probabilities.get(atom, 0) for atom in expected} == pytest.approx(
         expected, abs=0.06

@@ -68,10 +68,10 @@ def test_presolve_keeps_the_least_cost(seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("method", [enumeration, elimination])
+@pytest.mark.parametrize("method", [enumeration.solve, lambda p: elimination.solve(p, Deadline())])
 def test_small_components_are_solved_exactly(seed, method):
     problem = random_problem(seed, sizes=(2, 3, 2, 2), gates=seed % 4)
-    solved, values = method.solve(problem)
+    solved, values = method(problem)
     assert solved.all()
     assert problem.cost(values) == pytest.approx(least(problem))
 
@@ -126,5 +126,5 @@ def test_elimination_leaves_what_would_not_fit():
     scopes = np.array(list(itertools.combinations(range(30), 2)))
     problem = Problem.free(np.full(32, 6), CircuitBuilder(192).build())
     tables = Tables(np.vstack([scopes, [30, 31]]), np.ones((len(scopes) + 1, 6, 6)))
-    solved, _ = elimination.solve(replace(problem, tables=[tables]))
+    solved, _ = elimination.solve(replace(problem, tables=[tables]), Deadline())
     assert solved.nonzero()[0].tolist() == [30, 31]

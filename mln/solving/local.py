@@ -1,0 +1,25 @@
+"""Local search within a deadline, although Numba takes a second to load and more to compile."""
+
+
+
+
+from mln.arrays import Ints
+from mln.deadline import Deadline
+from mln.errors import NoAnswerError
+from mln.problem import Problem
+
+_GRACE = 0.5  # seconds past the deadline
+
+
+def search(problem: Problem, start: Ints, deadline: Deadline, sweeps: int | None = None) -> Ints:
+    """Values that are, in every component, no worse than `start`."""
+
+    def work(deadline: Deadline) -> Ints:
+        from mln.solving.annealing import anneal  # noqa: PLC0415 - Numba is slow to import
+
+        return anneal(problem, start, deadline, sweeps)
+
+    try:
+        return deadline.wait_for(work, "preparing the local search", _GRACE)
+    except NoAnswerError:
+        return start
