@@ -16,7 +16,7 @@ from .language.program import Formula, Predicate, Program
 from .language.writer import dumps, weights_to_data, with_weights
 from .learning.training import METHODS, Method, learn
 from .network import Network
-from .probability.marginals import Marginals, marginals
+from .probability.marginals import MARGINALS_SECONDS, Marginals, marginals
 from .scoring import Score, cost
 from .terminal import run_command, run_process
 from .world import (
@@ -31,6 +31,7 @@ from .world import (
 )
 
 __all__ = [
+    "MARGINALS_SECONDS",
     "METHODS",
     "AtomLike",
     "ConflictError",

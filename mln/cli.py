@@ -4,8 +4,9 @@ import argparse
 import logging
 import signal
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import mln
@@ -21,47 +22,46 @@ def main(argv: Sequence[str] | None = None) -> int:
 def check(arguments: argparse.Namespace) -> None:
     program, evidence = _load(arguments)
     hard = sum(formula.hard for formula in program.formulas)
-    print(
-        f"{arguments.program}: {len(program.predicates)} predicates, "
-        f"{len(program.formulas)} formulas, {hard} hard"
-    )
+    counts = f"{len(program.predicates)} predicates, {len(program.formulas)} formulas, {hard} hard"
+    _print([f"{arguments.program}: {counts}"])
     if arguments.evidence:
         query = (
             arguments.query
-            or mln.default_query(program, evidence)
-            or mln.default_query(program, evidence, training=True)
+            or ",".join(mln.default_query(program, evidence))
+            or ",".join(mln.default_query(program, evidence, training=True))
         )
-        print(*reports.groundings(mln.ground(program, evidence, query)), sep="\n")
+        _print(reports.groundings(mln.ground(program, evidence, query)))
 
 
 def infer(arguments: argparse.Namespace) -> None:
-    deadline = mln.Deadline(arguments.time_limit)
-    program, evidence = _load(arguments, arguments.output, arguments.write_ilp)
-    query = _query(arguments, program, evidence)
+    default_limit = mln.MARGINALS_SECONDS if arguments.marginals else None
+    deadline = mln.Deadline(arguments.time_limit or default_limit)
+    outputs = [path for path in (arguments.output, arguments.write_ilp) if path]
+    if len({Path(path).resolve() for path in outputs}) < len(outputs):
+        raise mln.Error(f"-o and --write-ilp both name {arguments.output}; give each its own file")
+    program, evidence, query = deadline.wait_for(lambda _: _task(arguments, *outputs), "reading")
     if arguments.write_ilp:
-        mln.write_ilp(
-            mln.ground(program, evidence, query, lazy=False, time_limit=deadline),
-            arguments.write_ilp,
+        network = mln.ground(program, evidence, query, lazy=False, time_limit=deadline)
+        mln.write_ilp(network, arguments.write_ilp, time_limit=deadline)
+        evidence = network.evidence
+    if arguments.marginals:
+        found = mln.marginals(
+            program,
+            evidence,
+            query,
+            samples=arguments.samples,
+            seed=arguments.seed,
+            time_limit=deadline,
         )
-    with _stopping_on_interrupt(deadline):
-        if arguments.marginals:
-            found = mln.marginals(
-                program,
-                evidence,
-                query,
-                samples=arguments.samples,
-                seed=arguments.seed,
-                time_limit=deadline,
-            )
-            sampled = f"MC-SAT for {found.sampled:,} variables, from {found.samples:,} samples"
-            log.info("marginals: %s", sampled if found.samples else "exact")
-            text = reports.marginals(found, as_json=arguments.json)
-        else:
+        log.info("%s", reports.marginals_summary(found))
+        text = reports.marginals(found, as_json=arguments.json)
+    else:
+        with _stopping_on_interrupt(deadline):
             solution = mln.infer(
                 program, evidence, query, solver=arguments.solver, time_limit=deadline
             )
-            log.info("%s: cost %.10g, bound %.10g", solution.status, solution.cost, solution.bound)
-            text = reports.solution(solution, as_json=arguments.json)
+        log.info("%s", reports.solution_summary(solution))
+        text = reports.solution(solution, as_json=arguments.json)
     if arguments.output:
         mln.write_text(arguments.output, text)
     else:
@@ -70,7 +70,7 @@ def infer(arguments: argparse.Namespace) -> None:
 
 def learn(arguments: argparse.Namespace) -> None:
     program, paths = mln.load(arguments.program), arguments.train + arguments.dev
-    mln.check_output(arguments.output, [*_sources(arguments, program), *paths])
+    mln.check_output(arguments.output, [*program.files, *paths])
     worlds = [mln.read_evidence(program, path) for path in paths]
     if arguments.split_weights:
         program = mln.split_weights(program, *worlds)
@@ -87,13 +87,15 @@ def learn(arguments: argparse.Namespace) -> None:
             if (value := getattr(arguments, name)) is not None
         },
     )
+    if learned.idle:
+        log.warning("%s", reports.idle(learned.idle))
     mln.write_text(arguments.output, mln.dumps(learned))
 
 
 def cost(arguments: argparse.Namespace) -> None:
-    program, evidence = _load(arguments)
+    program, evidence, query = _task(arguments)
     world = mln.read_evidence(program, arguments.world)
-    score = mln.cost(program, evidence, world, _query(arguments, program, evidence))
+    score = mln.cost(program, evidence, world, query)
     sys.stdout.write(reports.score(score, as_json=arguments.json))
 
 
@@ -103,32 +105,44 @@ def explain(arguments: argparse.Namespace) -> None:
             raise mln.Error("name the atom to explain, such as 'Smokes(Anna)'")
         arguments.atom = arguments.evidence.pop()
     deadline = mln.Deadline(arguments.time_limit)
-    program, evidence = _load(arguments)
-    network = mln.ground(
-        program, evidence, _query(arguments, program, evidence), time_limit=deadline
-    )
-    print(*reports.explanation(mln.explain(network, arguments.atom, time_limit=deadline)), sep="\n")
+    program, evidence, query = deadline.wait_for(lambda _: _task(arguments), "reading")
+    network = mln.ground(program, evidence, query, time_limit=deadline)
+    _print(reports.explanation(mln.explain(network, arguments.atom, time_limit=deadline)))
 
 
-def _load(arguments: argparse.Namespace, *outputs: str | None) -> tuple[mln.Program, mln.Evidence]:
-    program = mln.load(arguments.program)
-    for output in filter(None, outputs):
-        mln.check_output(output, [*_sources(arguments, program), *arguments.evidence])
-    evidence = mln.read_evidence(program, *arguments.evidence)
-    if arguments.open is not None:
-        evidence = mln.open_world(evidence, arguments.open.split(",") if arguments.open else None)
-    return mln.split_weights(program, evidence) if arguments.split_weights else program, evidence
-
-
-def _sources(arguments: argparse.Namespace, program: mln.Program) -> list[Path]:
-    return [Path(arguments.program).parent / name for name in program.sources]
-
-
-def _query(arguments: argparse.Namespace, program: mln.Program, evidence: mln.Evidence) -> str:
+def _task(arguments: argparse.Namespace, *outputs: str) -> tuple[mln.Program, mln.Evidence, str]:
+    """The program, the evidence and the query."""
+    program, evidence = _load(arguments, *outputs)
     query: str = arguments.query or ",".join(mln.default_query(program, evidence))
     if query and not arguments.query:
         log.info("query: %s (choose another with -q)", query)
-    return query
+    return program, evidence, query
+
+
+def _load(arguments: argparse.Namespace, *outputs: str) -> tuple[mln.Program, mln.Evidence]:
+    program = mln.load(arguments.program)
+    for output in outputs:
+        mln.check_output(output, [*program.files, *arguments.evidence])
+    evidence = mln.read_evidence(program, *arguments.evidence)
+    if arguments.open is not None:
+        evidence = mln.open_world(evidence, _names(arguments.open) or None)
+    for name in _names(arguments.closed or ""):
+        if name in _names(arguments.query or "") + _names(arguments.open or ""):
+            raise mln.Error(f"{name} cannot be closed: -q or --open names it too")
+        evidence.add(name, [])
+        evidence.open.discard(name)
+    if arguments.closed == "":
+        program = replace(program, closed_world=True)
+    return mln.split_weights(program, evidence) if arguments.split_weights else program, evidence
+
+
+def _names(option: str) -> list[str]:
+    return option.replace(",", " ").split()
+
+
+def _print(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(mln.escape_controls(line, keep="\n"))
 
 
 @contextmanager
@@ -217,6 +231,13 @@ def _parser() -> argparse.ArgumentParser:
                 metavar="PRED,...",
                 help="leave unlisted atoms unknown (default: in predicates with no evidence)",
             )
+            add(
+                "--closed",
+                nargs="?",
+                const="",
+                metavar="PRED,...",
+                help="make unlisted atoms false, even with no evidence (default: outside the query)",
+            )
         if run in (infer, learn):
             add("--seed", type=int, default=0)
         if run in (infer, explain):
@@ -224,7 +245,7 @@ def _parser() -> argparse.ArgumentParser:
                 "--time-limit",
                 type=_seconds,
                 metavar="SECONDS",
-                help="give the best answer found by then",
+                help="give the best answer found by then (default: none, or 120 for marginals)",
             )
         if run in (infer, cost):
             add("--json", action="store_true")
@@ -236,7 +257,7 @@ def _parser() -> argparse.ArgumentParser:
                 help="auto, highs, cbc, or another of PuLP's",
             )
             add("--marginals", action="store_true", help="give probabilities")
-            add("--samples", type=int, help="for MC-SAT (default: 500 to 20,000, by size)")
+            add("--samples", type=int, help="the fewest to take, where marginals are sampled")
             add(
                 "--write-ilp", metavar="FILE", help="also write the integer program, as .lp or .mps"
             )

@@ -39,6 +39,11 @@ def as_floats(costs: Costs) -> Floats:
     return (costs / UNIT).astype(float) if is_exact(costs) else costs
 
 
+def from_floats(numbers: Floats) -> Costs:
+    """Numbers of less than a thousand, to 15 decimal places."""
+    return np.rint(numbers * 1e15).astype(np.int64).astype(object) * (UNIT // 10**15)
+
+
 def is_infinite(costs: Costs) -> Bools:
     return np.asarray(costs == np.inf)
 

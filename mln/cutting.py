@@ -34,7 +34,7 @@ class Search:
     constraints: list[Constraint] = field(default_factory=list)
     values: Ints | None = None
     cost: float = math.inf
-    bound: float = -math.inf
+    bound: float = 0  # no world of a network costs less
 
     def require(self, constraints: list[Constraint]) -> None:
         if constraints:

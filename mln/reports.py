@@ -1,12 +1,13 @@
 """Results as text for people, and as JSON."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import mln
 
 JSON_VERSION = 1
 _MAX_LISTED = 25
+_MAX_IDLE = 5
 
 
 def solution(found: mln.Solution, *, as_json: bool) -> str:
@@ -19,10 +20,28 @@ def solution(found: mln.Solution, *, as_json: bool) -> str:
 
 
 def marginals(found: mln.Marginals, *, as_json: bool) -> str:
+    """A sampled probability's line ends in a comment with its standard error."""
     table = {str(atom): _round(probability) for atom, probability in found.probabilities.items()}
+    errors = {atom: float(f"{e:.3g}") for atom, e in zip(table, found.errors.values(), strict=True)}
     if as_json:
-        return _json(marginals=table, method=found.method, samples=found.samples)
-    return "".join(f"{atom} {probability:.6f}\n" for atom, probability in table.items())
+        return _json(marginals=table, errors=errors, method=found.method, samples=found.samples)
+    endings = (f" // ± {error:.2g}" if error else "" for error in errors.values())
+    lines = zip(table.items(), endings, strict=True)
+    return "".join(f"{atom} {probability:.6f}{ending}\n" for (atom, probability), ending in lines)
+
+
+def marginals_summary(found: mln.Marginals) -> str:
+    if not found.sampled:
+        return "marginals: exact"
+    return (
+        f"marginals: {found.sampled:,} variables from {found.samples:,} samples, "
+        f"with a standard error of {max(found.errors.values(), default=0):.4f} at most"
+    )
+
+
+def solution_summary(found: mln.Solution) -> str:
+    cost, bound = (str(_round(number)).removesuffix(".0") for number in (found.cost, found.bound))
+    return f"{found.status}: cost {cost}, bound {bound}"
 
 
 def score(found: mln.Score, *, as_json: bool) -> str:
@@ -42,10 +61,15 @@ def groundings(network: mln.Network) -> Iterator[str]:
             yield f"{count:>14,}  {formula.at}: {formula}{note}"
 
 
+def idle(formulas: Sequence[mln.Formula]) -> str:
+    heading = "these formulas never apply in the training worlds, so they learned nothing:"
+    return "\n".join([heading, *_listed([f"{f.at}: {f}" for f in formulas], _MAX_IDLE)])
+
+
 def explanation(found: mln.Explanation) -> Iterator[str]:
     value, other = ("true", "false") if found.value else ("false", "true")
     best = "best world" if found.solution.status == "optimal" else "best world found"
-    yield f"{found.atom} is {value} in the {best}, which costs {found.solution.cost:.6g}."
+    yield f"{found.atom} is {value} in the {best}, which costs {_short(found.solution.cost)}."
     for heading, supports in (("For it", True), ("Against it", False)):
         reasons = [reason for reason in found.reasons if reason.supports == supports]
         yield f"\n{heading}: {sum(abs(r.weight) for r in reasons):.6g}".replace("inf", "hard")
@@ -59,18 +83,25 @@ def explanation(found: mln.Explanation) -> Iterator[str]:
             "best world" if found.opposite.status == "optimal" else "best world found",
         )
         more = cost - found.solution.cost
-        yield f"\nThe {best} in which it is {other} costs {cost:.6g} ({more:+.6g}), and changes:"
+        yield f"\nThe {best} in which it is {other} costs {_short(cost)} ({more:+.6g}), and changes:"
         yield from _listed([f"{'' if truth else '!'}{atom}" for atom, truth in found.changes])
 
 
-def _listed(lines: list[str]) -> Iterator[str]:
-    yield from (f"  {line}" for line in lines[:_MAX_LISTED])
-    if len(lines) > _MAX_LISTED:
-        yield f"  and {len(lines) - _MAX_LISTED:,} more"
+def _listed(lines: list[str], most: int = _MAX_LISTED) -> Iterator[str]:
+    yield from (f"  {line}" for line in lines[:most])
+    if len(lines) > most:
+        yield f"  and {len(lines) - most:,} more"
+
+
+def _short(cost: float) -> str:
+    """To six digits, or to a thousandth if that is finer."""
+    return f"{cost:.6g}" if cost < 1000 else f"{cost:.3f}".rstrip("0").rstrip(".")
 
 
 def _round(number: float) -> float:
     """Without the noise that sums of floats leave in the last digits."""
+    if abs(number) > 1e5:
+        return round(number, 7)
     return float(f"{number:.12g}") if abs(number) > 1e-12 else 0.0
 
 

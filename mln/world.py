@@ -17,6 +17,7 @@ from mln.language.logic import GroundAtom
 from mln.language.rows import arguments, as_truth
 
 AtomLike = GroundAtom | tuple[str, Sequence[object]] | str
+Fixed = Mapping[AtomLike, bool]
 
 
 def as_atom(atom: AtomLike) -> GroundAtom:
@@ -109,7 +110,7 @@ def forbid(atoms: Iterable[AtomLike], *, unless: Iterable[AtomLike] = ()) -> Con
     return Constraint(len(true) + len(false) - 1, true, false)
 
 
-def held(table: AtomTable, fixed: Mapping[AtomLike, bool] | None) -> list[Constraint]:
+def held(table: AtomTable, fixed: Fixed | None) -> list[Constraint]:
     """The constraints that hold these atoms at their values."""
     constraints = []
     for spelling, truth in (fixed or {}).items():

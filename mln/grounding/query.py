@@ -37,16 +37,14 @@ def atoms_to_infer(program: Program, evidence: Evidence, query: Query) -> AtomTa
     hidden = hidden_predicates(program, query, [evidence])
     silent = [] if program.closed_world else without_evidence(program, [evidence])
     decided = {*hidden, *evidence.open}
-    if opened := [name for name in silent if name not in decided and name in program.used]:
-        log.warning(
-            "with no evidence, %s is open; to make it false, mark it * or give --closed"
-            if len(opened) == 1
-            else "with no evidence, %s are open; to make them false, mark them * or give --closed",
-            ", ".join(opened),
-        )
+    opened = [name for name in silent if name not in decided and name in program.used]
+    if opened:
         evidence = evidence.copy()
         evidence.open.update(opened)
-    return AtomTable(program, evidence, hidden)
+    atoms = AtomTable(program, evidence, hidden)
+    if names := ",".join(name for name in opened if atoms.open[name]):
+        log.warning("open for want of evidence: %s (--closed or * would make it false)", names)
+    return atoms
 
 
 def without_evidence(program: Program, worlds: Sequence[Evidence]) -> list[str]:

@@ -18,6 +18,7 @@ Solver = Callable[[Problem, Deadline], Answer]
 _Method = Callable[[Problem], tuple[Bools, Ints]]
 
 _FEW_GATES = 500  # below this, elimination is done before the array methods have warmed up
+_WORTH_A_GLANCE = 50_000  # the size from which trying two worlds first can save much
 _ELIMINATION_SHARE = 0.5  # of the time left
 _LARGE_FOR_LEARNING = 300  # literals
 
@@ -34,6 +35,8 @@ def solver_named(name: str) -> Solver:
 
 
 def automatic(problem: Problem, deadline: Deadline, last_resort: Solver | None = None) -> Answer:
+    if problem.size > _WORTH_A_GLANCE and (perfect := _perfect(problem)) is not None:
+        return Answer(perfect)
     reduction = presolve(problem) if len(problem.circuit) else None
     rest = whole = reduction.problem if reduction else problem
     values, variables = np.zeros(len(rest.sizes), np.int64), np.arange(len(rest.sizes))
@@ -76,6 +79,21 @@ def guess(problem: Problem, deadline: Deadline) -> Answer:
 def short_search(problem: Problem, deadline: Deadline) -> Answer:
     values = local.search(problem, problem.cheapest_values, deadline, sweeps=30)
     return Answer(values, problem.floor)
+
+
+def _perfect(problem: Problem) -> Ints | None:
+    """The world with all false or all true, if every term is at its least in it."""
+    least = problem.unary[problem.best_slots(problem.unary)]
+    if problem.tables or problem.is_impossible:
+        return None
+    for values in (np.zeros_like(problem.sizes), problem.sizes - 1):
+        slots = problem.starts + values
+        if (problem.unary[slots] == least).all():
+            truth = problem.circuit.evaluate(slots)[problem.circuit.inputs : -1]
+            if_true, if_false = problem.gate_costs.T
+            if np.where(truth, if_true <= if_false, if_false <= if_true).all():
+                return values
+    return None
 
 
 def _eliminate(deadline: Deadline, problem: Problem) -> tuple[Bools, Ints]:

@@ -12,13 +12,22 @@ from mln.problem import Problem
 F = TypeVar("F", bound=Callable[..., Any])
 
 
+# Counting references to a State's arrays would take longer than a move, so nothing may allocate.
+_OPTIONS: Any = {"_nrt": False, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
 def compiled(function: F) -> F:
-    """Without counting references to a State's arrays, which would take longer than a move."""
-    options: Any = {"_nrt": False, "nogil": True}
+    """A function that Python calls."""
     try:
-        return cast(F, njit(cache=True, **options)(function))
+        return cast(F, njit(cache=True, **_OPTIONS)(function))
     except RuntimeError:  # Numba has no folder to write its cache in, so each run compiles
-        return cast(F, njit(**options)(function))
+        return cast(F, njit(**_OPTIONS)(function))
+
+
+def inlined(function: F) -> F:
+    """A function that only compiled code calls. It compiles sooner, and a call costs nothing."""
+    options = {"forceinline": True, "no_cpython_wrapper": True, **_OPTIONS}
+    return cast(F, njit(**options)(function))
 
 
 class State(NamedTuple):
@@ -83,7 +92,7 @@ def state_of(problem: Problem, values: Ints) -> tuple[State, int]:
     return state, broken
 
 
-@compiled
+@inlined
 def change(state: State, variable: int, value: int) -> tuple[float, int]:
     """Set a variable. Returns the change in finite cost, and in broken hard formulas."""
     soft, hard, step = 0.0, 0, value - state.values[variable]

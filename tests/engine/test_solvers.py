@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from numba import njit
 
 from mln.circuit import CircuitBuilder
 from mln.deadline import Deadline
@@ -16,6 +17,11 @@ from mln.solving.moves import change, state_of
 from mln.solving.presolve import presolve
 
 SEEDS = range(60)
+
+
+@njit
+def move(state, variable, value):
+    return change(state, variable, value)
 
 
 def random_problem(seed, sizes=(2, 2, 3, 2, 3, 2), gates=7, tables=True):
@@ -109,8 +115,8 @@ def test_moves_track_the_cost(seed):
     )
     for variable in rng.integers(len(start), size=50):
         value = rng.integers(problem.sizes[variable])
-        cost += change(state, variable, value)[0]
-        broken += change(hard_state, variable, value)[1]
+        cost += move(state, variable, value)[0]
+        broken += move(hard_state, variable, value)[1]
         assert cost == pytest.approx(soft.cost(state.values))
         assert (broken > 0) == (problem.cost(state.values) == math.inf) or problem.floor == math.inf
 

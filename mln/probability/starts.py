@@ -1,0 +1,57 @@
+"""Worlds to start chains from, which lie in modes that cooling from a random world would miss."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from mln.arrays import Bools, Ints
+from mln.costs import finite_part, is_infinite
+from mln.deadline import Deadline
+from mln.problem import Problem
+from mln.solving import chain
+from mln.solving.presolve import prune
+
+_MOST_LABELS = 6
+_PATIENCE = 0.02, 1.0  # the share of the time left, and the most seconds, for one best world
+_HEAVY = 5.0  # a formula of less weight cannot make a mode by itself
+_HEAVY_CLASSES = 3
+
+
+def far_apart(problem: Problem, deadline: Deadline) -> Iterator[Ints]:
+    """The best world, the best ones by the heavy formulas alone, and the uniform ones."""
+    for part in (problem, *_heavy_parts(problem)):
+        answer = chain.automatic(part, deadline.share(*_PATIENCE))
+        if answer.bound is None:  # any other answer would depend on the clock, and not the seed
+            yield answer.values
+    for value in range(min(problem.sizes.max(), _MOST_LABELS)):
+        yield np.minimum(value, problem.sizes - 1)
+
+
+def nearest_feasible(
+    problem: Problem, world: Ints, random: np.random.Generator, deadline: Deadline
+) -> Ints | None:
+    """A world that keeps the hard formulas and differs little from this one, by the solver."""
+    changes = random.uniform(0.5, 1, len(problem.unary)).round(3)
+    changes[problem.starts + world] = 0
+    hard = _only(problem, np.zeros(len(problem.circuit), bool))
+    answer = chain.automatic(replace(hard, unary=hard.unary + changes), deadline.share(*_PATIENCE))
+    return answer.values if hard.cost(answer.values) < np.inf else None
+
+
+def _heavy_parts(problem: Problem) -> Iterator[Problem]:
+    """The hard formulas with the heaviest soft ones, for a few classes of weight in turn."""
+    weights = finite_part(problem.gate_costs).max(axis=1, initial=0)
+    weights[weights < _HEAVY] = 0
+    for _ in range(_HEAVY_CLASSES):
+        if weights.any():
+            in_class = weights > weights.max() / 2
+            yield _only(problem, in_class)
+            weights[in_class] = 0
+
+
+def _only(problem: Problem, gates: Bools) -> Problem:
+    """With no finite costs but those of these gates."""
+    unary = np.where(is_infinite(problem.unary), np.inf, 0.0)
+    gate_costs = np.where(gates[:, None] | is_infinite(problem.gate_costs), problem.gate_costs, 0)
+    return prune(replace(problem, unary=unary, gate_costs=gate_costs, tables=()))
