@@ -94,7 +94,7 @@ def process(*arguments: object) -> tuple[float, float, str]:
         "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
     done = subprocess.run(
-        [sys.executable, "-c", measure, sys.executable, *map(str, arguments)],
+        [sys.executable, "-c", measure, sys.executable, "-P", *map(str, arguments)],
         capture_output=True,
         text=True,
         check=False,

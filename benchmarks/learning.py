@@ -40,22 +40,16 @@ def voting(folder: Path, method: mln.Method) -> float:
     return right / total
 
 
-def uwcse(folder: Path, area: str) -> tuple[str, float, float, str]:
+def uwcse(folder: Path, area: str, method: mln.Method, seed: int) -> float:
+    """The area under the precision-recall curve of the marginals, with default options."""
     program = mln.load(folder / "uw.mln")
     lines = {name: mln.read_text(folder / f"{name}.db").splitlines() for name in AREAS}
     worlds = [world(program, lines[name]) for name in AREAS if name != area]
-    learned = mln.learn(program, worlds, "advisedBy", method="pseudo-likelihood")
-    found = mln.marginals(
-        learned, world(program, lines[area], hide="advisedBy"), "advisedBy", samples=1000
-    )
+    learned = mln.learn(program, worlds, "advisedBy", method=method, seed=seed)
+    found = mln.marginals(learned, world(program, lines[area], hide="advisedBy"), "advisedBy")
     true = {line.replace(" ", "") for line in lines[area]}
     gold = [str(atom) in true for atom in found.probabilities]
-    return (
-        area,
-        float(average_precision_score(gold, list(found.probabilities.values()))),
-        statistics.mean(gold),
-        found.method,
-    )
+    return float(average_precision_score(gold, list(found.probabilities.values())))
 
 
 def run(arguments: argparse.Namespace, report: harness.Report) -> None:
@@ -65,21 +59,17 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
         ("", "held-out accuracy"),
         [(method, voting(folder / "voting", method)) for method in mln.METHODS],
     )
-    rows = [uwcse(folder / "uwcse", area) for area in AREAS]
-    rows.append(
-        (
-            "mean",
-            statistics.mean(row[1] for row in rows),
-            statistics.mean(row[2] for row in rows),
-            "",
-        )
-    )
-    report.table(
-        "UW-CSE, by pseudo-likelihood",
-        ("area left out", "area under the PR curve", "chance", "marginals"),
-        rows,
-    )
+    runs = [("pseudo-likelihood", 0), *(("perceptron", seed) for seed in range(arguments.seeds))]
+    rows = []
+    for method, seed in runs:
+        areas = [uwcse(folder / "uwcse", area, method, seed) for area in AREAS]
+        rows.append((method, seed, *areas, statistics.mean(areas)))
+    report.table("UW-CSE, with each area left out", ("", "seed", *AREAS, "mean"), rows)
+
+
+def options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seeds", type=int, default=3, help="of the perceptron")
 
 
 if __name__ == "__main__":
-    harness.main(run, __doc__)
+    harness.main(run, __doc__, options)

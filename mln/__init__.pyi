@@ -1,6 +1,14 @@
 from .alchemy import open_world, split_weights
 from .deadline import Deadline
-from .errors import Error, Location, NoAnswerError, TooLargeError, UnsatisfiableError, escape_controls, nearest
+from .errors import (
+    Error,
+    Location,
+    NoAnswerError,
+    TooLargeError,
+    UnsatisfiableError,
+    escape_controls,
+    nearest,
+)
 from .evidence import Evidence
 from .explaining.conflict import ConflictError, Culprit
 from .explaining.reasons import Explanation, Reason, explain, local_reasons

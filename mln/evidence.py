@@ -87,6 +87,11 @@ class Evidence:
             facts = Facts(rows, truth, self._checked(predicate, facts, values), file, lines)
         self.facts.setdefault(predicate, []).append(facts)
 
+    def constants(self, predicate: str, position: int) -> set[str]:
+        """Those that the facts of a predicate have as this argument."""
+        names, batches = list(self.numbers), self.facts.get(predicate, [])
+        return {names[number] for facts in batches for number in facts.rows[:, position].tolist()}
+
     def copy(self) -> "Evidence":
         other = Evidence(self.program)
         other.numbers, other.open = dict(self.numbers), set(self.open)

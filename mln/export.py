@@ -13,7 +13,9 @@ from mln.solving.linear import linear_program
 from mln.solving.presolve import prune
 
 
-def write_ilp(network: Network, path: PathLike, *, time_limit: Deadline | float | None = None) -> None:
+def write_ilp(
+    network: Network, path: PathLike, *, time_limit: Deadline | float | None = None
+) -> None:
     """Write an `.lp` or `.mps` file whose optimum is the least cost. Ground with `lazy=False`.
 
     The column of an atom is named after it, as far as those formats allow: `x3_Smokes_Anna`.

@@ -36,7 +36,9 @@ class Problem:
     @classmethod
     def free(cls, sizes: Ints, circuit: Circuit, kind: DTypeLike = float) -> "Problem":
         """The problem in which nothing costs anything yet."""
-        return cls(sizes, np.zeros(circuit.inputs, kind), circuit, np.zeros((len(circuit), 2), kind))
+        return cls(
+            sizes, np.zeros(circuit.inputs, kind), circuit, np.zeros((len(circuit), 2), kind)
+        )
 
     @cached_property
     def starts(self) -> Ints:

@@ -17,8 +17,8 @@ from sklearn.multiclass import OneVsRestClassifier
 import mln
 from temporal import dates, relations, tasks
 from temporal.document import Document, Link, Timex
-from temporal.evidence import Scores, label_by_scores
 from temporal.facts import FACTS, VALUES, Analysis
+from temporal.scores import Scores, label_by_scores
 
 Setting = Literal["features", "concatenation", "addition", "subtraction", "S1", "S2"]
 

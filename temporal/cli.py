@@ -66,9 +66,8 @@ def train(arguments: argparse.Namespace) -> None:
         temporal.load_formulas(arguments.formulas),
         list(map(temporal.read, arguments.inputs + arguments.dev)),
     )
-    sources = [Path(arguments.formulas).parent / name for name in program.sources]
     mln.check_output(
-        arguments.output, [*sources, *(file for corpus in corpora for file in corpus.files)]
+        arguments.output, [*program.files, *(file for corpus in corpora for file in corpus.files)]
     )
     if Path(arguments.output).is_dir():
         raise mln.Error(f"a model is one file, but {arguments.output} is a folder")
@@ -119,7 +118,7 @@ def explain(arguments: argparse.Namespace) -> None:
 
 def weights(arguments: argparse.Namespace) -> None:
     model = temporal.load_model(arguments.model)
-    sys.stdout.writelines(f"// {line}\n" for line in model.note.splitlines())
+    sys.stdout.writelines(f"// {mln.escape_controls(line)}\n" for line in model.note.splitlines())
     sys.stdout.write(mln.dumps(model.program))
 
 

@@ -1,17 +1,22 @@
 """The spaCy component: `nlp.add_pipe("tlink")`. spaCy finds it by its entry point."""
 
-from collections.abc import Callable
+import tempfile
+from collections.abc import Callable, Iterable
+from pathlib import Path
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+import mln
 from temporal.document import Mention
+from temporal.model import Model
 from temporal.reports.data import from_data, to_data
-from temporal.storage import load_model
+from temporal.storage import SHIPPED, load_model, save_model
 from temporal.text.pipeline import annotate, checked_date
 from temporal.timeline import Timeline
 
 _KEY = "tlink"
+_FILE = "links.model"  # in a saved pipeline
 
 
 @Language.factory("tlink", default_config={"model": "dense", "date": None}, assigns=["doc.spans"])
@@ -26,12 +31,46 @@ class Component:
     """
 
     def __init__(self, model: str, date: str | None) -> None:
-        self.model, self.date = load_model(model), date
+        self.name, self.date = model, date
+        # A saved pipeline names a file that may be gone, and brings its own copy a moment later.
+        self._model = load_model(model) if model in SHIPPED or Path(model).is_file() else None
         _register()
+
+    @property
+    def model(self) -> Model:
+        if self._model is None:
+            self._model = load_model(self.name)
+        return self._model
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        """The model's file, unless it is a shipped one."""
+        if self.name in SHIPPED:
+            return b""
+        with tempfile.TemporaryDirectory() as folder:
+            save_model(self.model, Path(folder, _FILE))
+            return Path(folder, _FILE).read_bytes()
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Component":
+        if data:
+            with tempfile.TemporaryDirectory() as folder:
+                Path(folder, _FILE).write_bytes(data)
+                self.from_disk(folder)
+        return self
+
+    def to_disk(self, path: mln.PathLike, *, exclude: Iterable[str] = ()) -> None:
+        if self.name not in SHIPPED:
+            Path(path).mkdir(exist_ok=True)
+            save_model(self.model, Path(path, _FILE))
+
+    def from_disk(self, path: mln.PathLike, *, exclude: Iterable[str] = ()) -> "Component":
+        if self.name not in SHIPPED and Path(path, _FILE).is_file():
+            self._model = load_model(Path(path, _FILE))
+        return self
 
     def __call__(self, doc: Doc) -> Doc:
         _register()
-        timeline = annotate(doc.text, doc._.dct or self.date, model=self.model)
+        date = doc._.dct or self.date
+        timeline = annotate(doc.text, date, model=self.model, sentences=_sentences(doc))
         document = timeline.document
         groups: dict[str, list[tuple[Mention, str, str]]] = {
             "events": [(event, event.cls, "") for event in document.events],
@@ -49,8 +88,18 @@ class Component:
         return doc
 
 
+def _sentences(doc: Doc) -> list[list[tuple[int, int]]] | None:
+    """The Doc's own sentences and tokens, if it has been given sentences."""
+    if not doc.has_annotation("SENT_START"):
+        return None
+    words = ([token for token in sentence if not token.is_space] for sentence in doc.sents)
+    return [[(word.idx, word.idx + len(word)) for word in some] for some in words if some]
+
+
 def _timeline(doc: Doc) -> Timeline | None:
-    return from_data(doc.user_data[_KEY]) if _KEY in doc.user_data else None
+    """A Doc that was cut from another may have that one's data, whose offsets do not fit it."""
+    data = doc.user_data.get(_KEY)
+    return from_data(data) if data and data["text"] == doc.text else None
 
 
 def _register() -> None:

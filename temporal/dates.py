@@ -135,15 +135,24 @@ def _reference_order(reference: str, other: str, date: str | None) -> str | None
     return "BEFORE" if own < side else "AFTER"
 
 
+class _WholeYears(parser.parserinfo):
+    """dateutil would move any year below 100 to within fifty years of today's clock."""
+
+    def convertyear(self, year: int, century_specified: bool = False) -> int:
+        return year
+
+
 def parse_date(spelling: str) -> str | None:
     """A document's date as a TIMEX3 value. None unless it is whole and reads one way."""
-    year = re.search(r"\d{4}", spelling)  # a shorter one would be placed by today's clock
+    year = re.search(r"\d{4}", spelling)
     if year is None or len(spelling) > 80:
         return None
     orders = (False,) if not spelling[: year.start()].strip() else (False, True)
     try:
         readings = [
-            parser.parse(spelling, default=default, dayfirst=day_first, ignoretz=True)
+            parser.parse(
+                spelling, _WholeYears(), default=default, dayfirst=day_first, ignoretz=True
+            )
             for default in (datetime(2000, 1, 1), datetime(2004, 3, 2, 1, 1, 1))
             for day_first in orders
         ]
@@ -152,6 +161,8 @@ def parse_date(spelling: str) -> str | None:
     first, last = readings[0], readings[-1]
     if len({reading.date() for reading in readings}) > 1:
         return None
+    if not re.search(rf"(?<!\d){first.year:04}(\d{{4}}(\d\d){{0,3}})?(?!\d)", spelling):
+        return None  # those four digits were not the year, as in 130322
     if first.hour != last.hour:  # the defaults show through where the spelling is silent
         return first.date().isoformat()
     return first.isoformat(timespec="seconds" if first.second == last.second else "minutes")

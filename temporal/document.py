@@ -68,6 +68,8 @@ class Document:
     date_id: str = "t0"
 
     def __post_init__(self) -> None:
+        if not isinstance(self.text, str):
+            raise mln.Error(f"{self.name}: a text is a string, not {self.text!r:.40}")
         mentions = self.mentions
         for mention in self.marked:
             if mentions[mention.id] is not mention:

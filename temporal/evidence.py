@@ -1,7 +1,7 @@
 """A document as the engine's evidence: its questions, and the facts that a program uses."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -9,34 +9,10 @@ import mln
 from temporal import relations, resources, tasks
 from temporal.document import Document, Link
 from temporal.facts import FACTS, VALUES, Analysis
+from temporal.scores import Scores, checked, completed, scores_of
 from temporal.tasks import Question
 
 FORMULAS = ("local", "sentence", "document", "dense", "matres")
-
-# For a link's (source, target): a number for each label, such as its log-probability.
-Scores = Mapping[tuple[str, str], Mapping[str, float]]
-
-
-def label_by_scores(document: Document, scores: Scores) -> Document:
-    """Each link with its highest-scoring label, whatever the others have; VAGUE if unscored."""
-    rows = (_scores_of(scores, link.source, link.target) for link in document.links)
-    labels = (max(row, key=row.__getitem__, default=relations.VAGUE) for row in rows)
-    return replace(
-        document,
-        links=[
-            replace(link, relation=label)
-            for link, label in zip(document.links, labels, strict=True)
-        ],
-    )
-
-
-def _scores_of(scores: Scores, source: str, target: str) -> Mapping[str, float]:
-    if (source, target) in scores:
-        return scores[source, target]
-    return {
-        relations.converse(label): score
-        for label, score in scores.get((target, source), {}).items()
-    }
 
 
 def shipped_formulas(name: str) -> mln.Program:
@@ -121,7 +97,7 @@ class Reader:
             values = VALUES[name](analysis)
             evidence.add(name, values, values=list(values.values()))
         if scores:
-            self._add_scores(evidence, analysis.pairs, scores)
+            self._add_scores(evidence, analysis, scores)
         return Reading(document, evidence, questions)
 
     def answered(
@@ -147,18 +123,13 @@ class Reader:
             )
         return evidence
 
-    def _add_scores(
-        self, evidence: mln.Evidence, pairs: Iterable[tuple[str, str]], scores: Scores
-    ) -> None:
+    def _add_scores(self, evidence: mln.Evidence, analysis: Analysis, scores: Scores) -> None:
         if "score" not in self.used:
             raise mln.Error("there are scores, but no formula is scaled by score(a, b, r)")
-        for label in {label for row in scores.values() for label in row} - set(self.all_labels):
-            raise mln.Error(
-                f"there are scores for {label}, but the labels are {', '.join(self.all_labels)}"
-            )
+        by_pair = checked(scores, analysis.document)
         values = {
             (a, b, label): score
-            for a, b in pairs
-            for label, score in _scores_of(scores, a, b).items()
+            for a, b in analysis.pairs
+            for label, score in completed(scores_of(by_pair, a, b), self.all_labels).items()
         }
         evidence.add("score", values, values=list(values.values()))

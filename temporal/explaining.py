@@ -6,8 +6,8 @@ import mln
 from temporal import points, relations
 from temporal.consistency import Given, describe
 from temporal.document import Document, Link
-from temporal.evidence import Scores
 from temporal.model import Model
+from temporal.scores import Scores
 
 
 @dataclass(frozen=True)

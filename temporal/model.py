@@ -12,8 +12,10 @@ from temporal import relations
 from temporal.consistency import Given
 from temporal.cuts import TimelineConstraints
 from temporal.document import Document, Link
-from temporal.evidence import Reader, Reading, Scores
+from temporal.evidence import Reader, Reading
 from temporal.facts import Analysis
+from temporal.neural import Pin
+from temporal.scores import Scores
 from temporal.tasks import Question
 
 log = logging.getLogger("temporal")
@@ -33,8 +35,10 @@ def require_neural() -> None:
 class TunedEncoder:
     """A pretrained encoder's name, with our adapters. The encoder is loaded on first use."""
 
-    def __init__(self, base: str, adapters: bytes, labels: tuple[str, ...]) -> None:
-        self.base, self.adapters, self.labels = base, adapters, labels
+    def __init__(
+        self, base: str, adapters: bytes, labels: tuple[str, ...], pin: Pin | None = None
+    ) -> None:
+        self.base, self.adapters, self.labels, self.pin = base, adapters, labels, pin
         self._scores: Callable[[Document], Scores] | None = None
         self._lock = threading.Lock()
 
@@ -44,15 +48,15 @@ class TunedEncoder:
                 require_neural()
                 from temporal.neural.encoder import Encoder  # noqa: PLC0415
 
-                self._scores = Encoder(self.base, self.labels, self.adapters).scores
+                self._scores = Encoder(self.base, self.labels, self.adapters, self.pin).scores
             return self._scores
 
     def scores(self, document: Document) -> Scores:
         return self.load()(document)
 
-    def __reduce__(self) -> tuple[type, tuple[str, bytes, tuple[str, ...]]]:
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         """Another process, such as one of `nlp.pipe`'s, loads the encoder for itself."""
-        return TunedEncoder, (self.base, self.adapters, self.labels)
+        return TunedEncoder, (self.base, self.adapters, self.labels, self.pin)
 
 
 @dataclass(frozen=True, eq=False)

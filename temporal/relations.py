@@ -34,9 +34,7 @@ def _orders(statement: str) -> list[Order]:
 
 MEANINGS: dict[str, tuple[Order, ...]] = {
     label: tuple(order for statement in statements for order in _orders(statement))
-    for label, statements in tomllib.loads(
-        mln.read_text(FORMULAS / "relations.toml")
-    ).items()
+    for label, statements in tomllib.loads(mln.read_text(FORMULAS / "relations.toml")).items()
 }
 _BY_SPELLING = {label.replace("-", "_"): label for label in (*MEANINGS, *UNDECIDED)}
 

@@ -4,4 +4,6 @@ from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
 # Installing puts them inside the package. In a checkout, they stand beside it.
-FORMULAS = _PACKAGE / "formulas" if (_PACKAGE / "formulas").is_dir() else _PACKAGE.parent / "formulas"
+FORMULAS = (
+    _PACKAGE / "formulas" if (_PACKAGE / "formulas").is_dir() else _PACKAGE.parent / "formulas"
+)

@@ -1,6 +1,7 @@
 """Model files: a zip of JSON and safetensors, with a format version and nothing that runs."""
 
 import json
+import math
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -15,11 +16,20 @@ import numpy as np
 import mln
 from temporal.evidence import Reader
 from temporal.model import Model, TunedEncoder
+from temporal.neural import Pin
 
 FORMAT_VERSION = 1
 MAX_BYTES = 1_000_000_000  # unpacked
 SHIPPED = ("document", "dense", "accurate")
 _ADAPTERS = "adapters.safetensors"
+# The first models did not record their encoder's weights. These are what its name then stood for.
+_FORMAT_1_PINS = dict.fromkeys(
+    ("FacebookAI/roberta-base", "roberta-base"),
+    Pin(
+        "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+        "a680f15fe356051f6fb9288e6c7c484ef15740e12fe902c17020588dba049ed4",
+    ),
+)
 
 
 def shipped(name: str) -> Path:
@@ -34,7 +44,7 @@ def model_path(model: mln.PathLike) -> Path:
 
 def save_model(model: Model, path: mln.PathLike) -> None:
     pipeline = model.pipeline
-    fields = {
+    fields: dict[str, Any] = {
         "note": model.note,
         "spacy": str(Path(pipeline).resolve())
         if pipeline and Path(pipeline).is_dir()
@@ -42,6 +52,8 @@ def save_model(model: Model, path: mln.PathLike) -> None:
         "encoder": model.encoder and model.encoder.base,
         "calibration": model.calibration,
     }
+    if model.encoder and model.encoder.pin:
+        fields["encoder_pin"] = model.encoder.pin
     write(
         path,
         "links",
@@ -58,9 +70,13 @@ def load_model(model: mln.PathLike) -> Model:
     with opened(model_path(model), "links") as (program, fields, archive):
         labels, encoder, calibration = Reader(program).all_labels, None, None
         if fields["encoder"]:
-            encoder = TunedEncoder(str(fields["encoder"]), archive.read(_ADAPTERS), labels)
+            base, pin = str(fields["encoder"]), fields.get("encoder_pin")
+            pin = Pin(*map(str, pin)) if pin else _FORMAT_1_PINS.get(base)
+            encoder = TunedEncoder(base, archive.read(_ADAPTERS), labels, pin)
         if fields["calibration"]:
             slope, intercept = map(float, fields["calibration"])
+            if not (math.isfinite(slope) and math.isfinite(intercept)):
+                raise ValueError("its calibration is not a number")
             calibration = slope, intercept
         return Model(
             program,
@@ -125,6 +141,8 @@ def opened(
                 )
             if fields["kind"] != kind:
                 raise mln.Error(f"it is a model of {fields['kind']}, not of {kind}")
+            if not all(isinstance(part, str) for source in fields["formulas"] for part in source):
+                raise TypeError("its formulas are not text")
             name, text = fields["formulas"][0]
             program = mln.parse(text, name, includes=dict(fields["formulas"]))
             yield (
@@ -136,6 +154,7 @@ def opened(
         raise mln.Error(f"cannot use the model {path}: {error}") from None
     except (
         zipfile.BadZipFile,
+        ArithmeticError,
         zlib.error,
         EOFError,
         LookupError,

@@ -36,12 +36,18 @@ def load_pipeline(name: str | None) -> "Language":
         ) from None
 
 
-def sentences(text: str) -> list[list[Span]]:
-    """Each sentence's tokens. A line break ends a sentence unless it looks like wrapping."""
+def check_text(text: object) -> None:
+    if not isinstance(text, str):
+        raise mln.Error(f"a text is a string, not {text!r:.40}")
     if len(text) > MAX_CHARACTERS:
         raise mln.TooLargeError(
             f"the text has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}"
         )
+
+
+def sentences(text: str) -> list[list[Span]]:
+    """Each sentence's tokens. A line break ends a sentence unless it looks like wrapping."""
+    check_text(text)
     # The tokenizer takes quadratic time over a long run of signs, so that is read as one word.
     plain = re.sub(
         rf"\S{{{_LONGEST_WORD},}}", lambda run: "x" * len(run[0]), _SEPARATORS.sub(" ", text)

@@ -3,7 +3,7 @@
 import logging
 import math
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,9 +13,11 @@ from tqdm import tqdm
 import mln
 from temporal import relations, storage
 from temporal.document import Document
-from temporal.evidence import Reader, Scores, load_formulas
+from temporal.evidence import Reader, load_formulas
 from temporal.facts import KNOWN_FACTS, Analysis
+from temporal.idle import warn_of_idle_formulas
 from temporal.model import Model, TunedEncoder, require_neural
+from temporal.scores import Scores
 
 log = logging.getLogger("temporal")
 
@@ -49,14 +51,18 @@ def train(
     )
     if scores is not None and development:
         raise mln.Error("development documents have no scores; use calibrate() with theirs")
+    if scores is not None and (isinstance(scores, Mapping) or len(scores) != len(documents)):
+        raise mln.Error(f"give a list of scores, one for each of the {len(documents)} documents")
+    answered = worlds(reader, documents, scores, seed=seed)
     program = fit(
         reader,
-        worlds(reader, documents, scores, seed=seed),
+        answered,
         rate=rate or default_rate(documents, scored=scores is not None),
         epochs=epochs or (_EPOCHS_WITH_COPIES if reader.used & KNOWN_FACTS else EPOCHS),
         seed=seed,
         development=worlds(reader, development),
     )
+    warn_of_idle_formulas(program, answered)
     model = Model(program, spacy)
     return (
         replace(model, calibration=calibrate((model, d, None) for d in development))
@@ -141,6 +147,7 @@ def train_with_encoder(
             str(Path(encoder).resolve()) if Path(encoder).is_dir() else encoder,
             tuned.adapters(),
             model.labels,
+            tuned.pin,
         ),
         calibration=calibrate((model, *pair) for pair in zip(development, scores, strict=True)),
     )

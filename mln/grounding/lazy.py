@@ -95,13 +95,17 @@ class Relaxation:
         self.problem = problem.charge(charged, np.concatenate(costs), builder.build())
         return True
 
-    def _hard(self, formula: Formula, rows: Bindings, evaluator: Evaluator, hard: list[HardFormulas]) -> Ints:
+    def _hard(
+        self, formula: Formula, rows: Bindings, evaluator: Evaluator, hard: list[HardFormulas]
+    ) -> Ints:
         literals = evaluator.violations(formula.body, rows)
         row, way = (literals >= 0 if self.forgive else literals != FALSE).nonzero()
         hard.append(HardFormulas(formula, rows[row], literals[row, way]))
         return literals[row, way]
 
-    def _soft(self, formula: Formula, rows: Bindings, evaluator: Evaluator, added: dict[Formula, Ints]) -> Ints:
+    def _soft(
+        self, formula: Formula, rows: Bindings, evaluator: Evaluator, added: dict[Formula, Ints]
+    ) -> Ints:
         """A soft grounding may stay violated, and must not be charged twice."""
         atoms = self.network.atoms
         keys = row_keys(rows.matrix([Variable(name) for name in formula.types], atoms), atoms.radix)

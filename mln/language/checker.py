@@ -137,7 +137,15 @@ class _Checker:
             name: self.label_types[types[name]] for name in self.label_variables(whole, types)
         }
         formula = Formula(
-            body, sentence.at, sentence.hard, sentence.weight, sentence.scale, types, plus, labels, sentence.listed
+            body,
+            sentence.at,
+            sentence.hard,
+            sentence.weight,
+            sentence.scale,
+            types,
+            plus,
+            labels,
+            sentence.listed,
         )
         if formula.width > MAX_LABEL_COMBINATIONS:
             cause = f"this formula has {formula.width:,} combinations of + labels"

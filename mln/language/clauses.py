@@ -49,7 +49,9 @@ def _parts(
         yield Sentence(formula.body, formula.at, hard=True)
         return
     # A clause must know which weight is its own, even if the `+` was written in another.
-    keyed = {name: logic.Variable(name, plus=True) for name in (lines[0].constants if lines else ())}
+    keyed = {
+        name: logic.Variable(name, plus=True) for name in (lines[0].constants if lines else ())
+    }
     whole = logic.substitute(formula.body, keyed)
     clauses = _Normaliser(formula, constants, itertools.count(1)).clauses(whole, True)
     bodies = [_join("v", clause) for clause in clauses if len(clause) > 1]

@@ -81,6 +81,16 @@ class Formula:
         """The names of all that it uses."""
         return {atom.predicate for atom in (*logic.atoms_in(self.body), self.scale) if atom}
 
+    @property
+    def constants(self) -> list[tuple[str, int, str]]:
+        """Each constant in its atoms, after its predicate and its position there."""
+        return [
+            (atom.predicate, position, term.name)
+            for atom in logic.atoms_in(self.body)
+            for position, term in enumerate(atom.terms)
+            if isinstance(term, logic.Constant)
+        ]
+
     def label_combinations(self) -> Iterator[tuple[str, ...]]:
         return itertools.product(*(self.label_domains[name] for name in self.labels))
 

@@ -7,22 +7,43 @@ import numpy as np
 from mln.arrays import Floats, Ints, sum_by
 from mln.learning.example import Example
 
-# How far to move along a difference of features, given the weights and the loss.
-Step = Callable[[Floats, Ints, Floats, int, float], float]
+_MARGIN = 1.0  # for each wrong variable
+
+# The update to each listed place, from the weights, a difference of features, the loss and the rate.
+Step = Callable[[Floats, Ints, Floats, int, float], Floats]
 
 
-def perceptron(_weights: Floats, _places: Ints, _amounts: Floats, _loss: int, rate: float) -> float:
-    return rate
+class Perceptron:
+    """Each formula's step is scaled down until it moves no grounding's cost by more than the margin.
+
+    One wrong world can break a formula over triples thousands of times, and another formula once.
+    At one rate for both, the first would swing too far to ever come back.
+    """
+
+    def __init__(self, formula_of: Ints, value_sizes: Floats) -> None:
+        """`formula_of` is by place. `value_sizes` is by formula: what multiplies its weights."""
+        self.formula_of, self.value_sizes = formula_of, value_sizes
+        self._sums = np.zeros(len(formula_of))
+
+    def __call__(
+        self, _weights: Floats, places: Ints, amounts: Floats, _loss: int, rate: float
+    ) -> Floats:
+        np.add.at(self._sums, places, amounts)  # a place may be listed several times
+        moves = rate * abs(self._sums[places])
+        self._sums[places] = 0
+        formulas, largest = self.formula_of[places], np.zeros(len(self.value_sizes))
+        np.maximum.at(largest, formulas, moves)
+        excess = np.maximum(largest * self.value_sizes / _MARGIN, 1)
+        return amounts * (rate / excess[formulas])
 
 
-def mira(weights: Floats, places: Ints, amounts: Floats, loss: int, rate: float) -> float:
+def mira(weights: Floats, places: Ints, amounts: Floats, loss: int, rate: float) -> Floats:
     """The shortest step that makes the guess cost `loss` more than the gold, but `rate` at most."""
     distinct, place_of = np.unique(places, return_inverse=True)
     direction = sum_by(place_of, amounts, len(distinct))
     length = float(direction @ direction)
-    return (
-        min(rate, max(0.0, loss - float(weights[distinct] @ direction)) / length) if length else 0.0
-    )
+    shortfall = max(0.0, loss - float(weights[distinct] @ direction))
+    return amounts * (min(rate, shortfall / length) if length else 0.0)
 
 
 def epochs(
@@ -38,7 +59,7 @@ def epochs(
             gold, guess = example.rivals(weights)
             if loss := example.loss(guess):
                 places, amounts = example.difference(guess, gold)
-                update = amounts * step(weights, places, amounts, loss, rate)
+                update = step(weights, places, amounts, loss, rate)
                 np.add.at(weights, places, update)
                 np.add.at(lag, places, seen * update)
             seen, total_loss = seen + 1, total_loss + loss

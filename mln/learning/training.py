@@ -42,8 +42,8 @@ def learn(
 ) -> Program:
     """The program with weights learned from worlds that hold both the evidence and the answer.
 
-    Written weights are where learning starts. `rate` is the perceptron's step and the cap on
-    MIRA's, against a margin of 1 for each wrong variable; `l2` is pseudo-likelihood's penalty.
+    Written weights are where learning starts. `rate` caps the step of the perceptron and
+    of MIRA, against a margin of 1 for each wrong variable; `l2` is pseudo-likelihood's penalty.
     By default there are 10 epochs, or enough for 100 steps. Accuracy on the `development` worlds
     is only logged: it chooses nothing.
     """
@@ -80,7 +80,7 @@ def learn(
         log.info("converged%s", _accuracy(held_out, weights))
     else:
         epochs = epochs or max(_MIN_EPOCHS, math.ceil(_MIN_STEPS / len(examples)))
-        step = online.mira if method == "mira" else online.perceptron
+        step = online.mira if method == "mira" else _perceptron(program, index, examples)
         passes = itertools.islice(online.epochs(examples, weights, step, rate, seed), epochs)
         for epoch, (weights, loss) in enumerate(passes, 1):
             if epoch % math.ceil(epochs / 20) == 0 or epoch == epochs:
@@ -95,6 +95,21 @@ def learn(
         closed_world=False,
         idle=idle,
     )
+
+
+def _perceptron(
+    program: Program, index: FeatureIndex, examples: Sequence[Example]
+) -> online.Perceptron:
+    formula_of, value_sizes = np.zeros(index.size, np.int64), np.ones(len(program.formulas))
+    for number, formula in enumerate(program.formulas):
+        blocks = index.formulas[number]
+        starts = np.fromiter(blocks.starts.values(), np.int64)
+        formula_of[starts[:, None] + np.arange(formula.width * blocks.dimension)] = number
+        if formula.scale:
+            given = (e.network.atoms.values.get(formula.scale.predicate) for e in examples)
+            sizes = [abs(values).mean() for values in given if values is not None]
+            value_sizes[number] = max(np.mean(sizes), 1) if sizes else 1
+    return online.Perceptron(formula_of, value_sizes)
 
 
 def _constants(

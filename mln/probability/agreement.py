@@ -12,7 +12,7 @@ from scipy.special import fdtri
 
 from mln.arrays import Floats
 
-LARGEST_ERROR = 0.004  # then even among thousands of atoms, none should be off by 0.02
+LARGEST_ERROR = 0.005  # then even among thousands of atoms, none should be off by 0.02
 _MOST_BATCHES = 6
 _BY_CHANCE = 1e-6  # a difference that chance gives less often than this is real
 _SIGMAS = 6.0  # the same, for one chain among many

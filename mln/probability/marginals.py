@@ -185,5 +185,7 @@ def _by_atom(atoms: AtomTable, by_slot: Floats, given: float) -> ByAtom:
     for name in atoms.hidden:
         rows = atoms.rows(name, lambda literals: np.ones(len(literals), bool))
         numbers = by_literal[atoms.possible[name].numbers[:-1] >> 1].tolist()
-        result.update((GroundAtom(name, row), n) for row, n in sorted(zip(rows, numbers, strict=True)))
+        result.update(
+            (GroundAtom(name, row), n) for row, n in sorted(zip(rows, numbers, strict=True))
+        )
     return result

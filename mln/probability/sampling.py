@@ -17,11 +17,10 @@ from mln.arrays import Floats, Ints
 from mln.costs import finite_part
 from mln.deadline import Deadline
 from mln.errors import NoAnswerError
-from mln.probability import starts, sweeps
+from mln.probability import graph, starts, sweeps
 from mln.probability.agreement import LARGEST_ERROR, Batches, Verdict
 from mln.probability.sweeps import FORBIDDING, Ladder
 from mln.problem import Problem
-from mln.solving.moves import state_of
 
 _CHAINS = 24, 128  # the fewest and the most
 _SWEEP_WORK = 1_000_000  # between those numbers of chains, the literals in a sweep of them all
@@ -30,7 +29,7 @@ _FIRST_BATCH = 16  # sweeps
 _COOLING = 24  # sweeps, for the slowest start
 _MENDING = 20  # further sweeps, for a start to keep the hard formulas
 _STALLED = 6, 0.75  # chains are stuck if so many batches leave the error above this share of itself
-_CLUSTER_WORK = 30  # what a variable with strong ties adds to a sweep, in literals visited
+_CLUSTER_WORK = 20  # what a variable with strong ties adds to a sweep, in literals visited
 _CALL_WORK = 2e7  # literals visited between two looks at the clock
 _FIRST_RUNGS, _MOST_RUNGS = 24, 400
 _TUNING = 16, 32, 64, 128, 256  # rounds, after each of which the rungs are spaced anew
@@ -51,11 +50,11 @@ class Sampler:
         self.starts = list(starts.far_apart(problem, deadline))
         self.best = min([*self.starts, feasible], key=problem.cost)
         self.problem = _hardened(problem, problem.cost(self.best))
-        self.state, _ = state_of(self.problem, self.best)
-        self.ties = sweeps.ties_of(self.problem)
+        self.state, self.pairs, self.ties = graph.laid_out(self.problem, self.best)
         self.path = _Path(self.problem)
         tied = np.count_nonzero(np.diff(self.ties.starts)[: len(feasible)])
-        self.sweep_work = self.problem.size + _CLUSTER_WORK * int(tied)
+        visited = len(self.state.readers) + 2 * len(self.state.tables) + len(self.pairs.costs) // 20
+        self.sweep_work = visited // 2 + 2 * len(self.problem.unary) + _CLUSTER_WORK * int(tied)
         self.work = 0  # literals visited
         self.trouble = "there were too few samples to judge by"
 
@@ -116,7 +115,7 @@ class Sampler:
         for done in range(0, rounds, at_once):
             self.deadline.check(f"sampling: {self.trouble}")
             some, seed = min(at_once, rounds - done), int(self.random.integers(2**32))
-            arrivals += sweeps.climb(self.state, self.ties, ladder, some, totals, seed)
+            arrivals += sweeps.climb(self.state, self.pairs, self.ties, ladder, some, totals, seed)
         self.work += rounds * len(ladder.worlds) * self.sweep_work
         return arrivals
 
@@ -179,7 +178,9 @@ class _Path:
         costs = np.concatenate([problem.unary, problem.gate_costs.ravel(), *tables])
         soft = finite_part(costs)
         if soft.max() > _LARGEST_COST:
-            raise NoAnswerError("weights this large, which contradict each other, cannot be sampled")
+            raise NoAnswerError(
+                "weights this large, which contradict each other, cannot be sampled"
+            )
         self.penalty = 2 * max(1.0, float(np.quantile(soft[soft > 0], 0.9)) if soft.any() else 0)
         self.first, self.last, harshest = 0.0, 1.0, soft.max()
         if hard := int(np.isinf(costs).sum()):
@@ -198,7 +199,9 @@ class _Path:
 def _hardened(problem: Problem, known_cost: float) -> Problem:
     """With an infinite cost for each that makes all its worlds together negligible."""
     limit = known_cost + np.log(problem.sizes).sum() + _NEGLIGIBLE
-    unary, gate_costs = (np.where(c > limit, np.inf, c) for c in (problem.unary, problem.gate_costs))
+    unary, gate_costs = (
+        np.where(c > limit, np.inf, c) for c in (problem.unary, problem.gate_costs)
+    )
     tables = [replace(batch, costs=np.minimum(batch.costs, limit)) for batch in problem.tables]
     return replace(problem, unary=unary, gate_costs=gate_costs, tables=tables)
 

@@ -1,10 +1,11 @@
 """The sampler's moves, in compiled code. Each keeps its rung's distribution exactly.
 
 A ladder has one world on each rung. A rung multiplies the soft costs by its `coldness`, and charges
-its `penalty` for each broken hard formula. The last rung is the true distribution. There are three
+its `penalty` for each broken hard formula. The last rung is the true distribution. There are four
 kinds of move:
 
 - one variable draws a new value, given all the others;
+- a true atom hands its truth on along strong formulas, as "at most one" calls for;
 - variables that strong formulas tie together, or else all, turn their values by the same step;
 - two neighbouring rungs swap their worlds.
 """
@@ -14,25 +15,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mln.arrays import Floats, Ints, offsets
-from mln.problem import Problem
-from mln.solving.moves import State, change, compiled, inlined
+from mln.arrays import Floats, Ints
+from mln.probability.graph import Couplings, Ties
+from mln.solving.moves import State, change, compiled, inlined, spliced
 
 FORBIDDING = 1e100  # a penalty that no gain can pay
-_STRONG = 2.5  # a cost that one variable alone seldom gets past
-_TIED_SHARE = 0.5  # of the tied variables, that start a cluster in one sweep
+_FALSE, _TRUE = np.int64(0), np.int64(1)  # for a plain 0 or 1, Numba would compile `change` again
+_CLUSTERS = 2.0, 8  # a variable with n ties starts a cluster in 2 sweeps out of 8 + n
+_TAIL = 0.6  # the larger, the more clusters are large
 _ALL_SHARE = 0.1  # of the sweeps, in which all variables turn
 
-
-class Ties(NamedTuple):
-    """A graph of the variables, then the gates and tables, with only the strong ones' edges."""
-
-    starts: Ints
-    neighbours: Ints
-    queue: Ints  # these three are room for a search
-    seen: Ints
-    cluster: Ints
-    odds: Floats  # room for one variable's values
+Heat = tuple[float, float]  # a rung's coldness and its penalty
 
 
 class Ladder(NamedTuple):
@@ -45,30 +38,16 @@ class Ladder(NamedTuple):
     refusals: Floats  # for each rung but the last: the sum of its chances not to swap with the next
 
 
-def ties_of(problem: Problem) -> Ties:
-    circuit, count = problem.circuit, len(problem.sizes)
-    is_strong = circuit.inner | (problem.gate_costs.max(axis=1, initial=0) >= _STRONG)
-    kept = is_strong[circuit.gate_of]
-    tails, heads = [problem.vertex_of[circuit.literals[kept] >> 1]], [count + circuit.gate_of[kept]]
-    vertices = count + len(circuit)
-    for tables in problem.tables:
-        scopes = tables.scopes[tables.costs.reshape(len(tables.scopes), -1).max(axis=1) >= _STRONG]
-        tails.append(scopes.ravel())
-        heads.append(vertices + np.arange(len(scopes)).repeat(scopes.shape[1]))
-        vertices += len(scopes)
-    one, other = np.concatenate(tails + heads), np.concatenate(heads + tails)
-    return Ties(
-        starts=offsets(np.bincount(one, minlength=vertices)),
-        neighbours=other[one.argsort(kind="stable")],
-        queue=np.zeros(vertices, np.int64),
-        seen=np.zeros(vertices, np.int64),
-        cluster=np.zeros(count, np.int64),
-        odds=np.zeros(problem.sizes.max()),
-    )
-
-
 @compiled
-def climb(state: State, ties: Ties, ladder: Ladder, rounds: int, totals: Floats, seed: int) -> int:
+def climb(
+    state: State,
+    pairs: Couplings,
+    ties: Ties,
+    ladder: Ladder,
+    rounds: int,
+    totals: Floats,
+    seed: int,
+) -> int:
     """Sweep every rung and offer swaps, so many times. Returns how many fresh worlds came down.
 
     `totals` gains each slot's probability given the other variables, and then the cost, on the last
@@ -78,7 +57,7 @@ def climb(state: State, ties: Ties, ladder: Ladder, rounds: int, totals: Floats,
     last, arrivals = len(ladder.worlds) - 1, 0
     for number in range(rounds):
         for rung in range(last + 1):
-            _sweep(state, ties, ladder, rung, totals)
+            _sweep(state, pairs, ties, ladder, rung, totals)
         totals[-1] += ladder.costs[last]
         ladder.is_fresh[0] = True
         # Taking even and odd pairs in turn carries a world along the ladder, with no random walk.
@@ -92,32 +71,57 @@ def climb(state: State, ties: Ties, ladder: Ladder, rounds: int, totals: Floats,
     return arrivals
 
 
-@inlined
-def _sweep(state: State, ties: Ties, ladder: Ladder, rung: int, totals: Floats) -> None:
-    world, coldness, penalty = ladder.worlds[rung], ladder.coldness[rung], ladder.penalty[rung]
+@spliced
+def _sweep(
+    state: State, pairs: Couplings, ties: Ties, ladder: Ladder, rung: int, totals: Floats
+) -> None:
+    world, heat = ladder.worlds[rung], (ladder.coldness[rung], ladder.penalty[rung])
     for variable in range(len(world)):
         if state.values[variable] != world[variable]:
-            change(state, variable, world[variable])
+            _commit(state, pairs, variable, world[variable])
     for variable in range(len(world)):
-        _redraw(state, variable, coldness, penalty, ties.odds)
+        _redraw(state, pairs, variable, heat, ties.odds)
         if rung == len(ladder.worlds) - 1:
             for value in range(state.sizes[variable]):
                 totals[state.starts[variable] + value] += ties.odds[value]
-        if ties.starts[variable] < ties.starts[variable + 1] and _draw() < _TIED_SHARE:
-            _turn(state, ties.cluster[: _grow(ties, variable)], coldness, penalty)
-    if _draw() < _ALL_SHARE:
-        for variable in range(len(world)):
-            ties.cluster[variable] = variable
-        _turn(state, ties.cluster, coldness, penalty)
+    _hand_on(state, pairs, ties, heat)
+    for variable in range(len(world) + 1):
+        size = _cluster(ties, variable)
+        if size:
+            _turn(state, pairs, ties.cluster[:size], heat)
     for variable in range(len(world)):
         world[variable] = state.values[variable]
-    ladder.costs[rung], ladder.broken[rung] = _measure(state)
+    ladder.costs[rung], ladder.broken[rung] = _measure(state, pairs)
 
 
 @inlined
-def _redraw(state: State, variable: int, coldness: float, penalty: float, odds: Floats) -> None:
+def _commit(state: State, pairs: Couplings, variable: int, value: int) -> tuple[float, int]:
+    """As `change`, with the couplings too."""
+    old, new = state.starts[variable] + state.values[variable], state.starts[variable] + value
+    soft, hard = change(state, variable, value)
+    _spread(pairs, old, new)
+    return soft + pairs.fields[new] - pairs.fields[old], hard
+
+
+@inlined
+def _spread(pairs: Couplings, old: int, new: int) -> None:
+    """Bring the fields up to date, when one slot has become true in place of another."""
+    for i in range(pairs.starts[old], pairs.starts[old + 1]):
+        pairs.fields[pairs.others[i]] -= pairs.costs[i]
+    for i in range(pairs.starts[new], pairs.starts[new + 1]):
+        pairs.fields[pairs.others[i]] += pairs.costs[i]
+
+
+@inlined
+def _accepts(heat: Heat, cost: float, broken: int, odds: float) -> bool:
+    """Metropolis and Hastings's rule. `odds` is how much likelier the reverse move is offered."""
+    return _draw() < odds * math.exp(-(heat[0] * cost + heat[1] * broken))
+
+
+@inlined
+def _redraw(state: State, pairs: Couplings, variable: int, heat: Heat, odds: Floats) -> None:
     """Leaves the chance of each value in `odds`."""
-    old, size = state.values[variable], state.sizes[variable]
+    old, size, first = state.values[variable], state.sizes[variable], state.starts[variable]
     cost, broken, least, total = 0.0, 0, 0.0, 0.0
     odds[old] = 0
     for value in range(size):
@@ -125,7 +129,8 @@ def _redraw(state: State, variable: int, coldness: float, penalty: float, odds: 
             soft, hard = change(state, variable, value)
             cost += soft
             broken += hard
-            odds[value] = coldness * cost + penalty * broken
+            coupled = pairs.fields[first + value] - pairs.fields[first + old]
+            odds[value] = heat[0] * (cost + coupled) + heat[1] * broken
             least = min(least, odds[value])
     for value in range(size):
         odds[value] = 1.0 if odds[value] == least else math.exp(least - odds[value])
@@ -138,23 +143,84 @@ def _redraw(state: State, variable: int, coldness: float, penalty: float, odds: 
         left -= odds[value]
     if chosen != state.values[variable]:
         change(state, variable, chosen)
+    if chosen != old:
+        _spread(pairs, first + old, first + chosen)
+
+
+@inlined
+def _degree(ties: Ties, vertex: int) -> int:
+    return ties.starts[vertex + 1] - ties.starts[vertex]
+
+
+@spliced
+def _hand_on(state: State, pairs: Couplings, ties: Ties, heat: Heat) -> None:
+    """True atoms take walks, of about one step for each tied atom all together."""
+    walkers, count, tied = ties.cluster, 0, 0
+    for variable in range(len(state.values)):
+        if state.sizes[variable] == 2 and _degree(ties, variable):
+            tied += 1
+            walkers[count] = variable
+            count += state.values[variable]
+    for _ in range(min(count, (tied + 3) // 4)):
+        walker = int(_draw() * count)
+        walkers[walker] = _walk(state, pairs, ties, heat, walkers[walker], max(tied // count, 4))
+
+
+@spliced
+def _walk(state: State, pairs: Couplings, ties: Ties, heat: Heat, here: int, steps: int) -> int:
+    """Make an atom false, and make true the one that a random walk over false atoms ends on."""
+    cost, broken = _commit(state, pairs, here, _FALSE)
+    cost, broken = -cost, -broken  # of making the atom true at which the walk stands
+    for _ in range(steps):
+        there = here
+        for _ in range(2):  # to a gate or a table, and on from it
+            there = ties.neighbours[ties.starts[there] + int(_draw() * _degree(ties, there))]
+        if there >= len(state.values) or state.sizes[there] != 2 or state.values[there]:
+            continue
+        soft, hard = change(state, there, _TRUE)
+        change(state, there, _FALSE)
+        soft += pairs.fields[state.starts[there] + 1] - pairs.fields[state.starts[there]]
+        if _accepts(heat, soft - cost, hard - broken, _degree(ties, here) / _degree(ties, there)):
+            here, cost, broken = there, soft, hard
+    _commit(state, pairs, here, _TRUE)
+    return here
+
+
+@inlined
+def _cluster(ties: Ties, variable: int) -> int:
+    """Now and then, gather the variables to turn with this one, and give their number.
+
+    The number past the last variable stands for them all. The current values play no part.
+    """
+    if variable < len(ties.cluster):
+        degree = _degree(ties, variable)
+        is_due = degree > 0 and _draw() * (_CLUSTERS[1] + degree) < _CLUSTERS[0]
+        return _grow(ties, variable) if is_due else 0
+    if _draw() >= _ALL_SHARE:
+        return 0
+    for other in range(variable):
+        ties.cluster[other] = other
+    return variable
 
 
 @inlined
 def _grow(ties: Ties, variable: int) -> int:
-    """Gather a cluster, breadth first, and give its size. The current values play no part."""
-    limit = max(2, 1 / (1 - _draw()))  # heavy-tailed: mostly two, but any size gets its turn
+    """Breadth first, in a random order."""
+    limit = (
+        2 / (1 - _draw()) ** _TAIL
+    )  # heavy-tailed: mostly two or three, but any size gets its turn
     ties.queue[0] = ties.cluster[0] = variable
     ties.seen[variable] = True
     head, tail, size = 0, 1, 1
     while head < tail and size + 1 <= limit:
-        start = ties.starts[ties.queue[head]]
-        degree = ties.starts[ties.queue[head] + 1] - start
+        start, degree = ties.starts[ties.queue[head]], _degree(ties, ties.queue[head])
         first = int(_draw() * degree)
         head += 1
         for i in range(degree):
             other = ties.neighbours[start + (first + i) % degree]
-            if not ties.seen[other] and size + 1 <= limit:
+            if size + 1 > limit:
+                break
+            if not ties.seen[other]:
                 ties.seen[other] = True
                 ties.queue[tail] = other
                 tail += 1
@@ -166,31 +232,33 @@ def _grow(ties: Ties, variable: int) -> int:
     return size
 
 
-@inlined
-def _turn(state: State, variables: Ints, coldness: float, penalty: float) -> None:
-    """By Metropolis's rule, with a step that is as likely as its reverse."""
+@spliced
+def _turn(state: State, pairs: Couplings, variables: Ints, heat: Heat) -> None:
+    """The step is as likely as its reverse."""
     step = 1 + int(_draw() * (state.sizes[variables[0]] - 1))
     step = step if _draw() < 0.5 else -step
-    cost, broken = _turn_by(state, variables, step)
-    if coldness * cost + penalty * broken > -math.log(1 - _draw()):
-        _turn_by(state, variables, -step)
+    cost, broken = _turn_by(state, pairs, variables, step)
+    if not _accepts(heat, cost, broken, 1.0):
+        _turn_by(state, pairs, variables, -step)
 
 
 @inlined
-def _turn_by(state: State, variables: Ints, step: int) -> tuple[float, int]:
+def _turn_by(state: State, pairs: Couplings, variables: Ints, step: int) -> tuple[float, int]:
     cost, broken = 0.0, 0
     for variable in variables:
         value = (state.values[variable] + step) % state.sizes[variable]
-        soft, hard = change(state, variable, value)
+        soft, hard = _commit(state, pairs, variable, value)
         cost += soft
         broken += hard
     return cost, broken
 
 
 @inlined
-def _measure(state: State) -> tuple[float, int]:
-    """The finite cost, and the number of broken hard formulas."""
+def _measure(state: State, pairs: Couplings) -> tuple[float, int]:
+    """The finite cost but for a constant, and the number of broken hard formulas."""
     cost, broken = 0.0, 0
+    for variable in range(len(state.values)):
+        cost += pairs.fields[state.starts[variable] + state.values[variable]] / 2
     for node in range(len(state.truth)):
         cost += (state.truth[node] - (state.soft[node] < 0)) * state.soft[node]
         broken += (state.truth[node] - (state.hard[node] < 0)) * state.hard[node]

@@ -91,7 +91,11 @@ def eliminate(
     for vertex, others in neighbours.items():
         scope = scopes[vertex] = [vertex, *sorted(others, key=rank.__getitem__)]
         is_gate, first = vertex >= len(starts), starts[vertex] if vertex < len(starts) else 0
-        total = np.zeros(2, problem.unary.dtype) if is_gate else problem.unary[first : first + sizes[vertex]]
+        total = (
+            np.zeros(2, problem.unary.dtype)
+            if is_gate
+            else problem.unary[first : first + sizes[vertex]]
+        )
         total = total.reshape(-1, *[1] * len(others))
         for covered, table in waiting.pop(vertex):
             if len(covered) < len(scope):

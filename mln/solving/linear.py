@@ -89,7 +89,9 @@ def linear_program(problem: Problem) -> LinearProgram:
     integer[circuit.inputs : circuit.nodes] = circuit.need < circuit.widths
     right = right - left @ fixed
     costs[falses + 1] -= costs[falses]
-    is_settled = is_column & (lower == upper)  # its cost, however large, is then no part of a choice
+    is_settled = is_column & (
+        lower == upper
+    )  # its cost, however large, is then no part of a choice
     always_paid = (fixed == 1) | (is_settled & (lower == 1))
     return LinearProgram(
         problem,

@@ -1,8 +1,5 @@
 """Local search within a deadline, although Numba takes a second to load and more to compile."""
 
-
-
-
 from mln.arrays import Ints
 from mln.deadline import Deadline
 from mln.errors import NoAnswerError

@@ -30,6 +30,11 @@ def inlined(function: F) -> F:
     return cast(F, njit(**options)(function))
 
 
+def spliced(function: F) -> F:
+    """The same for a long function with one caller, which is then compiled once and not twice."""
+    return cast(F, njit(inline="always", **_OPTIONS)(function))
+
+
 class State(NamedTuple):
     """An assignment, with all that is needed to update its cost in time with the change's reach."""
 

@@ -4,9 +4,9 @@ import hashlib
 import json
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from importlib.metadata import version
+from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
@@ -16,7 +16,7 @@ import mln
 from temporal import storage
 from temporal.batch import sinks, sources
 from temporal.batch.sources import Item
-from temporal.batch.workers import Job, outcomes
+from temporal.batch.workers import Job, Outcome, model_digest, outcomes
 from temporal.reports import FORMATS
 from temporal.text.pipeline import checked_date
 
@@ -31,7 +31,7 @@ _BY_SUFFIX |= {
     ".htm": "html",
 }
 _MAX_WARNINGS = 10
-_VERSION = version("temporal-mln")
+_RESULTS = "0.1.0"  # the last release whose results a resumed run must not mix with earlier ones
 
 
 @dataclass
@@ -60,30 +60,39 @@ def annotate_all(
     items = sources.read_items(named, date=checked_date(date), encoding=encoding, lines=lines)
     model_file = storage.model_path(model)
     name = str(model if model in storage.SHIPPED else model_file.resolve())
-    job = Job(name, hashlib.sha256(model_file.read_bytes()).hexdigest(), form)
+    job = Job(name, model_digest(model_file), form)
     summary, warnings = Summary(), 0
     with (
-        _sink([path for path, _ in named], target, form, many, model_file) as sink,
+        _sink([path for path, _ in named], target, job, many, summary) as sink,
         logging_redirect_tqdm([log]),
     ):
         results = outcomes(job, _to_do(items, job, sink, summary), jobs if many else 1, scheduler)
         for item, outcome in tqdm(
             results, "annotating", unit=" documents", leave=False, disable=None if many else True
         ):
-            if outcome.error and not many:
-                raise mln.Error(f"{item.origin}: {outcome.error}")
+            error = outcome.error or _write(sink, job, item, outcome)
+            if error and not many:
+                raise mln.Error(f"{item.origin}: {error}")
             for warning in outcome.warnings:
                 if (warnings := warnings + 1) <= _MAX_WARNINGS:
                     log.warning("%s", warning)
-            if outcome.error:
+            if error:
                 summary.failed += 1
-                log.error("%s: left out %s: %s", item.origin, item.name, outcome.error)
+                log.error("%s: left out %s: %s", item.origin, item.name, error)
             else:
                 summary.written += 1
-                sink.write(item.name, _digest(job, item), outcome.text)
     if warnings > _MAX_WARNINGS:
         log.warning("and %d more warnings", warnings - _MAX_WARNINGS)
     return summary
+
+
+def _write(sink: sinks.Sink, job: Job, item: Item, outcome: Outcome) -> str | None:
+    """Why the output cannot take this result, if it cannot."""
+    try:
+        sink.write(item, _digest(job, item.text, item.date), outcome.text)
+    except sinks.TakenError as error:
+        return str(error)
+    return None
 
 
 def _form(output: Path | None, many: bool) -> str:
@@ -99,8 +108,9 @@ def _form(output: Path | None, many: bool) -> str:
 
 
 def _sink(
-    read: Sequence[Path], output: Path | None, form: str, many: bool, model: Path
+    read: Sequence[Path], output: Path | None, job: Job, many: bool, summary: Summary
 ) -> AbstractContextManager[sinks.Sink]:
+    form, model = job.form, storage.model_path(job.model)
     if output:
         mln.check_output(output, [*(path for path in read if str(path) != sources.STDIN), model])
     if output and (output.is_dir() or (many and output.suffix.lower() not in _BY_SUFFIX)):
@@ -109,14 +119,14 @@ def _sink(
             raise mln.Error(
                 f"{output} holds inputs that end in {suffix}, like the results; choose another"
             )
-        return sinks.folder(output, form)
-    if output and many and form == "json" and output.suffix.lower() in (".jsonl", ".ndjson"):
-        return sinks.json_lines(output)
+        return nullcontext(sinks.folder(output, form))
+    if output and form == "json" and output.suffix.lower() in (".jsonl", ".ndjson"):
+        return nullcontext(sinks.json_lines(output, partial(_digest, job)))
     if many and (form in ("html", "timeml") or (output and form == "json")):
         raise mln.Error(
             f"many documents need a folder as their output{', or a .jsonl file' * (form == 'json')}"
         )
-    return sinks.stream(output, form)
+    return sinks.stream(output, form, lambda: summary.failed > 0)
 
 
 def _to_do(items: Iterable[Item], job: Job, sink: sinks.Sink, summary: Summary) -> Iterator[Item]:
@@ -126,7 +136,7 @@ def _to_do(items: Iterable[Item], job: Job, sink: sinks.Sink, summary: Summary) 
         earlier, error = sink.done.get(item.name), None
         if item.error is None and item.name in seen:
             error = "another document has the same id"
-        elif item.error is None and earlier == _digest(job, item):
+        elif item.error is None and earlier == _digest(job, item.text, item.date):
             summary.skipped += 1
             seen.add(item.name)
             continue
@@ -139,7 +149,7 @@ def _to_do(items: Iterable[Item], job: Job, sink: sinks.Sink, summary: Summary) 
         yield Item(item.name, item.origin, error=error) if error else item
 
 
-def _digest(job: Job, item: Item) -> str:
+def _digest(job: Job, text: str, date: str | None) -> str:
     """Of all that decides a result, so that one from other input never passes for done."""
-    decisive = [_VERSION, job.model_digest, item.text, item.date]
+    decisive = [_RESULTS, job.model_digest, text, date]
     return hashlib.sha256(json.dumps(decisive).encode()).hexdigest()[:20]

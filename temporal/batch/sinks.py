@@ -1,93 +1,164 @@
 """Where results go. A folder and a JSON Lines file know what they hold, so a run can resume."""
 
+import csv
 import hashlib
+import itertools
 import json
+import logging
+import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TextIO
+from typing import Any, NamedTuple, TextIO
 from urllib.parse import quote
 
 import mln
-from temporal.batch.sources import JOURNAL
+from temporal import ownership
+from temporal.batch.journal import Journal
+from temporal.batch.sources import Item
+from temporal.ownership import JOURNAL, Written
 from temporal.reports import FORMATS
 
+log = logging.getLogger("temporal")
+
 _DIGEST = '{"digest": "'
+_RESULT_STARTS = _DIGEST.encode(), b'{"version": '
+_TABLE_HEADING = re.compile(r"(.*): \d+ events, \d+ times")
+_CSV_HEADER = "document,id,text,"
+_MAX_NAMED = 3
+
+
+class TakenError(mln.Error):
+    """One document's place in the output holds something that must not be lost."""
+
+
+class _NothingToWriteError(Exception):
+    pass
 
 
 @dataclass(frozen=True)
 class Sink:
-    write: Callable[[str, str, str], None]  # takes a document's name, its digest and its result
+    write: Callable[[Item, str, str], None]  # takes a document, its digest and its result
     done: dict[str, str] = field(default_factory=dict)  # the digest of each document that is there
     can_replace: bool = True  # a result that an earlier run made from other input
 
 
 @contextmanager
-def stream(output: Path | None, form: str) -> Iterator[Sink]:
-    """One result after another, to standard output or to a file that appears when all are done."""
-    written = 0
+def stream(output: Path | None, form: str, any_failed: Callable[[], bool]) -> Iterator[Sink]:
+    """One result after another, to standard output or to a file that appears when all are done.
+
+    The file stays as it is if there are no results, or if it has documents that these lack.
+    """
+    names: set[str] = set()
 
     def writer(file: TextIO) -> Sink:
-        def write(_name: str, _digest: str, text: str) -> None:
-            nonlocal written
-            later = text.partition("\n")[2] if form == "csv" else "\n" * (form == "table") + text
-            file.write(later if written else text)
+        def write(item: Item, _digest: str, text: str) -> None:
+            if names and form == "csv":
+                text = text.partition("\n")[2]
+            elif names and form == "table":
+                text = f"\n{text}"
+            file.write(text)
             file.flush()
-            written += 1
+            names.add(item.name)
 
         return Sink(write)
 
     if output is None:
         yield writer(sys.stdout)
         return
-    with (
-        mln.replacing(output) as draft,
-        draft.open("w", encoding="utf-8", errors="replace", newline="") as file,
-    ):
-        yield writer(file)
+    with suppress(_NothingToWriteError), mln.replacing(output) as draft:
+        with draft.open("w", encoding="utf-8", errors="replace", newline="") as file:
+            yield writer(file)
+        if not names and (any_failed() or output.is_file()):
+            raise _NothingToWriteError
+        earlier = _documents_in(output)
+        if (len(earlier) > 1 or any_failed()) and (lost := earlier - names - _documents_in(draft)):
+            some = ", ".join(sorted(lost)[:_MAX_NAMED])
+            raise mln.Error(
+                f"{output} has {len(lost):,} documents that this run lacks, such as {some}, so it "
+                "was left as it is; delete it, or choose another output"
+            )
 
 
-@contextmanager
-def json_lines(output: Path) -> Iterator[Sink]:
-    """Each record is appended whole, with the digest of what it was made from."""
-    done = {}
-    with _journal(output, _DIGEST) as (lines, file):
-        for number, line in enumerate(lines, 1):
-            try:
-                record = json.loads(line)
-                done[record["id"]] = record["digest"]
-            except (ValueError, KeyError):
-                raise mln.Error(
-                    "this line is damaged; delete it to go on", mln.Location(str(output), number)
-                ) from None
-
-        def write(_name: str, digest: str, text: str) -> None:
-            file.write(f'{_DIGEST}{digest}", {text[1:]}')
-            file.flush()
-
-        yield Sink(write, done, can_replace=False)
+def _documents_in(path: Path) -> set[str]:
+    """The names in a table, a CSV or a JSON Lines file of our results; none in any other file."""
+    if not path.is_file():
+        return set()
+    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+        first = file.readline(len(_CSV_HEADER) + 1000)
+        if first.startswith(_CSV_HEADER):
+            with suppress(csv.Error):
+                return {row[0] for row in csv.reader(file) if row}
+        elif _TABLE_HEADING.fullmatch(first.strip()):
+            headings = (_TABLE_HEADING.fullmatch(s.strip()) for s in itertools.chain([first], file))
+            return {heading[1] for heading in headings if heading}
+        elif first.encode().startswith(_RESULT_STARTS):
+            return set(Journal(path, _RESULT_STARTS).records(lambda result: str(result["id"])))
+    return set()
 
 
-@contextmanager
-def folder(output: Path, form: str) -> Iterator[Sink]:
+def json_lines(output: Path, digest_of: Callable[[str, str | None], str]) -> Sink:
+    """Each record is appended whole, with the digest of what it was made from.
+
+    One that came from standard output has no digest, but gets that of its text and date.
+    """
+
+    def read(result: Any) -> tuple[str, str]:
+        digest = result.get("digest") or digest_of(result["text"], result["date"])
+        return _string(result["id"]), _string(digest)
+
+    def write(_item: Item, digest: str, text: str) -> None:
+        journal.append(f'{_DIGEST}{digest}", {text[1:]}')
+
+    journal = Journal(output, _RESULT_STARTS)
+    return Sink(write, dict(journal.records(read)), can_replace=False)
+
+
+class _Entry(NamedTuple):
+    """A line of a folder's journal. Format 1 has only the first three."""
+
+    name: str
+    digest: str
+    form: str
+    source: str = ""
+    contents: str = ""  # the result's fingerprint
+    text: str = ""  # the fingerprint of the text that it is about
+
+
+def folder(output: Path, form: str) -> Sink:
     """A file for each document, and a hidden list of what each was made from."""
     output.mkdir(exist_ok=True)
-    with _journal(output / JOURNAL, "[") as (lines, journal):
-        entries = map(json.loads, lines)
-        done = {
-            name: digest
-            for name, digest, its_form in entries
-            if its_form == form and (output / file_name(name, form)).exists()
-        }
+    journal = Journal(output / JOURNAL, (b"[",))
+    listed = journal.records(lambda fields: _Entry(*map(_string, fields)))
+    entries = {entry.name: entry for entry in listed if entry.form == form}
 
-        def write(name: str, digest: str, text: str) -> None:
-            mln.write_text(output / file_name(name, form), text)
-            journal.write(json.dumps([name, digest, form]) + "\n")
-            journal.flush()
+    def write(item: Item, digest: str, result: str) -> None:
+        path, data = output / file_name(item.name, form), result.encode()
+        text = ownership.fingerprint(item.text.encode())
+        source = ownership.path_from(output, item.file) if item.file else f"standard input {text}"
+        _make_room(path, data, entries.get(item.name), source, text)
+        mln.write_text(path, result)
+        entry = _Entry(item.name, digest, form, source, ownership.fingerprint(data), text)
+        journal.append(json.dumps(entry) + "\n")
 
-        yield Sink(write, done)
+    present = (
+        entry for entry in entries.values() if (output / file_name(entry.name, form)).exists()
+    )
+    return Sink(write, {entry.name: entry.digest for entry in present})
+
+
+def _make_room(path: Path, data: bytes, entry: _Entry | None, source: str, text: str) -> None:
+    if entry and not entry.source and path.is_file():  # format 1 does not say whose result it is
+        kept = path.with_name(f"{path.name}.{entry.digest[:8]}.earlier")
+        log.warning("the earlier %s is kept as %s", path, kept.name)
+        path.rename(kept)
+    earlier = entry and Written(source if entry.text == text else entry.source, entry.contents)
+    try:
+        ownership.check_replaceable(path, data, earlier, source)
+    except mln.Error as error:
+        raise TakenError(str(error)) from None
 
 
 def file_name(name: str, form: str) -> str:
@@ -101,22 +172,7 @@ def file_name(name: str, form: str) -> str:
     return safe + FORMATS[form][0]
 
 
-@contextmanager
-def _journal(path: Path, start: str) -> Iterator[tuple[Iterator[bytes], TextIO]]:
-    """A file's whole lines, and the file open for more. A killed run's half line goes."""
-    with path.open("a", encoding="utf-8", newline="") as file:
-
-        def lines() -> Iterator[bytes]:
-            with path.open("rb") as earlier:
-                length = 0
-                for line in earlier:
-                    if not start.encode().startswith(line[: len(start)]):
-                        raise mln.Error(
-                            f"{path} holds something other than our results; choose another output"
-                        )
-                    if line.endswith(b"\n"):
-                        length += len(line)
-                        yield line
-            file.truncate(length)
-
-        yield lines(), file
+def _string(value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError
+    return value

@@ -3,21 +3,36 @@
 import codecs
 import io
 import json
+import logging
+import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 
 import mln
+from temporal.ownership import JOURNAL
 from temporal.tokens import MAX_CHARACTERS
 
+log = logging.getLogger("temporal")
+
 STDIN = "-"
-JOURNAL = ".tlink-done"  # in an output folder
 _LINES = (".jsonl", ".ndjson")
 _TEXTS = (".txt", ".text", ".md", "", *_LINES)
+_TIMEML = "this is TimeML or other XML, not plain text; tlink label decides a TimeML file's links"
+_JSON = 'this is JSON, not plain text; give JSON Lines with a "text" in each record, with --jsonl'
+_NOT_PLAIN = {
+    **dict.fromkeys((".tml", ".timeml", ".xml"), _TIMEML),
+    ".json": _JSON,
+    **dict.fromkeys((".csv", ".tsv", ".tab"), "this is a table; give its texts as JSON Lines"),
+    **dict.fromkeys(
+        (".html", ".htm", ".pdf", ".doc", ".docx", ".odt", ".rtf"),
+        "this is not plain text; save it as .txt",
+    ),
+}
 _MAX_BYTES = 12 * MAX_CHARACTERS  # JSON may spell one character in twelve bytes
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TOO_LONG = f"it is far past the limit of {MAX_CHARACTERS:,} characters"
@@ -33,6 +48,7 @@ class Item:
     text: str = ""
     date: str | None = None
     error: str | None = None
+    file: Path | None = None  # None for standard input
 
 
 def is_collection(inputs: Sequence[mln.PathLike], *, lines: bool = False) -> bool:
@@ -53,17 +69,40 @@ def files(inputs: Sequence[mln.PathLike], output: Path | None = None) -> Iterato
         if not path.is_dir():
             yield path, "stdin" if str(path) == STDIN else path.stem
             continue
-        found = [
-            file
-            for file in sorted(path.rglob("*"))
-            if file.suffix.lower() in _TEXTS
-            and file.is_file()
-            and not any(part.startswith(".") for part in file.relative_to(path).parts)
-            and not (output and _is_result(file, output, path))
-        ]
-        if not found:
-            raise mln.Error(f"{path} holds no .txt, .md or .jsonl file")
-        yield from ((file, file.relative_to(path).with_suffix("").as_posix()) for file in found)
+        for file in _texts_below(path, output):
+            yield file, file.relative_to(path).with_suffix("").as_posix()
+
+
+def _texts_below(folder: Path, output: Path | None) -> list[Path]:
+    texts, others = [], []
+    for path in sorted(_visible_below(folder)):
+        if output and _is_result(path, output, folder):
+            continue
+        if path.suffix.lower() in _TEXTS and path.is_file():
+            texts.append(path)
+        elif not (output and path.resolve() == output.resolve()):
+            others.append(path)
+    if not texts:
+        others_too = f"; name its other files, such as {others[0]}, to read them" if others else ""
+        raise mln.Error(f"{folder} holds no .txt, .md or .jsonl file{others_too}")
+    if others:
+        log.warning(
+            "skipped %d in %s that are not .txt, .md or .jsonl files, such as %s; name them to read them",
+            len(others),
+            folder,
+            others[0],
+        )
+    return texts
+
+
+def _visible_below(folder: Path) -> Iterator[Path]:
+    """The files, and the folders that are links or cannot be read."""
+    unreadable: list[OSError] = []
+    for parent, folders, names in os.walk(folder, onerror=unreadable.append):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        links = [name for name in folders if Path(parent, name).is_symlink()]
+        yield from (Path(parent, name) for name in names + links if not name.startswith("."))
+    yield from (Path(error.filename) for error in unreadable)
 
 
 def _is_result(file: Path, output: Path, folder: Path) -> bool:
@@ -94,9 +133,11 @@ def read_items(
         try:
             with _opened(path) as stream:
                 if lines or path.suffix.lower() in _LINES:
-                    yield from _records(stream, path, name, date, codec)
+                    items = _records(stream, path, name, date, codec)
                 else:
-                    yield Item(name, str(path), _decoded(stream.read(_MAX_BYTES + 1), codec), date)
+                    items = iter([Item(name, str(path), _plain_text(stream, path, codec), date)])
+                file = None if str(path) == STDIN else path
+                yield from (replace(item, file=file) for item in items)
         except OSError as error:
             yield Item(name, str(path), error=f"cannot read it: {error.strerror}")
         except UnicodeError:
@@ -107,6 +148,18 @@ def read_items(
 
 def _opened(path: Path) -> AbstractContextManager[BinaryIO]:
     return nullcontext(sys.stdin.buffer) if str(path) == STDIN else path.open("rb")
+
+
+def _plain_text(stream: BinaryIO, path: Path, codec: str) -> str:
+    """Markup and data have words too, and would get a timeline that means nothing."""
+    if cause := _NOT_PLAIN.get(path.suffix.lower()):
+        raise mln.Error(cause)
+    text = _decoded(stream.read(_MAX_BYTES + 1), codec)
+    if re.match(r"\s*<(\?xml|TimeML)\b", text):
+        raise mln.Error(_TIMEML)
+    if re.match(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:', text) and text.rstrip().endswith(("}", "]")):
+        raise mln.Error(_JSON)
+    return text
 
 
 def _decoded(data: bytes, codec: str) -> str:
@@ -145,7 +198,10 @@ def _item(record: object, default: str, origin: str, date: str | None) -> Item:
     fields = (
         {key.lower(): value for key, value in record.items()} if isinstance(record, dict) else {}
     )
-    name = default if fields.get("id") in (None, "") else str(fields["id"])
+    given = fields.get("id")
+    if isinstance(given, list | dict) or given != given:  # only NaN is not itself
+        return Item(default, origin, error='an "id" is a string or a number')
+    name = default if given in (None, "") else str(given)
     if not isinstance(fields.get("text"), str):
         return Item(name, origin, error='a record needs a "text" that is a string')
     if _SURROGATE.search(name + fields["text"]):

@@ -1,5 +1,6 @@
 """One document's work, and the three places where it can run: here, in processes, or on Dask."""
 
+import hashlib
 import logging
 import multiprocessing
 import os
@@ -10,16 +11,19 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import lru_cache
+from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import mln
 from temporal.batch.sources import Item
 from temporal.model import Model
 from temporal.reports import FORMATS
-from temporal.storage import load_model
+from temporal.storage import load_model, model_path
 from temporal.text.pipeline import annotate
 
 log = logging.getLogger("temporal")
+_VERSION = version("temporal-mln")
 _AHEAD = 4  # documents in hand for each worker, so that memory stays flat
 
 
@@ -28,6 +32,7 @@ class Job:
     model: str
     model_digest: str
     form: str
+    version: str = _VERSION
 
 
 @dataclass(frozen=True)
@@ -48,7 +53,7 @@ def work(job: Job, item: Item) -> Outcome:
             warnings.append(record.getMessage())
         return record.thread != thread
 
-    model = _model(job.model, job.model_digest)
+    model = _model(job)
     log.addFilter(keep)
     try:
         timeline = annotate(
@@ -63,10 +68,18 @@ def work(job: Job, item: Item) -> Outcome:
         log.removeFilter(keep)
 
 
+def model_digest(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest()
+
+
 @lru_cache(maxsize=2)
-def _model(name: str, _digest: str) -> Model:
-    """A Dask worker outlives the run, and the model's file may change meanwhile."""
-    model = load_model(name)
+def _model(job: Job) -> Model:
+    """A Dask worker has its own files and its own installation, and it outlives the run."""
+    if job.version != _VERSION:
+        raise mln.Error(f"a worker has temporal-mln {_VERSION}, but this run has {job.version}")
+    if model_digest(model_path(job.model)) != job.model_digest:
+        raise mln.Error(f"a worker's model {job.model} is not the file that this run started with")
+    model = load_model(job.model)
     if model.encoder:
         model.encoder.load()
     return model

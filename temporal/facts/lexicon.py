@@ -7,9 +7,7 @@ from typing import Any
 import mln
 from temporal.resources import FORMULAS
 
-_WORDS = tomllib.loads(
-    mln.read_text(FORMULAS / "words.toml")
-)
+_WORDS = tomllib.loads(mln.read_text(FORMULAS / "words.toml"))
 
 AUXILIARIES = frozenset(_WORDS["auxiliaries"].split())
 MODALS = frozenset(_WORDS["modals"].split())

@@ -1,13 +1,17 @@
 """What the commands call an INPUT: a TempEval-2 folder, a TimeML file, or a folder of those."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 import mln
+from temporal import ownership
 from temporal.document import Document
 from temporal.formats import tempeval2, timeml
+
+log = logging.getLogger("temporal")
 
 
 @dataclass(frozen=True)
@@ -80,10 +84,11 @@ class Corpus:
                 )
                 for file, document in zip(self.files, documents, strict=True)
             }
-        for path, data in contents.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with mln.replacing(path) as draft:
-                draft.write_bytes(data)
+        if self.path.is_file() and not Path(output).is_dir():
+            with mln.replacing(target) as draft:
+                draft.write_bytes(contents[target])
+        else:
+            ownership.write_all(Path(output), contents, self.path)
 
     def _name(self, file: Path) -> Path:
         return file.relative_to(self.path) if file.is_relative_to(self.path) else Path(file.name)
@@ -98,13 +103,23 @@ def read(path: mln.PathLike) -> Corpus:
         raise mln.Error(f"cannot read {path}: there is no such file or folder")
     if any((path / name).exists() for name in (tempeval2.TOKENS, *tempeval2.LINK_FILES.values())):
         return Corpus(path, "tempeval2", tempeval2.read(path), tempeval2.files(path))
-    files = sorted(filter(timeml.is_timeml, path.iterdir())) or sorted(
-        filter(timeml.is_timeml, path.rglob("*"))
-    )
-    if files:
+    visible = sorted(file for file in path.rglob("*") if _is_visible(file, path))
+    everywhere = list(filter(timeml.is_timeml, visible))
+    if files := [file for file in everywhere if file.parent == path] or everywhere:
+        if skipped := sorted(set(visible) - set(files)):
+            log.warning(
+                "skipped %d files in %s that are not TimeML or lie in its folders, such as %s",
+                len(skipped),
+                path,
+                skipped[0],
+            )
         return Corpus(path, "timeml", [timeml.read(file) for file in files], files)
     below = sorted(tokens.parent for tokens in path.rglob(tempeval2.TOKENS))
     if len(below) == 1:
         return read(below[0])
     choices = f"; name one of {', '.join(map(str, below))}" if below else ""
     raise mln.Error(f"{path} has no .tml file and no {tempeval2.TOKENS}{choices}")
+
+
+def _is_visible(file: Path, folder: Path) -> bool:
+    return file.is_file() and not any(p.startswith(".") for p in file.relative_to(folder).parts)

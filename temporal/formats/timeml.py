@@ -16,6 +16,7 @@ from temporal.document import Document, Event, Link, Span, Timex
 log = logging.getLogger("temporal")
 
 MAX_BYTES = 50_000_000
+_UTF16 = {"utf-16-le": (b"\xff\xfe", b"<\0?\0"), "utf-16-be": (b"\xfe\xff", b"\0<\0?")}
 _ENDS = ("eventInstanceID", "timeID"), ("relatedToEventInstance", "relatedToTime")
 _ATTRIBUTES = ("tense", "aspect", "polarity", "pos", "modality")
 _QUOTED = r"""(?:"[^"]*"|'[^']*')"""
@@ -107,8 +108,12 @@ def read(path: Path) -> Document:
 
 def labelled(path: Path, document: Document) -> bytes:
     """The file, with the labels of the document that was read from it."""
-    encoding = _parse(path).docinfo.encoding or "utf-8"
-    source, links = path.read_bytes().decode(encoding), list(document.links)
+    data, links = path.read_bytes(), list(document.links)
+    encoding = _utf16(data) or _parse(path).docinfo.encoding or "utf-8"
+    try:
+        source = data.decode(encoding)
+    except (LookupError, UnicodeError):
+        raise mln.Error(f"cannot write {path} back in {encoding}; save it as UTF-8") from None
     matches = [match for match in _MARKUP.finditer(source) if match[1]]
     if len(matches) != len(links):
         raise mln.Error(
@@ -131,13 +136,19 @@ def is_timeml(path: Path) -> bool:
     suffix = path.suffix.lower()
     if not path.is_file() or path.name.startswith(".") or suffix not in (".tml", ".timeml", ".xml"):
         return False
-    return suffix != ".xml" or b"TimeML" in path.read_bytes()
+    return suffix != ".xml" or b"TimeML" in path.read_bytes().replace(b"\0", b"")  # as in UTF-16
+
+
+def _utf16(data: bytes) -> str | None:
+    """lxml reads UTF-16 by its first bytes, but reports UTF-8 unless the file declares it."""
+    return next((name for name, starts in _UTF16.items() if data.startswith(starts)), None)
 
 
 def _parse(path: Path) -> etree._ElementTree:
     if path.stat().st_size > MAX_BYTES:
         raise mln.TooLargeError(f"{path} is larger than the limit of {MAX_BYTES:,} bytes")
-    parser = etree.XMLParser(resolve_entities="internal", no_network=True)  # type: ignore[arg-type]
+    # Without `huge_tree`, a text of 10 MB is malformed. Entities still cannot multiply.
+    parser = etree.XMLParser(resolve_entities="internal", no_network=True, huge_tree=True)  # type: ignore[arg-type]
     try:
         return etree.fromstring(path.read_bytes(), parser).getroottree()
     except etree.XMLSyntaxError as error:
@@ -157,17 +168,16 @@ def _text(body: etree._Element) -> tuple[str, dict[etree._Element, Span]]:
         pieces.append(piece or "")
         length += len(pieces[-1])
 
-    def walk(element: etree._Element) -> None:
-        start = length
-        add(
-            element.text if isinstance(element.tag, str) else None
-        )  # a comment's text is not the document's
-        for child in element:
-            walk(child)
-            add(child.tail)
-        spans[element] = start, length
-
-    walk(body)
+    starts = []
+    for event, element in etree.iterwalk(body, ("start", "end", "comment", "pi")):
+        if event == "start":
+            starts.append(length)
+            add(element.text)
+            continue
+        if event == "end":
+            spans[element] = starts.pop(), length
+        if element is not body:
+            add(element.tail)
     return "".join(pieces), spans
 
 

@@ -1,9 +1,11 @@
 """A frozen pretrained encoder with LoRA adapters, and a head that scores pairs of mentions."""
 
+import hashlib
 import itertools
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import Any
 
 import peft
@@ -11,14 +13,17 @@ import safetensors.torch
 import torch
 import transformers
 from torch import nn
+from transformers.utils.hub import cached_file
 
 import mln
 from temporal import relations
 from temporal.document import Document
-from temporal.evidence import Scores
-from temporal.neural.windows import LAYOUTS, TRAITS, Window, windows
+from temporal.neural import Pin
+from temporal.neural.windows import LAYOUTS, SHORTEST_WINDOW, TRAITS, Window, windows
+from temporal.scores import Scores
 
 _RANK, _WIDTH = 8, 256
+_UNUSED_POSITIONS = 2  # RoBERTa counts from 2
 _BATCH = 1024  # subwords, when scoring
 
 
@@ -49,10 +54,18 @@ class PairHead(nn.Module):
 
 
 class Encoder(nn.Module):
-    def __init__(self, base: str, labels: Sequence[str], adapters: bytes | None = None) -> None:
+    def __init__(
+        self,
+        base: str,
+        labels: Sequence[str],
+        adapters: bytes | None = None,
+        pin: Pin | None = None,
+    ) -> None:
         super().__init__()
         self.base, self.labels, self.lock = base, tuple(labels), threading.Lock()
-        self.tokenizer, pretrained = _pretrained(base)
+        self.tokenizer, pretrained, self.pin = _pretrained(base, pin.revision if pin else "")
+        if pin and pin.fingerprint != self.pin.fingerprint:
+            raise _misfit(base)
         config = peft.LoraConfig(r=_RANK, lora_alpha=2 * _RANK, target_modules="all-linear")
         self.body = peft.inject_adapter_in_model(config, pretrained)
         self.head = PairHead(pretrained.config.hidden_size, self.labels)
@@ -78,9 +91,7 @@ class Encoder(nn.Module):
         if {name: t.shape for name, t in tensors.items()} != {
             name: p.shape for name, p in self.trainable().items()
         }:
-            raise mln.Error(
-                f"the adapters do not fit the encoder {self.base}: they were trained on another"
-            )
+            raise _misfit(self.base)
         self.load_state_dict(tensors, strict=False)
 
     def trainable(self) -> dict[str, nn.Parameter]:
@@ -159,15 +170,23 @@ def batches(some: Sequence[Window], size: int) -> Iterator[list[Window]]:
         yield batch
 
 
-def _pretrained(base: str) -> tuple[Any, Any]:
+def _misfit(base: str) -> mln.Error:
+    return mln.Error(f"the adapters do not fit the encoder {base}: they were trained on another")
+
+
+def _pretrained(base: str, revision: str) -> tuple[Any, Any, Pin]:
+    """The tokenizer, the model, and what pins it. With no revision, it is the latest."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
+        if not revision and not Path(base).is_dir():
+            revision = Path(str(cached_file(base, "config.json"))).parent.name
+        options: Any = {"revision": revision or "main", "trust_remote_code": False}
         model = transformers.AutoModel.from_pretrained(
-            base, use_safetensors=True, trust_remote_code=False, dtype=torch.float32
+            base, use_safetensors=True, dtype=torch.float32, **options
         )
-        tokenizer = transformers.AutoTokenizer.from_pretrained(base, trust_remote_code=False)
-    except (OSError, ValueError) as error:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(base, **options)
+    except (OSError, RuntimeError, ValueError, safetensors.SafetensorError) as error:
         raise mln.Error(
             f"cannot load the encoder {base}: give a name on huggingface.co, "
             f"or a folder with safetensors weights ({str(error).splitlines()[0]})"
@@ -178,4 +197,15 @@ def _pretrained(base: str) -> tuple[Any, Any]:
     ):
         raise mln.Error(f"{base} is not an encoder like BERT or RoBERTa")
     model.pooler = None  # it is never used, and often never trained
-    return tokenizer, model
+    if positions := getattr(model.config, "max_position_embeddings", None):
+        tokenizer.model_max_length = min(tokenizer.model_max_length, positions - _UNUSED_POSITIONS)
+    if tokenizer.model_max_length < SHORTEST_WINDOW:
+        raise mln.Error(f"{base} takes {tokenizer.model_max_length} subwords, which is too few")
+    return tokenizer, model, Pin(revision, _fingerprint(model))
+
+
+def _fingerprint(model: nn.Module) -> str:
+    """Of the weights alone, since their names and order vary with the version of transformers."""
+    arrays = (parameter.detach().contiguous().numpy() for parameter in model.parameters())
+    digests = sorted(hashlib.sha256(array.data).digest() for array in arrays)
+    return hashlib.sha256(b"".join(digests)).hexdigest()

@@ -13,7 +13,8 @@ from temporal import dates, relations
 from temporal.document import Document, Event, Link
 from temporal.facts import Analysis
 
-PIECE = 120  # subwords: two pieces and the special tokens fit any encoder
+PIECE = 120  # subwords; fewer if two pieces and the special tokens would not fit the encoder
+SHORTEST_WINDOW = 10
 WINDOW = 110  # neighbouring pieces share a window while it stays this short
 
 # What the head is told beside the words: each of these has an embedding.
@@ -51,7 +52,8 @@ class Window:
 def windows(document: Document, tokenizer: Any, *, longest: int = WINDOW) -> list[Window]:
     """With `longest=0`, a window holds only the pieces in which a link's ends stand."""
     analysis = Analysis(document)
-    pieces = list(_pieces(analysis, tokenizer))
+    room = tokenizer.model_max_length - 2  # beside the special tokens
+    pieces = list(_pieces(analysis, tokenizer, min(PIECE, room // 2)))
     piece_ends = [offsets[-1][1] for _, offsets in pieces]
     piece_of = {
         name: min(bisect.bisect(piece_ends, document.mentions[name].start), len(pieces) - 1)
@@ -61,7 +63,7 @@ def windows(document: Document, tokenizer: Any, *, longest: int = WINDOW) -> lis
         tuple(sorted({piece_of[e] for e in (link.source, link.target) if e in piece_of}))
         for link in document.links
     ]
-    homes = _homes(set(needs), [len(ids) for ids, _ in pieces], longest)
+    homes = _homes(set(needs), [len(ids) for ids, _ in pieces], min(longest, room))
     result: dict[tuple[int, ...], Window] = {}
     for link, need in zip(document.links, needs, strict=True):
         home = homes[need]
@@ -86,7 +88,7 @@ def windows(document: Document, tokenizer: Any, *, longest: int = WINDOW) -> lis
 
 
 def _pieces(
-    analysis: Analysis, tokenizer: Any
+    analysis: Analysis, tokenizer: Any, length: int
 ) -> Iterator[tuple[list[int], list[tuple[int, int]]]]:
     """Each piece's subwords, and their offsets into the text."""
     for sentence in filter(None, analysis.sentences):
@@ -98,7 +100,7 @@ def _pieces(
         ]
         text = " " + "".join(" " if (c := analysis.document.text[i]).isspace() else c for i in kept)
         encoded = tokenizer(
-            text,
+            text.encode(errors="replace").decode(),  # half of a surrogate pair becomes "?"
             add_special_tokens=False,
             return_offsets_mapping=True,
             split_special_tokens=True,
@@ -109,8 +111,8 @@ def _pieces(
             (place[first], place[max(last - 1, first)] + 1)
             for first, last in encoded["offset_mapping"]
         ]
-        for first in range(0, len(ids), PIECE):
-            yield ids[first : first + PIECE], offsets[first : first + PIECE]
+        for first in range(0, len(ids), length):
+            yield ids[first : first + length], offsets[first : first + length]
 
 
 def _homes(

@@ -69,13 +69,17 @@ def from_data(data: Mapping[str, Any]) -> Timeline:
         ]
         times = [Timex(t["id"], t["start"], t["end"], t["type"], t["value"]) for t in data["times"]]
         links = [
-            Link(k["source"], k["target"], k["relation"], confidence=k.get("confidence"))
+            Link(
+                k["source"], k["target"], k["relation"], confidence=_confidence(k.get("confidence"))
+            )
             for k in data["links"]
         ]
+        if not isinstance(data["text"], str):
+            raise TypeError("its text is not a string")
         return Timeline(
             Document(data["text"], events, times, links, data["date"], data.get("id", "text"))
         )
-    except (KeyError, TypeError) as error:
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise mln.Error(f"this is not a timeline's JSON: {error!r}") from None
 
 
@@ -99,13 +103,18 @@ def to_csv(timeline: Timeline) -> str:
     return table.getvalue()
 
 
+def _confidence(value: float | None) -> float | None:
+    if value is not None and not 0 <= value <= 1:
+        raise ValueError(f"a confidence is {value}")
+    return value
+
+
 def _as_text(cell: object) -> object:
     """A spreadsheet would take a cell that starts with a sign for a formula."""
-    return (
-        f"'{cell}"
-        if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-        else cell
-    )
+    if not isinstance(cell, str):
+        return cell
+    text = mln.escape_controls(cell, keep="\n")
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def _span(document: Document, mention: Mention) -> dict[str, Any]:

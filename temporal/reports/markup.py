@@ -11,6 +11,7 @@ from temporal.document import Document, Event, Mention
 from temporal.timeline import Timeline
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_STEERING = re.compile("[\x7f-\x9f]")  # XML holds these, but a terminal would obey them
 
 
 def segments(document: Document) -> Iterator[tuple[str, Mention | None]]:
@@ -25,7 +26,10 @@ def segments(document: Document) -> Iterator[tuple[str, Mention | None]]:
 
 
 def to_timeml(timeline: Timeline) -> str:
-    """A character that XML cannot hold becomes a space, so that offsets stay as they are."""
+    """A character that XML cannot hold becomes a space, so that offsets stay as they are.
+
+    VAGUE links are left out: TempEval-3's scorer does not know them, and counts each as wrong.
+    """
     document, root = timeline.document, etree.Element("TimeML")
     etree.SubElement(root, "DOCID").text = _NOT_XML.sub(" ", document.name)
     value = document.dct.value
@@ -54,7 +58,8 @@ def to_timeml(timeline: Timeline) -> str:
         etree.SubElement(
             root, "MAKEINSTANCE", {"eiid": instances[event.id], "eventID": event.id, **attributes}
         )
-    for number, link in enumerate(document.links, 1):
+    definite = (link for link in document.links if link.relation != relations.VAGUE)
+    for number, link in enumerate(definite, 1):
         if link.relation in relations.MATRES[:-1]:
             raise mln.Error(f"TimeML has no relation {link.relation}: it orders only the starts")
         element = etree.SubElement(root, "TLINK", lid=f"l{number}", relType=link.relation or "NONE")
@@ -69,4 +74,7 @@ def to_timeml(timeline: Timeline) -> str:
     root.text = "\n"
     for child in root:
         child.tail = "\n"
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{etree.tostring(root, encoding="unicode")}\n'
+    markup = _STEERING.sub(
+        lambda match: f"&#{ord(match[0])};", etree.tostring(root, encoding="unicode")
+    )
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{markup}\n'

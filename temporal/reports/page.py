@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -22,6 +23,9 @@ _STYLES = {
     "INCLUDES": "within",
     "IS_INCLUDED": "within",
 }
+_CONTROLS = re.compile(
+    "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]"
+)  # HTML has no place for them
 
 
 def to_html(timeline: Timeline) -> str:
@@ -39,7 +43,7 @@ def to_html(timeline: Timeline) -> str:
     )
     place = {mention.id: number for number, mention in enumerate(placed)}
     script = _asset("page.js")
-    return _template().render(
+    page = _template().render(
         document=document,
         segments=list(segments(document)),
         placed=[_row(timeline, mention) for mention in placed],
@@ -57,6 +61,7 @@ def to_html(timeline: Timeline) -> str:
         script=script,
         digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
+    return _CONTROLS.sub(" ", page)
 
 
 def _row(timeline: Timeline, mention: Event | Timex) -> dict[str, Any]:

@@ -2,12 +2,12 @@
 
 import datetime
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import mln
 from temporal import dates, tokens
-from temporal.document import Document, Event, Link
+from temporal.document import Document, Event, Link, Span
 from temporal.facts import Analysis
 from temporal.model import Decoding, Model
 from temporal.storage import load_model
@@ -27,13 +27,15 @@ def annotate(
     model: mln.PathLike | Model = "dense",
     name: str = "text",
     reasons: bool = False,
+    sentences: Sequence[Sequence[Span]] | None = None,
 ) -> Timeline:
     """Find a text's events and times, and put them in order. `date` is when it was written.
 
-    With `reasons`, the timeline also keeps the strongest formulas behind each link.
+    With `reasons`, the timeline also keeps the strongest formulas behind each link. `sentences`
+    has the offsets of each sentence's tokens, if they are already known.
     """
     labeller = model if isinstance(model, Model) else load_model(model)
-    document = find_mentions(text, date, name=name)
+    document = find_mentions(text, date, name=name, sentences=sentences)
     decoding = labeller.decode(document)
     return Timeline(decoding.document, _reasons(decoding) if reasons else {})
 
@@ -43,11 +45,13 @@ def find_mentions(
     date: str | datetime.date | None = None,
     *,
     name: str = "text",
+    sentences: Sequence[Sequence[Span]] | None = None,
 ) -> Document:
     """The text with its events, its times, and the links to decide."""
-    analysis = Analysis(
-        Document(text, date=checked_date(date), name=name, sentences=tokens.sentences(text))
-    )
+    tokens.check_text(text)
+    if sentences is None:
+        sentences = tokens.sentences(text)
+    analysis = Analysis(Document(text, date=checked_date(date), name=name, sentences=sentences))
     events = shipped_tagger().find(analysis)
     times, missed_date = find_times(analysis, events)
     if missed_date:

@@ -10,9 +10,7 @@ from typing import Any
 import mln
 from temporal.resources import FORMULAS
 
-_TABLE = tomllib.loads(
-    mln.read_text(FORMULAS / "times.toml")
-)
+_TABLE = tomllib.loads(mln.read_text(FORMULAS / "times.toml"))
 _WORDS = {
     name: {spelling.lower(): meaning for spelling, meaning in word.items()}
     for name, word in _TABLE["words"].items()

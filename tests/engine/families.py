@@ -44,7 +44,9 @@ def matching(n, bonus=1.0):
 
     fixed = math.exp(bonus) * total(n - 1) / (n * total(n))
     pairs = itertools.product(things(n), repeat=2)
-    return family(n, text, {f"M({x},{y})": fixed if x == y else (1 - fixed) / (n - 1) for x, y in pairs})
+    return family(
+        n, text, {f"M({x},{y})": fixed if x == y else (1 - fixed) / (n - 1) for x, y in pairs}
+    )
 
 
 def partitions(n):
@@ -62,7 +64,9 @@ def labels(n, agreement=0.5, lean=0.03):
     counts = np.array([(a, b, n - a - b) for a in range(n + 1) for b in range(n + 1 - a)])
     logs = (agreement * counts**2 - gammaln(counts + 1)).sum(axis=1) + lean * counts[:, 0]
     shares = softmax(logs) @ counts / n
-    return family(n, text, {f"L({x},{c})": p for x in things(n) for c, p in zip("ABC", shares, strict=True)})
+    return family(
+        n, text, {f"L({x},{c})": p for x in things(n) for c, p in zip("ABC", shares, strict=True)}
+    )
 
 
 def cardinality(n):

@@ -1,4 +1,4 @@
-""""Optimal" means optimal, with weights from 1e-7 to 1e12, by brute force in exact arithmetic."""
+""" "Optimal" means optimal, with weights from 1e-7 to 1e12, by brute force in exact arithmetic."""
 
 import itertools
 import math
@@ -70,7 +70,9 @@ def tangle(seed, count=12, gates=60):
     builder, literals = CircuitBuilder(2 * count), []
     for _ in range(gates):
         atoms = rng.sample(range(count), rng.randint(1, 3))
-        literals += builder.conjoin(*(np.array([4 * a + 2 + rng.randrange(2)]) for a in atoms)).tolist()
+        literals += builder.conjoin(
+            *(np.array([4 * a + 2 + rng.randrange(2)]) for a in atoms)
+        ).tolist()
     formulas = wide_weights(rng, 6)
     heaviest = max(formulas, key=abs)
     weights = rng.choices(formulas, [0.3 if w == heaviest else 1 for w in formulas], k=gates)
@@ -95,7 +97,9 @@ def test_the_integer_program_is_solved_to_the_last_digit(seed):
 def test_a_minimum_cut_is_exact(seed):
     rng, count = random.Random(seed), 7
     builder, atoms = CircuitBuilder(2 * count), 4 * np.arange(count) + 2
-    gates = builder.conjoin(np.array(rng.choices(atoms, k=14)), np.array(rng.choices(atoms, k=14)) ^ 1)
+    gates = builder.conjoin(
+        np.array(rng.choices(atoms, k=14)), np.array(rng.choices(atoms, k=14)) ^ 1
+    )
     weights = exactly(np.array(rng.choices(wide_weights(rng, 5), k=14 + count)))
     problem = Problem.free(np.full(count, 2), builder.build(), object)
     problem = problem.charge(gates, abs(weights[:14])).charge(atoms, weights[14:])
