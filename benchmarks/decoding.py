@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import statistics
 import tempfile
 from pathlib import Path
 
@@ -12,8 +13,12 @@ import peers
 
 import mln
 import temporal
+from mln.arrays import Ints
 from mln.grounding.grounder import Grounder
 from mln.solving.presolve import prune
+
+TOULBAR2 = "toulbar2, with building its model in Python"
+TOULBAR2_ALONE = "toulbar2, its solve alone"
 
 
 def run(arguments: argparse.Namespace, report: harness.Report) -> None:
@@ -27,18 +32,20 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
         Grounder(network.atoms, weights.index, mln.Deadline()).network(lift=False, lazy=False)
         for network in networks
     ]
+    solving_times = []
+
+    def toulbar2() -> list[Ints]:
+        runs = [peers.toulbar2_tables(network.problem(weights.values)) for network in networks]
+        solving_times.append(sum(seconds for seconds, _ in runs))
+        return [values for _, values in runs]
+
     routes = {
         "ours": (lambda: [mln.solve(network).values for network in networks], 9),
         "ours, --solver highs": (
             lambda: [mln.solve(network, solver="highs").values for network in networks],
             5,
         ),
-        "toulbar2": (
-            lambda: [
-                peers.toulbar2_tables(network.problem(weights.values)) for network in networks
-            ],
-            9,
-        ),
+        TOULBAR2: (toulbar2, 9),
         "textbook ILP in CBC": (
             lambda: [
                 peers.textbook(prune(network.problem(weights.values))) for network in expanded
@@ -53,15 +60,18 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
             n.problem(weights.values).cost(values)
             for n, values in zip(networks, answers, strict=True)
         ]
+    seconds[TOULBAR2_ALONE] = statistics.median(solving_times)
+    costs[TOULBAR2_ALONE] = costs[TOULBAR2]
     rows = [
-        (name, seconds[name], seconds[name] / seconds["ours"], sum(costs[name])) for name in routes
+        (name, seconds[name], seconds[name] / seconds["ours"], sum(costs[name])) for name in seconds
     ]
     report.table(
         "Decoding the 20 test documents", ("", "seconds", "times ours", "total cost"), rows
     )
     report.figures(
         speedup=seconds["textbook ILP in CBC"] / seconds["ours"],
-        speedup_over_toulbar2=seconds["toulbar2"] / seconds["ours"],
+        speedup_over_toulbar2_with_model_building=seconds[TOULBAR2] / seconds["ours"],
+        speedup_over_toulbar2=seconds[TOULBAR2_ALONE] / seconds["ours"],
         same_optimum=all(
             math.isclose(a, b, abs_tol=1e-5)
             for found in costs.values()

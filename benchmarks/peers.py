@@ -12,15 +12,16 @@ import pytoulbar2
 from mln import Deadline
 from mln.arrays import Ints
 from mln.problem import Problem
-from mln.solving.external import find_solver
-from mln.solving.highs import Highs, Outcome
+from mln.solving.answer import Outcome
+from mln.solving.highs import Highs
 from mln.solving.linear import linear_program
+from mln.solving.pulp_worker import find_solver
 
 _DIGITS = 7  # toulbar2's costs are whole numbers
 
 
-def toulbar2_tables(problem: Problem) -> Ints:
-    """A problem of tables alone, through toulbar2's Python interface."""
+def toulbar2_tables(problem: Problem) -> tuple[float, Ints]:
+    """Tables alone, through toulbar2's Python interface. The time leaves out building its model."""
     network = pytoulbar2.CFN(resolution=_DIGITS)
     for variable, (start, size) in enumerate(
         zip(problem.starts, problem.sizes.tolist(), strict=True)
@@ -30,7 +31,9 @@ def toulbar2_tables(problem: Problem) -> Ints:
     for tables in problem.tables:
         for scope, costs in zip(tables.scopes.tolist(), tables.costs, strict=True):
             network.AddFunction(scope, costs.ravel().tolist())
-    return np.array(network.Solve()[0])
+    start = time.perf_counter()
+    values = network.Solve()[0]
+    return time.perf_counter() - start, np.array(values)
 
 
 def toulbar2_clauses(problem: Problem, seconds: int) -> tuple[float, Ints | None]:
@@ -81,23 +84,29 @@ def plain_ilp(problem: Problem, seconds: int) -> tuple[float, Ints | None]:
 
 
 def textbook(problem: Problem) -> Ints:
-    """A 0/1 variable for each ground atom and each ground global formula, through PuLP and CBC."""
+    """A 0/1 variable for each ground atom and each ground global formula, through PuLP and CBC.
+
+    A formula is tied to its atoms only in the direction in which its weight's sign pulls.
+    """
     model, circuit = pulp.LpProblem("textbook", pulp.LpMinimize), problem.circuit
     nodes = [model.add_variable(f"x{node}", cat="Binary") for node in range(circuit.nodes)]
     costs = np.append(problem.unary, problem.gate_costs[:, 0] - problem.gate_costs[:, 1])
     model += pulp.lpSum(cost * node for cost, node in zip(costs.tolist(), nodes, strict=True))
     for start, size in zip(problem.starts, problem.sizes, strict=True):
         model += pulp.lpSum(nodes[start : start + size]) == 1
-    for gate, literals in zip(
-        nodes[circuit.inputs :], np.split(circuit.literals, circuit.starts[1:-1]), strict=False
+    gates = zip(nodes[circuit.inputs :], costs[circuit.inputs :], circuit.inner, strict=True)
+    for (gate, cost, is_read), literals in zip(
+        gates, np.split(circuit.literals, circuit.starts[1:-1]), strict=False
     ):
         terms = [
             1 - nodes[literal >> 1] if literal & 1 else nodes[literal >> 1]
             for literal in literals.tolist()
         ]
-        model += gate >= pulp.lpSum(terms) - (len(terms) - 1)
-        for term in terms:
-            model += gate <= term
+        if cost > 0 or is_read:
+            model += gate >= pulp.lpSum(terms) - (len(terms) - 1)
+        if cost < 0 or is_read:
+            for term in terms:
+                model += gate <= term
     model.solve(find_solver("cbc"))
     shares = np.array([node.value() for node in nodes[: circuit.inputs]], float)
     return problem.best_slots(-shares) - problem.starts

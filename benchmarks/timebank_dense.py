@@ -283,10 +283,13 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
         )
     if "test" in arguments.parts:
         labellers = systems(split.known, spacy)
+        on_22 = dense_model(split.training)
         labellers = {
             "their system, on the paper's 22 documents": StackedClassifier(
                 split.training, spacy
-            ).label
+            ).label,
+            "no download, joint, on those 22": lambda document: on_22.label(document, relabel=True),
+            "the shipped dense model": lambda document: shipped.label(document, relabel=True),
         } | labellers
         predicted = {
             "all VAGUE": baseline(split, vague=True),

@@ -83,7 +83,7 @@ def learn(arguments: argparse.Namespace) -> None:
         development=worlds[len(arguments.train) :],
         **{
             name: value
-            for name in ("epochs", "rate", "l2")
+            for name in ("epochs", "rate", "max_step", "l2")
             if (value := getattr(arguments, name)) is not None
         },
     )
@@ -213,6 +213,11 @@ def _parser() -> argparse.ArgumentParser:
                 type=float,
                 help="the perceptron's step, and the cap on MIRA's (default: 0.1)",
             )
+            add(
+                "--max-step",
+                type=float,
+                help="the most by which the perceptron moves a weight at once (default: 1)",
+            )
             add("--l2", type=float, help="pseudo-likelihood's penalty (default: 0.25)")
         else:
             add(
@@ -236,7 +241,7 @@ def _parser() -> argparse.ArgumentParser:
                 nargs="?",
                 const="",
                 metavar="PRED,...",
-                help="make unlisted atoms false, even with no evidence (default: outside the query)",
+                help="make unlisted atoms false, even with no evidence (default: in all)",
             )
         if run in (infer, learn):
             add("--seed", type=int, default=0)

@@ -12,7 +12,7 @@ from mln.circuit import Circuit, holds
 from mln.costs import LARGEST_FLOAT_WEIGHT, Costs, exactly
 from mln.errors import Error
 from mln.evidence import Evidence
-from mln.factors import LabelFactors, Penalties
+from mln.factors import Features, LabelFactors, Penalties
 from mln.grounding.atoms import AtomTable
 from mln.grounding.joins import Bindings
 from mln.language.program import Formula, Program
@@ -57,8 +57,7 @@ class Network:
         largest = abs(weights).max(initial=0)
         if largest * self._largest_scale <= LARGEST_FLOAT_WEIGHT:
             return weights
-        batches = (batch.features for batch in (*self.labelled, *self.penalties))
-        scaled = (abs(batch.weigh(weights)).max() for batch in batches if batch.dimension)
+        scaled = (abs(batch.weigh(weights)).max() for batch in self._scaled)
         return exactly(weights) if max([largest, *scaled]) > LARGEST_FLOAT_WEIGHT else weights
 
     def problem(self, weights: Costs, *, hard: bool = True) -> Problem:
@@ -135,8 +134,13 @@ class Network:
     @cached_property
     def _largest_scale(self) -> float:
         """The most by which a value or a vector can multiply a weight."""
-        scales = (batch.features.scale for batch in (*self.labelled, *self.penalties))
-        return max([1.0, *(abs(scale).sum(axis=1).max() for scale in scales if scale is not None)])
+        scales = (batch.scale for batch in self._scaled if batch.scale is not None)
+        return max([1.0, *(abs(scale).sum(axis=1).max() for scale in scales)])
+
+    @cached_property
+    def _scaled(self) -> list[Features]:
+        features = [b.features for b in self.labelled] + [b.features for b in self.penalties]
+        return [batch for batch in features if batch.dimension]
 
     @cached_property
     def _layout(self) -> tuple[dict[tuple[int, ...], Ints], list[Ints]]:

@@ -78,12 +78,10 @@ def explanation(found: mln.Explanation) -> Iterator[str]:
         yield f"\nNo world makes it {other}. These would clash:"
         yield from _listed(list(map(str, found.conflict)))
     else:
-        cost, best = (
-            found.opposite.cost,
-            "best world" if found.opposite.status == "optimal" else "best world found",
-        )
-        more = cost - found.solution.cost
-        yield f"\nThe {best} in which it is {other} costs {_short(cost)} ({more:+.6g}), and changes:"
+        best = "best world" if found.opposite.status == "optimal" else "best world found"
+        more = found.opposite.cost - found.solution.cost
+        cost = f"{_short(found.opposite.cost)} ({more:+.6g})"
+        yield f"\nThe {best} in which it is {other} costs {cost}, and changes:"
         yield from _listed([f"{'' if truth else '!'}{atom}" for atom, truth in found.changes])
 
 

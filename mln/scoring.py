@@ -48,7 +48,8 @@ def cost(program: Program, evidence: Evidence, world: Evidence, query: Query = N
     misfits = int((np.bincount(atoms.variable_of[slots], minlength=len(atoms.sizes)) != 1).sum())
     if misfits:  # a table has no entry for two labels or none, but the circuit can take them
         network = Grounder(atoms, weights.index, Deadline()).network(lift=False, lazy=False)
-        nodes, total = network.circuit.evaluate(slots), 0
+        nodes = network.circuit.evaluate(slots)
+        total: float = 0
         for penalties in network.penalties:
             weight = penalties.features.weigh(precise)
             violations = penalties.violations(nodes).astype(np.int64)

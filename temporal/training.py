@@ -86,6 +86,7 @@ def fit(
         reader.labels,
         epochs=epochs,
         rate=rate,
+        max_step=math.inf,  # the rates above were chosen for whole steps
         seed=seed,
         development=development,
     )

@@ -41,7 +41,7 @@ def test_a_wrong_or_missing_file_says_how_to_give_a_local_copy(server, tmp_path,
 
 
 def test_the_pinned_hashes_are_those_of_the_release(corpora):
-    files = [path for path in (corpora / "tempeval2").rglob("*") if path.is_file()]
+    files = [path for path in (corpora / "tempeval2").glob("*/english/**/*") if path.is_file()]
     assert download.registry() == {
         p.relative_to(corpora / "tempeval2").as_posix(): hashlib.sha256(p.read_bytes()).hexdigest()
         for p in files

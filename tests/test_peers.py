@@ -22,7 +22,7 @@ def test_the_peers_reach_our_optimum_on_tables(here):
         lift=False, lazy=False
     )
     answers = (
-        peers.toulbar2_tables(problem),
+        peers.toulbar2_tables(problem)[1],
         peers.textbook(prune(expanded.problem(weights.values))),
     )
     assert list(map(problem.cost, answers)) == pytest.approx([mln.solve(network).cost] * 2)

@@ -165,7 +165,8 @@ def substitute(expression: Expression, terms: Mapping[str, Term]) -> Expression:
             ),
         )
     if isinstance(expression, Quantified):
-        terms = {name: term for name, term in terms.items() if name not in expression.bound}
+        bound = {variable.name for variable in expression.variables}
+        terms = {name: term for name, term in terms.items() if name not in bound}
     return map_parts(expression, lambda part: substitute(part, terms))
 
 

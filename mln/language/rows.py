@@ -24,7 +24,7 @@ def constant(value: Any) -> str:
     if str(value) in _MISSING:
         raise Error(f"a constant is missing: it is {value}")
     if isinstance(value, float | np.floating):
-        if abs(value) >= _LARGEST_EXACT_FLOAT:
+        if abs(float(value)) >= _LARGEST_EXACT_FLOAT:
             raise Error(f"{value} is too large for a float to name it exactly; give an integer")
         if value == int(value):
             return str(int(value))

@@ -113,8 +113,10 @@ class _Template:
     @classmethod
     def of(cls, comment: str) -> "_Template | None":
         """None unless the comment is a formula with `+` and no weight."""
+        if "+" not in comment:
+            return None
         try:
-            (sentence,) = syntax.statements(comment, "") if "+" in comment else ()
+            (sentence,) = syntax.statements(comment, "")
         except (Error, ValueError):
             return None
         if not isinstance(sentence, Sentence) or sentence.hard or sentence.weight is not None:

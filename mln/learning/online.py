@@ -7,22 +7,21 @@ import numpy as np
 from mln.arrays import Floats, Ints, sum_by
 from mln.learning.example import Example
 
-_MARGIN = 1.0  # for each wrong variable
-
-# The update to each listed place, from the weights, a difference of features, the loss and the rate.
+# The update to each listed place, given the weights, a difference of features, a loss and the rate.
 Step = Callable[[Floats, Ints, Floats, int, float], Floats]
 
 
 class Perceptron:
-    """Each formula's step is scaled down until it moves no grounding's cost by more than the margin.
+    """Each formula's step is scaled down until it moves no grounding's cost by over `max_step`.
 
     One wrong world can break a formula over triples thousands of times, and another formula once.
     At one rate for both, the first would swing too far to ever come back.
     """
 
-    def __init__(self, formula_of: Ints, value_sizes: Floats) -> None:
+    def __init__(self, formula_of: Ints, value_sizes: Floats, max_step: float) -> None:
         """`formula_of` is by place. `value_sizes` is by formula: what multiplies its weights."""
-        self.formula_of, self.value_sizes = formula_of, value_sizes
+        self.formula_of = formula_of
+        self.largest_moves = max_step / value_sizes
         self._sums = np.zeros(len(formula_of))
 
     def __call__(
@@ -31,9 +30,9 @@ class Perceptron:
         np.add.at(self._sums, places, amounts)  # a place may be listed several times
         moves = rate * abs(self._sums[places])
         self._sums[places] = 0
-        formulas, largest = self.formula_of[places], np.zeros(len(self.value_sizes))
+        formulas, largest = self.formula_of[places], np.zeros(len(self.largest_moves))
         np.maximum.at(largest, formulas, moves)
-        excess = np.maximum(largest * self.value_sizes / _MARGIN, 1)
+        excess = np.maximum(largest / self.largest_moves, 1)
         return amounts * (rate / excess[formulas])
 
 

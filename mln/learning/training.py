@@ -36,14 +36,16 @@ def learn(
     method: Method = "perceptron",
     epochs: int | None = None,
     rate: float = 0.1,
+    max_step: float = 1.0,
     l2: float = 0.25,
     seed: int = 0,
     development: Sequence[Evidence] = (),
 ) -> Program:
     """The program with weights learned from worlds that hold both the evidence and the answer.
 
-    Written weights are where learning starts. `rate` caps the step of the perceptron and
-    of MIRA, against a margin of 1 for each wrong variable; `l2` is pseudo-likelihood's penalty.
+    Written weights are where learning starts. `rate` is the perceptron's step and the cap on
+    MIRA's, against a margin of 1 for each wrong variable. The perceptron shortens a formula's step
+    so that it changes no cost by more than `max_step`. `l2` is pseudo-likelihood's penalty.
     By default there are 10 epochs, or enough for 100 steps. Accuracy on the `development` worlds
     is only logged: it chooses nothing.
     """
@@ -53,6 +55,8 @@ def learn(
         0 < rate < math.inf and 0 <= l2 < math.inf and seed >= 0 and (epochs is None or epochs > 0)
     ):
         raise Error("the rate and the epochs must be above zero, and l2 and the seed not below it")
+    if not max_step > 0:
+        raise Error("the largest step must be above zero")
     hidden, index = hidden_predicates(program, query, worlds, training=True), empty_index(program)
     lazy = False if method == "pseudo-likelihood" else None
     examples = [e for e in _examples(program, worlds, hidden, index, lazy) if e.labelled.any()]
@@ -80,7 +84,7 @@ def learn(
         log.info("converged%s", _accuracy(held_out, weights))
     else:
         epochs = epochs or max(_MIN_EPOCHS, math.ceil(_MIN_STEPS / len(examples)))
-        step = online.mira if method == "mira" else _perceptron(program, index, examples)
+        step = online.mira if method == "mira" else _perceptron(program, index, examples, max_step)
         passes = itertools.islice(online.epochs(examples, weights, step, rate, seed), epochs)
         for epoch, (weights, loss) in enumerate(passes, 1):
             if epoch % math.ceil(epochs / 20) == 0 or epoch == epochs:
@@ -98,7 +102,7 @@ def learn(
 
 
 def _perceptron(
-    program: Program, index: FeatureIndex, examples: Sequence[Example]
+    program: Program, index: FeatureIndex, examples: Sequence[Example], max_step: float
 ) -> online.Perceptron:
     formula_of, value_sizes = np.zeros(index.size, np.int64), np.ones(len(program.formulas))
     for number, formula in enumerate(program.formulas):
@@ -109,7 +113,7 @@ def _perceptron(
             given = (e.network.atoms.values.get(formula.scale.predicate) for e in examples)
             sizes = [abs(values).mean() for values in given if values is not None]
             value_sizes[number] = max(np.mean(sizes), 1) if sizes else 1
-    return online.Perceptron(formula_of, value_sizes)
+    return online.Perceptron(formula_of, value_sizes, max_step)
 
 
 def _constants(

@@ -10,10 +10,10 @@ from functools import cached_property
 import numpy as np
 from scipy.special import fdtri
 
-from mln.arrays import Floats
+from mln.arrays import Bools, Floats
 
 LARGEST_ERROR = 0.005  # then even among thousands of atoms, none should be off by 0.02
-_MOST_BATCHES = 6
+_FEWEST_BATCHES, _MOST_BATCHES = 3, 10
 _BY_CHANCE = 1e-6  # a difference that chance gives less often than this is real
 _SIGMAS = 6.0  # the same, for one chain among many
 _HARMLESS = 0.01  # a spread of probabilities; one chain, or their drift, may be off by twice that
@@ -35,7 +35,7 @@ class Batches:
             self.length *= 2
 
     def verdict(self) -> "Verdict | None":
-        if len(self.means) < _MOST_BATCHES // 2:
+        if len(self.means) < _FEWEST_BATCHES:
             return None
         kept = np.array(self.means[1:])
         kept[..., -1] /= _COST_FOR_PROBABILITY
@@ -83,17 +83,17 @@ class Verdict:
         """What `_between` should be, to judge by each chain's own batches."""
         return self.batches.var(axis=0, ddof=1).mean(axis=0) / len(self.batches)
 
-    def _are_spread(self) -> Floats:
+    def _are_spread(self) -> Bools:
         batches, chains, _ = self.batches.shape
         ratio = fdtri(chains - 1, chains * (batches - 1), 1 - _BY_CHANCE)
         excess = self._between - self._within
         return (self._between > ratio * self._within) & (excess > _HARMLESS**2)
 
-    def _has_outlier(self) -> Floats:
+    def _has_outlier(self) -> Bools:
         furthest = abs(self._chains - self._chains.mean(axis=0)).max(axis=0)
         return furthest > np.maximum(_SIGMAS * np.sqrt(self._within), 2 * _HARMLESS)
 
-    def _drifts(self) -> Floats:
+    def _drifts(self) -> Bools:
         changes = self.batches[-1] - self.batches[0]
         by_chance = _SIGMAS * changes.std(axis=0, ddof=1) / np.sqrt(len(changes))
         return abs(changes.mean(axis=0)) > np.maximum(by_chance, _HARMLESS)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mln.arrays import Floats, Ints
+from mln.arrays import Floats, Ints, sum_by
 from mln.costs import UNIT, is_exact, is_infinite
 from mln.deadline import Deadline
 from mln.probability import residual
@@ -144,7 +144,7 @@ class Counter:
                 follow(branch, reached[signature] * math.exp((part.cost - branch.cost) / self.unit))
         literals = np.frombuffer(b"".join(pieces), np.int64)
         lengths = [len(piece) // literals.itemsize for piece in pieces]
-        by_literal = np.bincount(literals, np.repeat(chances, lengths), 2 * len(self.problem.unary))
+        by_literal = sum_by(literals, np.repeat(chances, lengths), 2 * len(self.problem.unary))
         slots, firsts = by_literal[::2].copy(), self.problem.starts[self.problem.sizes == 2]
         slots[firsts] = by_literal[2 * (firsts + 1) + 1]
         return slots

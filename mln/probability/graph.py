@@ -4,11 +4,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mln.arrays import Bools, Floats, Ints, offsets, sum_by
 from mln.problem import Problem
 from mln.solving.moves import State, state_of
 from mln.solving.presolve import merge_pairs, prune
+
+Short = NDArray[np.int32]  # for the long arrays, so that more of them stays in the cache
 
 _STRONG = 2.0  # a cost that one variable alone seldom gets past
 _LARGEST_COUPLING = 1e3  # sums of larger ones would drift, as they are added and taken away
@@ -18,7 +21,7 @@ class Couplings(NamedTuple):
     """The costs of two slots together. Most moves are refused, and these make refusing free."""
 
     starts: Ints  # by slot
-    others: Ints
+    others: Short
     costs: Floats
     fields: Floats  # by slot: what it would cost together with the slots that are true
 
@@ -27,7 +30,7 @@ class Ties(NamedTuple):
     """A graph of the variables, then the gates and tables, with only the strong ones' edges."""
 
     starts: Ints
-    neighbours: Ints
+    neighbours: Short
     queue: Ints  # these three are room for a search
     seen: Ints
     cluster: Ints
@@ -69,7 +72,7 @@ def _couplings(slots: Ints, others: Ints, costs: Floats, truth: Ints) -> Couplin
     costs, order = np.tile(costs, 2), slots.argsort(kind="stable")
     starts = offsets(np.bincount(slots, minlength=len(truth)))
     fields = sum_by(slots, costs * truth[others], len(truth))
-    return Couplings(starts, others[order], costs[order], fields)
+    return Couplings(starts, others[order].astype(np.int32), costs[order], fields)
 
 
 def _ties(problem: Problem) -> Ties:
@@ -86,7 +89,7 @@ def _ties(problem: Problem) -> Ties:
     one, other = np.concatenate(tails + heads), np.concatenate(heads + tails)
     return Ties(
         starts=offsets(np.bincount(one, minlength=vertices)),
-        neighbours=other[one.argsort(kind="stable")],
+        neighbours=other[one.argsort(kind="stable")].astype(np.int32),
         queue=np.zeros(vertices, np.int64),
         seen=np.zeros(vertices, np.int64),
         cluster=np.zeros(count, np.int64),

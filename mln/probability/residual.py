@@ -24,7 +24,7 @@ _REQUIRED = np.uint64(0x2545F4914F6CDD1D)  # stands for the infinite cost of the
 
 
 class Board(NamedTuple):
-    """The circuit, the values chosen so far, and room for the parts. All is by node, or as noted."""
+    """The circuit, the values chosen so far, and room for the parts. By node, or as noted."""
 
     need: Ints  # 0 for an input
     starts: Ints

@@ -28,7 +28,10 @@ _LADDERS = 16
 _FIRST_BATCH = 16  # sweeps
 _COOLING = 24  # sweeps, for the slowest start
 _MENDING = 20  # further sweeps, for a start to keep the hard formulas
-_STALLED = 6, 0.75  # chains are stuck if so many batches leave the error above this share of itself
+_STALLED = (
+    10,
+    0.75,
+)  # chains are stuck if so many batches leave this share of the error
 _CLUSTER_WORK = 20  # what a variable with strong ties adds to a sweep, in literals visited
 _CALL_WORK = 2e7  # literals visited between two looks at the clock
 _FIRST_RUNGS, _MOST_RUNGS = 24, 400
@@ -120,9 +123,16 @@ class Sampler:
         return arrivals
 
     def _ladder(self, worlds: Ints, places: Floats) -> Ladder:
-        counts = (np.zeros(len(places), np.int64) for _ in range(2))
-        costs, refusals = np.zeros(len(places)), np.zeros(len(places) - 1)
-        return Ladder(worlds.copy(), costs, *counts, *self.path.at(places), refusals)
+        coldness, penalty = self.path.at(places)
+        return Ladder(
+            worlds=worlds.copy(),
+            costs=np.zeros(len(places)),
+            broken=np.zeros(len(places), np.int64),
+            is_fresh=np.zeros(len(places), np.int64),
+            coldness=coldness,
+            penalty=penalty,
+            refusals=np.zeros(len(places) - 1),
+        )
 
     def _swept(self, world: Ints, place: float) -> Ints:
         ladder = self._ladder(world[None], np.array([place]))

@@ -11,7 +11,7 @@ kinds of move:
 """
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -20,7 +20,8 @@ from mln.probability.graph import Couplings, Ties
 from mln.solving.moves import State, change, compiled, inlined, spliced
 
 FORBIDDING = 1e100  # a penalty that no gain can pay
-_FALSE, _TRUE = np.int64(0), np.int64(1)  # for a plain 0 or 1, Numba would compile `change` again
+# For a plain 0 or 1, Numba would compile `change` again.
+_FALSE, _TRUE = cast(int, np.int64(0)), cast(int, np.int64(1))
 _CLUSTERS = 2.0, 8  # a variable with n ties starts a cluster in 2 sweeps out of 8 + n
 _TAIL = 0.6  # the larger, the more clusters are large
 _ALL_SHARE = 0.1  # of the sweeps, in which all variables turn
@@ -206,9 +207,7 @@ def _cluster(ties: Ties, variable: int) -> int:
 @inlined
 def _grow(ties: Ties, variable: int) -> int:
     """Breadth first, in a random order."""
-    limit = (
-        2 / (1 - _draw()) ** _TAIL
-    )  # heavy-tailed: mostly two or three, but any size gets its turn
+    limit = 2 / (1 - _draw()) ** _TAIL  # mostly two or three, but any size gets its turn
     ties.queue[0] = ties.cluster[0] = variable
     ties.seen[variable] = True
     head, tail, size = 0, 1, 1

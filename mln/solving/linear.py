@@ -89,9 +89,7 @@ def linear_program(problem: Problem) -> LinearProgram:
     integer[circuit.inputs : circuit.nodes] = circuit.need < circuit.widths
     right = right - left @ fixed
     costs[falses + 1] -= costs[falses]
-    is_settled = is_column & (
-        lower == upper
-    )  # its cost, however large, is then no part of a choice
+    is_settled = is_column & (lower == upper)  # then its cost is no part of any choice
     always_paid = (fixed == 1) | (is_settled & (lower == 1))
     return LinearProgram(
         problem,

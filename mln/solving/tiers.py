@@ -105,7 +105,7 @@ def _is_proved(tier: _Tier, costs: Costs, result: Result, found: Ints, best: Int
 
 def _floor(costs: Costs, program: LinearProgram) -> int:
     """No solution costs less than this."""
-    return np.minimum(costs, 0) @ program.upper.astype(np.int64)
+    return int(np.minimum(costs, 0) @ program.upper.astype(np.int64))
 
 
 def _power_of_ten(at_least: int) -> int:

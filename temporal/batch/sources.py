@@ -87,7 +87,8 @@ def _texts_below(folder: Path, output: Path | None) -> list[Path]:
         raise mln.Error(f"{folder} holds no .txt, .md or .jsonl file{others_too}")
     if others:
         log.warning(
-            "skipped %d in %s that are not .txt, .md or .jsonl files, such as %s; name them to read them",
+            "skipped %d files in %s that are not .txt, .md or .jsonl, such as %s; "
+            "name them to have them read",
             len(others),
             folder,
             others[0],

@@ -23,9 +23,8 @@ _STYLES = {
     "INCLUDES": "within",
     "IS_INCLUDED": "within",
 }
-_CONTROLS = re.compile(
-    "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]"
-)  # HTML has no place for them
+# HTML has no place for these, and a terminal would obey some.
+_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def to_html(timeline: Timeline) -> str:

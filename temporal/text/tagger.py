@@ -1,10 +1,11 @@
 """Events and their attributes, by two formula files that the engine learns like any other."""
 
 import itertools
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 import mln
 from temporal import storage
@@ -45,13 +46,12 @@ class Tagger:
             evidence.add("form", [(i, form) for i, form in named.items() if form in forms])
             evidence.add("polarity", [(i, events[i].polarity) for i in named])
             to_describe.append(evidence)
-        weights = mln.weights_to_data(mln.learn(finding, to_find, epochs=8, rate=0.02, seed=seed))
+        learn = partial(mln.learn, epochs=8, max_step=math.inf, seed=seed)
+        weights = mln.weights_to_data(learn(finding, to_find, rate=0.02))
         weights[0]["values"][0][0] += _LEAN
         return cls(
             storage.rounded(mln.with_weights(finding, weights), 3, least=0.015),
-            storage.rounded(
-                mln.learn(describing, to_describe, epochs=8, rate=0.03, seed=seed), 3, least=0.02
-            ),
+            storage.rounded(learn(describing, to_describe, rate=0.03), 3, least=0.02),
         )
 
     def find(self, analysis: Analysis) -> list[Event]:

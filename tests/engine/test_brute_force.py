@@ -60,9 +60,9 @@ def test_marginals_are_exact(seed):
         return
     found = mln.marginals(case.program, case.evidence(), case.query)
     expected = case.probabilities(costs)
-    tolerance = 1e-9 if found.method == "exact" else 0.05
+    assert found.method == "exact"
     assert {atom: found.probabilities.get(atom, 0) for atom in expected} == pytest.approx(
-        expected, abs=tolerance
+        expected, abs=1e-9
     )
 
 
@@ -71,11 +71,11 @@ def test_marginals_are_exact(seed):
 )
 def test_the_sampler_agrees_with_the_exact_values(seed):
     case, costs = solved(seed)
-    found = mln.marginals(case.program, case.evidence(), case.query, sample=True, samples=20_000)
+    found = mln.marginals(case.program, case.evidence(), case.query, sample=True)
     expected = case.probabilities(costs)
-    assert found.method == "mc-sat"
+    assert found.method == "sampled"
     assert {atom: found.probabilities.get(atom, 0) for atom in expected} == pytest.approx(
-        expected, abs=0.06
+        expected, abs=0.02
     )
 
 
@@ -99,7 +99,7 @@ def test_learned_weights_mean_the_same_when_written_out(seed, method):
                 ).cost
                 for world in worlds[:: len(worlds) // 2]
             ]
-            for copy in (copies if len(mln.dumps(learned)) < 8000 else copies[::2])
+            for copy in copies
         ]
     )
     assert scores - scores[:, :1] == pytest.approx(

@@ -28,15 +28,6 @@ def test_an_answer_costs_what_infer_says(run):
     }
 
 
-def test_open_makes_a_predicate_without_evidence_unknown(run):
-    Path("p.mln").write_text("t = {A}\nP(t)\nE(t)\n5 E(x)\n2 E(x) => P(x)\n-1 P(x)")
-    assert [run(f"mln infer p.mln -q P {option}").out for option in ("", "--open", "--open E")] == [
-        "",
-        "P(A)\n",
-        "P(A)\n",
-    ]
-
-
 def test_check_points_out_a_formula_that_never_applies(run):
     Path("alone.db").write_text("Smokes(Anna)")
     lines = run("mln check smokers/smokers.mln -e alone.db -q Smokes,Cancer").out.splitlines()

@@ -217,7 +217,7 @@ def test_explain_names_the_links_that_forced_a_label(here):
 def test_known_links_are_never_facts_about_themselves_in_training(here):
     (gold,) = temporal.read("harbour.tml").documents
     plain, partly = training.worlds(Reader(temporal.load_formulas("dense")), [gold], seed=0)
-    assert "knownShare" not in plain.facts
+    assert plain.facts["knownShare"] == []
     assert (
         0 < len(partly.facts["pair"][0].rows) == len(partly.facts["rel"][0].rows) < len(gold.links)
     )

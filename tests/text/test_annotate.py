@@ -97,12 +97,14 @@ def test_timeml_output_reads_back_as_the_same_document(tmp_path):
     timeline = temporal.annotate(STORY.replace("\n", "\r\n"), "2013-03-22")
     (tmp_path / "t.tml").write_bytes(temporal.to_timeml(timeline).encode())
     (read,), written = temporal.read(tmp_path / "t.tml").documents, timeline.document
+    definite = [link for link in written.links if link.relation != "VAGUE"]
     assert (
         read.text,
         read.times,
         read.links,
         [replace(e, instance=None) for e in read.events],
-    ) == (written.text, written.times, written.links, written.events)
+    ) == (written.text, written.times, definite, written.events)
+    assert 0 < len(definite) < len(written.links)
 
 
 @pytest.mark.parametrize("date", ["2013-03-22", None])
