@@ -2,11 +2,13 @@
 
 import argparse
 import logging
+import math
 import signal
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import mln
@@ -54,14 +56,15 @@ def infer(arguments: argparse.Namespace) -> None:
             time_limit=deadline,
         )
         log.info("%s", reports.marginals_summary(found))
-        text = reports.marginals(found, as_json=arguments.json)
+        report = partial(reports.marginals, found, as_json=arguments.json)
     else:
         with _stopping_on_interrupt(deadline):
             solution = mln.infer(
                 program, evidence, query, solver=arguments.solver, time_limit=deadline
             )
         log.info("%s", reports.solution_summary(solution))
-        text = reports.solution(solution, as_json=arguments.json)
+        report = partial(reports.solution, solution, as_json=arguments.json)
+    text = deadline.wait_for(lambda _: report(), "listing the atoms", grace=math.inf)
     if arguments.output:
         mln.write_text(arguments.output, text)
     else:

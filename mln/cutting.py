@@ -19,9 +19,10 @@ from mln.solving.answer import Answer
 from mln.world import Constraint, LazyConstraints, World, violations
 
 _REPAIR_SHARE = 0.15  # of a time limit, kept back for making the last answer feasible
-_OVERTIME = 1.0  # seconds past the limit, for the same
+_OVERTIME = 0.8  # seconds past the limit, for the same
 _LONGEST_REPAIR = 60.0
 _LARGE = 50_000  # a problem of this size can keep a solver from the clock for a noticeable time
+_HUGE = 2_000_000  # and for one of this size, checking an answer takes time too
 _GRACE = 0.6  # seconds, for a solver to hand in what it has
 
 
@@ -51,7 +52,8 @@ class Search:
     def run(self, solver: chain.Solver, deadline: Deadline, rounds: float = math.inf) -> None:
         """After `rounds`, any world that keeps everything hard will do."""
         has_cuts = bool(self.relaxation.network.lazy or self.lazy_constraints)
-        solving = deadline.share(1 - _REPAIR_SHARE if has_cuts else 1)
+        is_huge = self.relaxation.problem.size > _HUGE
+        solving = deadline.share(1 - _REPAIR_SHARE if has_cuts or is_huge else 1)
         overtime = deadline.extended(_OVERTIME)
         solver = partial(_in_time, solver)
         last: tuple[Problem, Answer] | None = None
@@ -99,7 +101,7 @@ class Search:
 
     def _repair(self, values: Ints, deadline: Deadline) -> None:
         """With no time for a proof, only let true atoms turn false: that soon ends the cuts."""
-        self._try(np.zeros_like(values), deadline.extended(_GRACE))
+        self._try(np.zeros_like(values), deadline.extended(_GRACE / 2))
         is_plain = self.relaxation.problem.sizes == 2
         while not deadline.expired:
             problem = self.relaxation.problem

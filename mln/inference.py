@@ -19,8 +19,8 @@ from mln.network import Network
 from mln.solving.chain import solver_named
 from mln.world import AtomLike, LazyConstraints, Solution, held
 
-_LARGE = 500_000  # groundings, whose weights take a noticeable time to add up
-_GRACE = 0.5  # seconds
+_LARGE = 500_000  # groundings, over which each pass takes a noticeable time
+_GRACE = 2.0  # seconds past the limit, after which even an answer in the making is given up
 
 
 def infer(
@@ -56,35 +56,41 @@ def solve(
     `weights` replaces `program.weights.values`. At the time limit the best world so far is
     returned as "feasible", or `NoAnswerError` is raised if there is none.
     """
-    deadline = as_deadline(time_limit)
-    search = Search(_relaxation(network, weights, deadline), constraints)
-    search.require(held(network.atoms, fixed))
-    search.run(solver_named(solver), deadline)
-    if search.bound == math.inf:
-        hard = [*network.hard, *search.relaxation.hard]
-        raise unsatisfiable(
-            network.atoms, search.relaxation.problem.circuit, hard, search.constraints, deadline
-        )
-    if search.values is None:
-        raise NoAnswerError("stopped before any world that keeps every hard formula was found")
-    as_float = search.relaxation.problem.as_float
-    cost = max(as_float(search.cost), 0.0)  # no cost is negative, but for rounding
-    if search.is_proved:
-        return Solution(network.atoms, search.values, "optimal", cost, cost)
-    bound = min(max(as_float(search.bound), 0.0), cost)
-    return Solution(network.atoms, search.values, "feasible", cost, bound)
+    deadline, weights = as_deadline(time_limit), _checked(network, weights)
+    required, method = held(network.atoms, fixed), solver_named(solver)
 
-
-def _relaxation(network: Network, weights: Floats | None, deadline: Deadline) -> Relaxation:
-    own = network.program.require_weights().values if network.program.weights else None
-    if weights is None:
-        weights = network.program.require_weights().values
-    elif not np.isfinite(weights).all() or (own is not None and np.shape(weights) != own.shape):
-        raise Error("give a finite number for each of the program's weights")
-
-    def work(_deadline: Deadline) -> Relaxation:
-        precise = network.precise(np.asarray(weights, float))
-        return Relaxation(network, precise, network.problem(precise))
+    def work(deadline: Deadline) -> Solution:
+        precise = network.precise(weights)
+        search = Search(Relaxation(network, precise, network.problem(precise)), constraints)
+        search.require(required)
+        search.run(method, deadline)
+        return _solution(search, deadline)
 
     is_large = sum(network.groundings) + network.atoms.slots > _LARGE
-    return deadline.wait_for(work, "adding up the weights", _GRACE) if is_large else work(deadline)
+    if is_large and constraints is None:  # the caller's function stays in the caller's thread
+        return deadline.wait_for(work, "solving", _GRACE)
+    return work(deadline)
+
+
+def _checked(network: Network, weights: Floats | None) -> Floats:
+    if weights is None:
+        return network.program.require_weights().values
+    own, given = network.program.weights, np.asarray(weights, float)
+    if not np.isfinite(given).all() or (own and given.shape != own.values.shape):
+        raise Error("give a finite number for each of the program's weights")
+    return given
+
+
+def _solution(search: Search, deadline: Deadline) -> Solution:
+    relaxation = search.relaxation
+    network, problem = relaxation.network, relaxation.problem
+    if search.bound == math.inf:
+        hard = [*network.hard, *relaxation.hard]
+        raise unsatisfiable(network.atoms, problem.circuit, hard, search.constraints, deadline)
+    if search.values is None:
+        raise NoAnswerError("stopped before any world that keeps every hard formula was found")
+    cost = max(problem.as_float(search.cost), 0.0)  # no cost is negative, but for rounding
+    if search.is_proved:
+        return Solution(network.atoms, search.values, "optimal", cost, cost)
+    bound = min(problem.as_float(search.bound), cost)
+    return Solution(network.atoms, search.values, "feasible", cost, bound)

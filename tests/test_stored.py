@@ -1,6 +1,8 @@
 """What users stored with a release opens, whole, in this one. Never rewrite stored/."""
 
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -28,3 +30,52 @@ def test_a_learned_program_of_format_1_still_gives_its_answer():
     program = mln.load(STORED / "1.mln")
     evidence = mln.read_evidence(program, EXAMPLES / "smokers/friends.db")
     assert mln.infer(program, evidence, "Smokes,Cancer").cost == pytest.approx(2.042)
+
+
+@pytest.mark.parametrize("name", ["1-words.mln", "1-weights.json"])
+def test_format_1_keeps_its_closed_world_and_its_escapes(name):
+    if name.endswith(".mln"):
+        program = mln.load(STORED / name)
+    else:
+        stored = json.loads((STORED / name).read_text())
+        program = mln.with_weights(mln.parse(stored["program"]), stored["weights"])
+    evidence = mln.Evidence(program)
+    evidence.add("Has", [("C", "free\nmoney"), ("D", "C:\\new")])
+    for copy in (program, mln.parse(mln.dumps(program))):
+        solution = mln.infer(copy, evidence, "Spam")
+        assert solution.rows("Spam") == [("C",), ("D",)]
+        assert solution.cost == pytest.approx(0.0254516, abs=1e-6)
+
+
+def test_a_learned_program_of_format_2_still_gives_its_answer():
+    program = mln.load(STORED / "2.mln")
+    evidence = mln.parse_evidence(program, 'Has(C, "free\\u000amoney")\nHas(D, "C:\\new")')
+    solution = mln.infer(program, evidence)
+    assert solution.rows("Spam") == [("C",), ("D",)]
+    assert solution.cost == pytest.approx(0.0254516, abs=1e-6)
+
+
+@pytest.fixture
+def texts(here):
+    Path("texts").mkdir()
+    Path("texts/a.txt").write_text("She resigned on Monday.")
+    Path("texts/b.txt").write_text("It fell in 2001.")
+    Path("texts/c.txt").write_text("It rose.")
+
+
+@pytest.mark.parametrize(("name", "done"), [("1.jsonl", 2), ("1-single.jsonl", 1)])
+def test_json_lines_of_format_1_are_resumed(run, texts, name, done):
+    shutil.copy(STORED / name, "out.jsonl")
+    result = run("tlink annotate texts --date 2013-03-22 -o out.jsonl")
+    assert f"{3 - done} documents done, {done} already there, 0 failed" in result.err
+    assert Path("out.jsonl").read_text().startswith((STORED / name).read_text())
+
+
+def test_a_folder_of_format_1_is_resumed_and_loses_nothing(run, texts):
+    shutil.copytree(STORED / "1-folder", "out")
+    Path("texts/b.txt").write_text("It fell in 2002.")
+    result = run("tlink annotate texts --date 2013-03-22 -o out")
+    assert "2 documents done, 1 already there, 0 failed" in result.err
+    assert "2002" in Path("out/b.json").read_text()
+    (earlier,) = Path("out").glob("*.earlier")
+    assert earlier.read_text() == (STORED / "1-folder/b.json").read_text()

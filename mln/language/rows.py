@@ -65,6 +65,7 @@ def constants_of(rows: Iterable[Any], predicate: Predicate) -> list[str]:
 
 def _as_list(rows: Any, predicate: Predicate) -> list[Any]:
     if hasattr(rows, "columns"):  # a DataFrame, which would iterate over its columns' names
+        rows = rows.astype(object) if hasattr(rows, "astype") else rows  # integers stay integers
         rows = np.asarray(rows, object)
     if hasattr(rows, "toarray"):
         raise Error(f"give {predicate} the rows that are true, not a sparse matrix")

@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 
 from mln.errors import Error, Location, escape_controls
 
@@ -22,6 +23,7 @@ def is_bare_constant(name: str) -> bool:
     return _BARE.fullmatch(name) is not None and not name[0].islower()
 
 
+@lru_cache(maxsize=65_536)
 def spell(constant: str) -> str:
     """A constant as files write it, in quotes only where it needs them."""
     if is_bare_constant(constant):

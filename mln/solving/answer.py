@@ -1,5 +1,6 @@
 """What every method of solving returns, and what a solver of integer programs does."""
 
+import math
 from dataclasses import dataclass
 from enum import Enum
 
@@ -25,3 +26,6 @@ class Result:
     outcome: Outcome
     columns: Floats | None  # a solution, if there is one
     bound: float
+
+
+NO_RESULT = Result(Outcome.STOPPED, None, -math.inf)

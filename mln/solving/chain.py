@@ -15,11 +15,11 @@ from mln.solving.answer import Answer
 from mln.solving.presolve import presolve, prune
 
 Solver = Callable[[Problem, Deadline], Answer]
-_Method = Callable[[Problem], tuple[Bools, Ints]]
+_Method = Callable[[Problem, Deadline], tuple[Bools, Ints]]
 
 _FEW_GATES = 500  # below this, elimination is done before the array methods have warmed up
 _WORTH_A_GLANCE = 50_000  # the size from which trying two worlds first can save much
-_ELIMINATION_SHARE = 0.5  # of the time left
+_EXACT_SHARE = 0.7  # of the time left
 _LARGE_FOR_LEARNING = 300  # literals
 
 
@@ -28,9 +28,9 @@ def solver_named(name: str) -> Solver:
         return automatic
     if name.lower() == "highs":
         return partial(_directly, _highs)
-    from mln.solving import external, pulp_worker  # noqa: PLC0415 - PuLP is only needed here
+    from mln.solving import external  # noqa: PLC0415 - PuLP is only needed here
 
-    pulp_worker.find_solver(name)
+    external.find_solver(name)
     return partial(_directly, partial(external.solve, name))
 
 
@@ -40,11 +40,11 @@ def automatic(problem: Problem, deadline: Deadline, last_resort: Solver | None =
     reduction = presolve(problem) if len(problem.circuit) else None
     rest = whole = reduction.problem if reduction else problem
     values, variables = np.zeros(len(rest.sizes), np.int64), np.arange(len(rest.sizes))
-    methods: list[_Method] = [enumeration.solve, mincut.solve, partial(_eliminate, deadline)]
+    methods: list[_Method] = [enumeration.solve, mincut.solve, elimination.solve]
     if reduction and whole.is_impossible:
         return Answer(reduction.settled, math.inf)
     for method in methods if len(rest.circuit) > _FEW_GATES else methods[-1:]:
-        solved, their_values = method(rest)
+        solved, their_values = _unless_late(method, rest, deadline)
         values[variables[solved]] = their_values
         variables = variables[~solved]
         if not len(variables):
@@ -96,10 +96,10 @@ def _perfect(problem: Problem) -> Ints | None:
     return None
 
 
-def _eliminate(deadline: Deadline, problem: Problem) -> tuple[Bools, Ints]:
-    """Cut short, elimination has no answer at all, so it leaves time for the methods after it."""
+def _unless_late(method: _Method, problem: Problem, deadline: Deadline) -> tuple[Bools, Ints]:
+    """Cut short, an exact method has no answer at all, so it leaves time for local search."""
     try:
-        return elimination.solve(problem, deadline.share(_ELIMINATION_SHARE))
+        return method(problem, deadline.share(_EXACT_SHARE))
     except NoAnswerError:
         return np.zeros(len(problem.sizes), bool), NO_INTS
 

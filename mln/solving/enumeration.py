@@ -3,12 +3,13 @@
 import numpy as np
 
 from mln.arrays import Bools, Ints, run_starts, sum_by
+from mln.deadline import Deadline
 from mln.problem import Problem
 
 MAX_JOINT_VALUES = 32
 
 
-def solve(problem: Problem) -> tuple[Bools, Ints]:
+def solve(problem: Problem, _deadline: Deadline) -> tuple[Bools, Ints]:
     """The variables of the tiny components, and the best values for those."""
     labels = problem.components[: len(problem.sizes)]
     bits = sum_by(labels, np.log2(problem.sizes), 0)[labels]

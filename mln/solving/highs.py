@@ -10,7 +10,7 @@ import numpy as np
 from mln.arrays import Floats
 from mln.deadline import Deadline
 from mln.errors import Error, NoAnswerError
-from mln.solving.answer import Outcome, Result
+from mln.solving.answer import NO_RESULT, Outcome, Result
 from mln.solving.linear import LinearProgram
 
 REACH = 1e12  # the largest whole cost beside which HiGHS still tells 1 from 0
@@ -27,7 +27,6 @@ _OUTCOMES = {
     highspy.HighsModelStatus.kTimeLimit: Outcome.STOPPED,
     highspy.HighsModelStatus.kInterrupt: Outcome.STOPPED,
 }
-_NOTHING = Result(Outcome.STOPPED, None, -math.inf)
 
 
 class Highs:
@@ -69,13 +68,13 @@ class Highs:
 
     def run(self, deadline: Deadline) -> Result:
         if deadline.expired or self.is_running:
-            return _NOTHING
+            return NO_RESULT
         doing = f"solving an integer program of {self.program.matrix.shape[0]:,} rows"
         self.is_running = True
         try:
             return deadline.wait_for(lambda deadline: self._run(deadline, doing), doing, _GRACE)
         except NoAnswerError:
-            return _NOTHING
+            return NO_RESULT
 
     def write(self, path: Path, names: list[str]) -> None:
         """Write an LP or an MPS file, according to the path's suffix."""

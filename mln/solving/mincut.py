@@ -1,17 +1,23 @@
 """Components of true-or-false variables tied only by implications: minimum cuts."""
 
+import math
+from functools import partial
+
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 
 from mln.arrays import Bools, Ints, offsets, run_starts
 from mln.costs import Costs, finite_part, in_steps, is_infinite
+from mln.deadline import Deadline
 from mln.problem import Problem
+from mln.solving import worker
 
+_MANY_EDGES = 500_000  # for which SciPy may take seconds, and must be kept to a time limit
 _LARGEST_CAPACITY = 2**29  # SciPy's flows are 32-bit, and an edge may carry its reverse's too
 
 
-def solve(problem: Problem) -> tuple[Bools, Ints]:
+def solve(problem: Problem, deadline: Deadline) -> tuple[Bools, Ints]:
     """The variables of the components that are cuts, and the best values for those."""
     circuit, count = problem.circuit, len(problem.sizes)
     misfit = np.zeros(count + len(circuit), bool)
@@ -27,10 +33,10 @@ def solve(problem: Problem) -> tuple[Bools, Ints]:
     fits: Bools = misfits[problem.components[:count]] == 0
     if not fits.any():
         return fits, np.zeros(0, np.int64)
-    return fits, _cut(problem.part(fits))
+    return fits, _cut(problem.part(fits), deadline)
 
 
-def _cut(problem: Problem) -> Ints:
+def _cut(problem: Problem, deadline: Deadline) -> Ints:
     """True variables lie on the source's side, so the gate `x and not y` is an edge from x to y."""
     count = len(problem.sizes)
     source, sink, variables = count, count + 1, np.arange(count)
@@ -48,7 +54,10 @@ def _cut(problem: Problem) -> Ints:
         return np.full(count, int(all_false > 0))
     capacities[is_infinite(costs)] = 2 * cut  # more than the least cut can afford
     edges = _both_ways(tails, heads, capacities, count + 2)
-    return _source_side(*edges, source, sink, cut)[:count].astype(np.int64)
+    find_side = partial(_source_side, *edges, source, sink, cut)
+    if len(tails) > _MANY_EDGES and deadline.left < math.inf:
+        return worker.call(find_side, deadline, "finding a minimum cut")[:count].astype(np.int64)
+    return find_side()[:count].astype(np.int64)
 
 
 def _both_ways(tails: Ints, heads: Ints, capacities: Costs, count: int) -> tuple[Ints, Ints, Costs]:

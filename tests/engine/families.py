@@ -92,7 +92,7 @@ def camps(n, lean=0.05):
 def needle(n):
     """One world is as probable as all the others together, and no slope leads to it."""
     wanted = [x for x in things(n) if x % 3 == 0]
-    text = f"E(p)\nP(p)\n{n * math.log(2)} FORALL x P(x) <=> E(x)"
+    text = f"E(p)\nP(p)\n{math.log(2**n + 1)} FORALL x P(x) <=> E(x)"
     expected = {f"P({x})": 0.75 if x in wanted else 0.25 for x in things(n)}
     return family(n, text, expected, "\n".join(f"E({x})" for x in wanted))
 

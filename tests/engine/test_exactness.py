@@ -104,7 +104,7 @@ def test_a_minimum_cut_is_exact(seed):
     problem = Problem.free(np.full(count, 2), builder.build(), object)
     problem = problem.charge(gates, abs(weights[:14])).charge(atoms, weights[14:])
     least = min(problem.cost(np.array(v)) for v in itertools.product((0, 1), repeat=count))
-    assert problem.cost(mincut.solve(problem)[1]) - least <= UNIT // 10**10
+    assert problem.cost(mincut.solve(problem, Deadline())[1]) - least <= UNIT // 10**10
 
 
 @pytest.mark.parametrize("solver", SOLVERS)

@@ -189,6 +189,20 @@ def test_joint_weights_are_learned_repeatably_despite_unlabelled_atoms(method, l
         assert mln.infer(learned, evidence).rows("Tag") == tags
 
 
+def test_a_formula_with_many_groundings_does_not_swamp_the_perceptron():
+    program = mln.parse(
+        "Hint(p, p)\nBoss(p, p)\nBoss(x, y)\nHint(x, y) => Boss(x, y)\n"
+        "Boss(x, y) ^ y != z => !Boss(x, z)"
+    )
+    rng, evidence = random.Random(0), mln.Evidence(program)
+    bosses = [(person, rng.randrange(20)) for person in range(20)]
+    evidence.add("Boss", bosses)
+    evidence.add("Hint", bosses[2:] + [(rng.randrange(20), rng.randrange(20)) for _ in range(3)])
+    weights = mln.learn(program, [evidence], "Boss", epochs=20).weights.values
+    whole = mln.learn(program, [evidence], "Boss", epochs=20, max_step=np.inf).weights.values
+    assert abs(weights).max() < 10 < abs(whole).max()
+
+
 def test_gold_that_breaks_a_hard_formula_is_counted_and_learning_goes_on(caplog):
     program = mln.parse("P(t)\nQ(t)\nQ(x) => P(x)\n!P(A).")
     with caplog.at_level(logging.WARNING):

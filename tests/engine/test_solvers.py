@@ -74,10 +74,10 @@ def test_presolve_keeps_the_least_cost(seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("method", [enumeration.solve, lambda p: elimination.solve(p, Deadline())])
+@pytest.mark.parametrize("method", [enumeration, elimination])
 def test_small_components_are_solved_exactly(seed, method):
     problem = random_problem(seed, sizes=(2, 3, 2, 2), gates=seed % 4)
-    solved, values = method(problem)
+    solved, values = method.solve(problem, Deadline())
     assert solved.all()
     assert problem.cost(values) == pytest.approx(least(problem))
 
@@ -94,7 +94,7 @@ def test_implications_are_solved_by_a_cut(seed):
         .charge(gates, costs)
         .charge(atoms, rng.normal(size=count) * scale)
     )
-    solved, values = mincut.solve(problem)
+    solved, values = mincut.solve(problem, Deadline())
     assert solved.all()
     assert problem.cost(values) == pytest.approx(least(problem), rel=1e-12, abs=1e-12 * scale)
 

@@ -50,7 +50,7 @@ def test_held_out_documents_are_not_trained_on():
     assert not {d.name for d in seen} & {d.name for d in held}
 
 
-def tiny_encoder(folder, width=16):
+def tiny_encoder(folder, width=16, positions=512):
     transformers = pytest.importorskip("transformers", reason="the neural extra is not installed")
     letters = string.ascii_lowercase + string.digits + "."
     vocabulary = [
@@ -68,6 +68,7 @@ def tiny_encoder(folder, width=16):
         num_hidden_layers=1,
         num_attention_heads=2,
         intermediate_size=32,
+        max_position_embeddings=positions,
     )
     transformers.BertModel(config).save_pretrained(folder)
     transformers.BertTokenizer(
@@ -104,7 +105,7 @@ def test_a_tiny_encoder_is_trained_stored_and_used(run, documents):
     )
     assert run("tlink annotate story.txt --model m").status == 0
 
-    tiny_encoder("tiny", width=24)
+    tiny_encoder("tiny")  # of the same shape, with other weights
     assert (
         "the adapters do not fit the encoder"
         in run("tlink label harbour.tml --model m -o out.tml").err
@@ -132,13 +133,14 @@ def test_a_killed_run_goes_on_to_the_same_adapters(documents, formulas, monkeypa
     assert train(checkpoint="c") == whole
 
 
-def test_no_pair_of_an_endless_sentence_is_lost(here):
-    base = tiny_encoder("tiny")
+@pytest.mark.parametrize("positions", [512, 130, 40])
+def test_no_pair_of_an_endless_sentence_is_lost(here, positions):
+    base = tiny_encoder("tiny", positions=positions)
     from temporal.neural.encoder import Encoder  # noqa: PLC0415
     from temporal.neural.windows import windows  # noqa: PLC0415
 
     words = [f"w{i}" for i in range(900)]
-    text = " ".join(words)
+    text = " ".join(words) + " \ud83d"
     events = [
         Event(word, text.index(f"{word} "), text.index(f"{word} ") + len(word))
         for word in words[:-1:50]
@@ -152,7 +154,7 @@ def test_no_pair_of_an_endless_sentence_is_lost(here):
         == len(document.links) + 1
     )
     for window in windows(document, encoder.tokenizer):
-        assert len(window.ids) <= 242
+        assert len(window.ids) <= min(242, positions)
         for pair in window.pairs:
             assert pair.link.target.startswith(
                 encoder.tokenizer.decode([window.ids[i] for i in pair.target.subwords])

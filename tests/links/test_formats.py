@@ -9,6 +9,7 @@ import pytest
 from lxml import etree
 
 import temporal
+from temporal import relations
 from temporal.formats import timeml
 
 
@@ -238,3 +239,34 @@ def test_a_valid_file_stays_valid(corpora, run):
         == 0
     )
     etree.XMLSchema(file=corpora / "tempeval3/tml.xsd").assertValid(etree.parse("out.tml"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("declaration", ["", '<?xml version="1.0"?>'])
+def test_utf_16_needs_no_declaration(run, encoding, declaration):
+    body = Path("harbour.tml").read_text().partition("?>")[2].lstrip()
+    Path("wide").mkdir()
+    Path("wide/a.xml").write_bytes(f"\ufeff{declaration}{body}".encode(encoding))
+    assert run("tlink label wide -o out").status == 0
+    assert Path("out/a.xml").read_bytes() == Path("wide/a.xml").read_bytes()
+
+
+def test_a_long_text_and_deep_markup_are_read(here):
+    nested = "<s>" * 1500 + "<!-- c -->Storms<?p i?>" + "</s>" * 1500
+    edit("harbour.tml", "Storms", " " * 11_000_000 + nested)
+    (document,) = temporal.read("harbour.tml").documents
+    assert document.text[: document.events[0].end].split() == ["Storms", "damaged"]
+
+
+def test_entities_cannot_multiply(here):
+    entities = "".join(f'<!ENTITY e{i + 1} "{f"&e{i};" * 10}">' for i in range(8))
+    edit("harbour.tml", "<TimeML>", f'<!DOCTYPE TimeML [<!ENTITY e0 "x">{entities}]><TimeML>')
+    edit("harbour.tml", "Storms", "&e8;")
+    with pytest.raises(temporal.Error, match="malformed XML"):
+        temporal.read("harbour.tml")
+
+
+def test_our_reading_of_during_claims_no_more_than_the_scorers():
+    """TempEval-3's scorer reads it as SIMULTANEOUS."""
+    assert relations.implied("DURING") <= relations.implied("SIMULTANEOUS")
+    assert "DURING" not in {relations.converse(label) for label in relations.DENSE}

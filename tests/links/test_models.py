@@ -263,3 +263,22 @@ def test_a_shipped_model_is_consistent_and_has_not_decayed(corpora, name, split,
     )
     assert (score.contradictory, score.unanswered) == (0, 0)
     assert score.accuracy > least
+
+
+def test_training_says_which_of_the_users_formulas_never_apply(run):
+    Path("own.mln").write_text(
+        '#include "document.mln"\n'
+        "tense(e, Past) => e2d(e, +r)\n"
+        "depLabel(e, +x) => e2d(e, +r)\n"
+        "tense(e, PAST) => e2d(e, +r)\n"
+    )
+    lines = run("tlink train harbour --formulas own.mln -o m").err.splitlines()
+    misspelt, unparsed = (line for line in lines if "never applies" in line)
+    assert "own.mln:2" in misspelt
+    assert "did you mean PAST?" in misspelt
+    assert "own.mln:3" in unparsed
+    assert "--spacy" in unparsed
+
+
+def test_the_engine_finds_the_shipped_formulas_that_a_file_includes(run):
+    assert run("mln check mine.mln").status == 0

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import random
+import shutil
 import textwrap
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -14,9 +15,9 @@ import spacy
 from lxml import etree
 
 import temporal
-from temporal import Link, Timeline, tokens
+from temporal import Link, Timeline, dates, tokens
 from temporal.text.pipeline import MAX_DISTANCE
-from tests.conftest import EXAMPLES
+from tests.conftest import EXAMPLES, ROOT
 from tests.links.test_consistency import graph
 
 STORY = (EXAMPLES / "story.txt").read_text()
@@ -217,3 +218,51 @@ def test_the_spacy_component_fills_spans_and_a_timeline_that_survive_saving():
     assert doc._.timeline.document.date == "2021-01-01"
     other = nlp("It ended today.")
     assert other.spans["times"][0].kb_id_ == "2013-03-22"
+
+
+@pytest.mark.parametrize(
+    ("spelling", "date"),
+    [
+        ("22 March 0013", "0013-03-22"),
+        ("20130322", "2013-03-22"),
+        ("20130322T1030", "2013-03-22T10:30"),
+        ("Fri, 22 Mar 2013 10:30:00 -0800", "2013-03-22T10:30:00"),
+        ("130322", None),
+        ("22 March 13 1030", None),
+    ],
+)
+def test_a_dates_year_is_the_one_that_is_written(spelling, date):
+    assert dates.parse_date(spelling) == date
+
+
+@pytest.mark.parametrize("text", [float("nan"), None, b"It fell."])
+def test_a_text_that_is_no_string_is_refused(text):
+    with pytest.raises(temporal.Error, match="a text is a string"):
+        temporal.annotate(text)
+
+
+def test_a_saved_pipeline_holds_its_own_model(here):
+    shutil.copy(ROOT / "tests/stored/1.model", "mine.model")
+    nlp = spacy.blank("en")
+    nlp.add_pipe("tlink", config={"model": "mine.model", "date": "2013-03-22"})
+    expected = nlp(STORY)._.timeline.document.links
+    nlp.to_disk("saved")
+    data = nlp.to_bytes()
+    Path("mine.model").unlink()
+    for copy in (
+        spacy.load("saved"),
+        spacy.util.load_model_from_config(nlp.config).from_bytes(data),
+    ):
+        assert copy(STORY)._.timeline.document.links == expected
+
+
+def test_the_component_keeps_to_the_docs_own_sentences():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("tlink")
+    words = ["she", "resigned", "it", "rained", "he", "returned"]
+    doc = nlp(spacy.tokens.Doc(nlp.vocab, words, sent_starts=[True, False] * 3))
+    document = doc._.timeline.document
+    pairs = {(document.words(link.source), document.words(link.target)) for link in document.links}
+    assert ("resigned", "rained") in pairs
+    assert ("resigned", "returned") not in pairs
+    assert doc[2:].as_doc(copy_user_data=True)._.timeline is None

@@ -8,10 +8,15 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+import temporal
+from temporal import storage
+from temporal.batch.sources import Item
+from temporal.batch.workers import Job, model_digest, work
 from tests.conftest import EXAMPLES
 
 STORY = (EXAMPLES / "story.txt").read_text()
@@ -186,3 +191,15 @@ def test_a_dask_cluster_finishes_though_a_worker_is_killed(here):
         assert len(Path("out.jsonl").read_text().splitlines()) < len(expected)
         assert client.wait(180) == 0
     assert ids() == expected
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [({"model_digest": "0"}, "is not the file"), ({"version": "0.0"}, "but this run has 0.0")],
+)
+def test_a_worker_refuses_to_work_with_another_model_or_version(change, cause):
+    job = Job("dense", model_digest(storage.shipped("dense")), "json")
+    item = Item("a", "a.txt", "It fell.")
+    assert work(job, item).error is None
+    with pytest.raises(temporal.Error, match=cause):
+        work(replace(job, **change), item)
