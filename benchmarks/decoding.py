@@ -90,7 +90,7 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
         report, "Labelling a longer document", lambda: model.label(short), lambda: model.label(long)
     )
     with tempfile.TemporaryDirectory() as folder:
-        training = corpora.tempeval2_root(data) / "training"
+        training = corpora.tempeval2_root(data) / "training/english"
         taken, peak, _ = harness.process(
             "-m", "temporal", "train", training, "--formulas", "document", "-o", Path(folder, "m")
         )

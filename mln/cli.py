@@ -219,7 +219,7 @@ def _parser() -> argparse.ArgumentParser:
             add(
                 "--max-step",
                 type=float,
-                help="the most by which the perceptron moves a weight at once (default: 1)",
+                help="the most by which the perceptron moves a weight at once (default: 2)",
             )
             add("--l2", type=float, help="pseudo-likelihood's penalty (default: 0.25)")
         else:

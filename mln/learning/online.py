@@ -12,28 +12,27 @@ Step = Callable[[Floats, Ints, Floats, int, float], Floats]
 
 
 class Perceptron:
-    """Each formula's step is scaled down until it moves no grounding's cost by over `max_step`.
+    """Each weight's steps are scaled to its own counts, much as AdaGrad does.
 
     One wrong world can break a formula over triples thousands of times, and another formula once.
-    At one rate for both, the first would swing too far to ever come back.
+    At one rate for both, the first would swing too far to ever come back. So a step is cut to the
+    weight's `largest_step`, and once the squares of its steps add up to that step's, they shrink.
     """
 
-    def __init__(self, formula_of: Ints, value_sizes: Floats, max_step: float) -> None:
-        """`formula_of` is by place. `value_sizes` is by formula: what multiplies its weights."""
-        self.formula_of = formula_of
-        self.largest_moves = max_step / value_sizes
-        self._sums = np.zeros(len(formula_of))
+    def __init__(self, largest_steps: Floats) -> None:
+        self.largest_steps = largest_steps
+        self._squares = np.zeros(len(largest_steps))  # of the steps so far, in largest steps
+        self._counts = np.zeros(len(largest_steps))  # room to add up a place that is listed twice
 
     def __call__(
         self, _weights: Floats, places: Ints, amounts: Floats, _loss: int, rate: float
     ) -> Floats:
-        np.add.at(self._sums, places, amounts)  # a place may be listed several times
-        moves = rate * abs(self._sums[places])
-        self._sums[places] = 0
-        formulas, largest = self.formula_of[places], np.zeros(len(self.largest_moves))
-        np.maximum.at(largest, formulas, moves)
-        excess = np.maximum(largest / self.largest_moves, 1)
-        return amounts * (rate / excess[formulas])
+        np.add.at(self._counts, places, amounts)
+        sizes = rate * abs(self._counts[places]) / self.largest_steps[places]
+        self._counts[places] = 0
+        self._squares[places] += np.minimum(sizes, 1) ** 2
+        shrinking = np.maximum(sizes, 1) * np.sqrt(np.maximum(self._squares[places], 1))
+        return amounts * (rate / shrinking)
 
 
 def mira(weights: Floats, places: Ints, amounts: Floats, loss: int, rate: float) -> Floats:

@@ -36,7 +36,7 @@ def learn(
     method: Method = "perceptron",
     epochs: int | None = None,
     rate: float = 0.1,
-    max_step: float = 1.0,
+    max_step: float = 2.0,
     l2: float = 0.25,
     seed: int = 0,
     development: Sequence[Evidence] = (),
@@ -44,8 +44,8 @@ def learn(
     """The program with weights learned from worlds that hold both the evidence and the answer.
 
     Written weights are where learning starts. `rate` is the perceptron's step and the cap on
-    MIRA's, against a margin of 1 for each wrong variable. The perceptron shortens a formula's step
-    so that it changes no cost by more than `max_step`. `l2` is pseudo-likelihood's penalty.
+    MIRA's, against a margin of 1 for each wrong variable. The perceptron moves no weight by more
+    than `max_step` at once, and by less after it has moved far. `l2` is pseudo-likelihood's penalty.
     By default there are 10 epochs, or enough for 100 steps. Accuracy on the `development` worlds
     is only logged: it chooses nothing.
     """
@@ -104,16 +104,16 @@ def learn(
 def _perceptron(
     program: Program, index: FeatureIndex, examples: Sequence[Example], max_step: float
 ) -> online.Perceptron:
-    formula_of, value_sizes = np.zeros(index.size, np.int64), np.ones(len(program.formulas))
-    for number, formula in enumerate(program.formulas):
-        blocks = index.formulas[number]
-        starts = np.fromiter(blocks.starts.values(), np.int64)
-        formula_of[starts[:, None] + np.arange(formula.width * blocks.dimension)] = number
-        if formula.scale:
+    """Where large values multiply a weight, its steps are that much shorter."""
+    largest_steps = np.full(index.size, float(max_step))
+    for formula, blocks in zip(program.formulas, index.formulas, strict=True):
+        if formula.scale and blocks.starts:
             given = (e.network.atoms.values.get(formula.scale.predicate) for e in examples)
             sizes = [abs(values).mean() for values in given if values is not None]
-            value_sizes[number] = max(np.mean(sizes), 1) if sizes else 1
-    return online.Perceptron(formula_of, value_sizes, max_step)
+            starts = np.array(list(blocks.starts.values()))
+            places = starts[:, None] + np.arange(formula.width * blocks.dimension)
+            largest_steps[places] /= max(float(np.mean(sizes or [1])), 1)
+    return online.Perceptron(largest_steps)
 
 
 def _constants(
