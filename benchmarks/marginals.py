@@ -1,4 +1,4 @@
-"""Marginals with default options, from files to answer, beside a far longer run from another seed."""
+"""Marginals with default options, from files to answer, beside a far longer run."""
 
 import argparse
 import json

@@ -90,7 +90,7 @@ class Verdict:
         return (self._between > ratio * self._within) & (excess > _HARMLESS**2)
 
     def _has_outlier(self) -> Bools:
-        """A chain that has strayed and come back only adds to the error. One still away may stay."""
+        """A chain that strayed and came back only adds to the error. One still away may stay."""
         mean = self._chains.mean(axis=0)
         away = np.minimum(abs(self._chains - mean), 2 * abs(self.batches[-1] - mean))
         return away.max(axis=0) > np.maximum(_SIGMAS * np.sqrt(self._within), 2 * _HARMLESS)

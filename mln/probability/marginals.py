@@ -134,13 +134,15 @@ class _Method:
         attempts = sampler.attempts()
         try:
             while (verdict := next(attempts)) is None:
-                if (counted := counter.run(head_start + 2 * sampler.work, deadline)) is not None:
+                if (
+                    counted := counter.run(head_start + 2 * sampler.chains.work, deadline)
+                ) is not None:
                     return _Estimate(counted)
         except NoAnswerError:
             raise NoAnswerError(
                 f"no probabilities can be trusted after {deadline.elapsed:.0f} s: "
                 f"{len(component.sizes):,} variables are too entangled to count, and in sampling "
-                f"them {sampler.trouble}. A longer time limit, or weaker formulas, may help"
+                f"them {sampler.chains.trouble}. A longer time limit, or weaker formulas, may help"
             ) from None
         return _Estimate(verdict.probabilities, verdict.errors, verdict.samples)
 

@@ -16,6 +16,7 @@ _MOST_LABELS = 6
 _PATIENCE = 0.02, 1.0  # the share of the time left, and the most seconds, for one best world
 _HEAVY = 5.0  # a formula of less weight cannot make a mode by itself
 _HEAVY_CLASSES = 3
+_NARROW = 4  # literals
 
 
 def far_apart(problem: Problem, deadline: Deadline) -> Iterator[Ints]:
@@ -32,11 +33,25 @@ def nearest_feasible(
     problem: Problem, world: Ints, random: np.random.Generator, deadline: Deadline
 ) -> Ints | None:
     """A world that keeps the hard formulas and differs little from this one, by the solver."""
-    changes = random.uniform(0.5, 1, len(problem.unary)).round(3)
+    return with_slots(problem, world, np.zeros(len(problem.unary), bool), random, deadline)
+
+
+def with_slots(
+    problem: Problem, world: Ints, wanted: Bools, random: np.random.Generator, deadline: Deadline
+) -> Ints | None:
+    """The same, with as many of the wanted slots true as can be.
+
+    It also keeps the heavy formulas that are too intricate for sampling to come upon.
+    """
+    circuit = problem.circuit
+    changes = random.integers(50, 100, len(problem.unary)) / 100_000
     changes[problem.starts + world] = 0
-    hard = _only(problem, np.zeros(len(problem.circuit), bool))
-    answer = chain.automatic(replace(hard, unary=hard.unary + changes), deadline.share(*_PATIENCE))
-    return answer.values if hard.cost(answer.values) < np.inf else None
+    is_heavy = problem.gate_costs.max(axis=1, initial=0) >= _HEAVY
+    is_intricate = (circuit.widths > _NARROW) | (circuit.levels > 1)
+    kept = _only(problem, is_heavy & is_intricate)
+    rewarded = replace(kept, unary=kept.unary + changes - wanted)
+    answer = chain.automatic(rewarded, deadline.share(*_PATIENCE))
+    return answer.values if kept.cost(answer.values) < np.inf else None
 
 
 def _heavy_parts(problem: Problem) -> Iterator[Problem]:

@@ -17,7 +17,7 @@ class Family(NamedTuple):
 
     def miss(self, **options):
         """The marginals, and how far the worst is off."""
-        query = {atom.split("(")[0] for atom in self.expected}
+        query = [name for name in self.program.predicates if name != "E"]
         found = mln.marginals(self.program, self.evidence, query, **options)
         return found, max(abs(found.probabilities[a] - p) for a, p in self.expected.items())
 
@@ -94,6 +94,18 @@ def needle(n):
     wanted = [x for x in things(n) if x % 3 == 0]
     text = f"E(p)\nP(p)\n{math.log(2**n + 1)} FORALL x P(x) <=> E(x)"
     expected = {f"P({x})": 0.75 if x in wanted else 0.25 for x in things(n)}
+    return family(n, text, expected, "\n".join(f"E({x})" for x in wanted))
+
+
+def guarded(n, weight=None):
+    """S calls for one pattern of P, and frees the Q. It is likely, but false in the best world."""
+    rules = ("S(1) => (FORALL x P(x) <=> E(x))", "!S(1) => !Q(x)")
+    text = "E(p)\nP(p)\nQ(p)\nS(one)\n-1 S(1)\n-0.06 P(x) ^ E(x)\n-0.01 Q(x)\n"
+    text += "\n".join(f"{weight} {rule}" if weight else f"{rule}." for rule in rules)
+    wanted = [x for x in things(n) if x % 3 == 0]
+    with_s = -1 - 0.06 * len(wanted) + n * math.log1p(math.exp(-0.01))
+    without = len(wanted) * math.log1p(math.exp(-0.06)) + (n - len(wanted)) * math.log(2)
+    expected = {"S(1)": softmax([with_s, without])[0]}
     return family(n, text, expected, "\n".join(f"E({x})" for x in wanted))
 
 

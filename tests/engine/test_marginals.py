@@ -14,10 +14,9 @@ from scipy.special import softmax
 import mln
 from mln.costs import exactly, finite_part
 from mln.deadline import Deadline
-from mln.probability import sweeps
 from mln.probability.agreement import Batches
+from mln.probability.chains import Chains
 from mln.probability.counting import Counter
-from mln.probability.sampling import Sampler
 from mln.problem import Tables
 from mln.solving.presolve import prune
 from tests.engine import families
@@ -71,11 +70,10 @@ def test_the_moves_keep_the_distribution(seed, rungs):
     problem = prune(random_problem(seed, sizes=(2, 2, 3, 2, 2, 2), gates=9))
     strong = replace(problem, gate_costs=2 * problem.gate_costs)
     if expected := enumerated(strong):
-        sampler = Sampler(strong, expected[1], seed, 0, Deadline())
-        ladder = sampler._ladder(np.tile(expected[1], (rungs, 1)), np.linspace(1, 0, rungs)[::-1])
-        totals = np.zeros(len(strong.unary) + 1)
-        sweeps.climb(sampler.state, sampler.pairs, sampler.ties, ladder, 40_000, totals, seed)
-        assert totals[:-1] / 40_000 == pytest.approx(expected[0], abs=0.025)
+        chains = Chains(strong.above_floor(), expected[1], seed, Deadline())
+        ladder = chains.ladder(np.tile(expected[1], (rungs, 1)), np.linspace(1, 0, rungs)[::-1])
+        means, _ = chains.climb(ladder, 40_000)
+        assert means[:-1] == pytest.approx(expected[0], abs=0.025)
 
 
 @pytest.mark.parametrize(
@@ -87,6 +85,7 @@ def test_the_moves_keep_the_distribution(seed, rungs):
         *((families.cardinality, size) for size in (9, 30, 120)),
         *((families.camps, size) for size in (4, 25, 100)),
         *((families.needle, size) for size in (10, 200)),
+        (families.guarded, 40),
         *((families.magnet, size) for size in (10, 40)),
     ],
     ids=lambda value: getattr(value, "__name__", value),
@@ -137,10 +136,13 @@ def test_a_large_family_is_right_or_refused(family, size):
     assert miss < 0.02
 
 
-def test_a_mode_that_no_slope_leads_to_is_not_overlooked():
+@pytest.mark.parametrize(
+    "family", [families.needle(80), families.guarded(40), families.guarded(40, weight=60)]
+)
+def test_a_mode_that_no_slope_leads_to_is_not_overlooked(family):
     families.needle(4).miss(sample=True)  # compiles
-    with pytest.raises(mln.NoAnswerError, match="the chains"):
-        families.needle(80).miss(sample=True, time_limit=3)
+    with pytest.raises(mln.NoAnswerError, match="chain"):
+        family.miss(sample=True, time_limit=5)
 
 
 @pytest.mark.parametrize(("offset", "agree"), [(0, True), (0.4, False)])

@@ -1,0 +1,59 @@
+"""Chains sent to where the others never go, to see whether a mode is hidden there.
+
+Suppose that `Alarm` calls for one exact pattern of fifty other atoms. No chain comes upon it, so
+all agree that `Alarm` is false, although its worlds may hold most of the probability. A scout
+starts with such rare atoms true. A mode's probability is the time that a chain stays in it, over
+the time between visits. So it is small if the scout leaves far sooner than the others have sampled.
+"""
+
+import copy
+from dataclasses import dataclass
+
+import numpy as np
+
+from mln.arrays import Floats, Ints
+from mln.probability import starts
+from mln.probability.chains import Chains
+from mln.probability.sweeps import Ladder
+
+_RARE = 0.002
+_SHARES = 1, 1, 1, 0.5, 0.25, 0.1, 1, 1  # of the rare slots still untried, that each scout takes
+_LONGEST_STAY = 0.005  # as a share of the samples
+_LOOK = 4  # sweeps between two looks at a scout
+
+
+@dataclass
+class Scout:
+    ladder: Ladder
+    start: Ints
+    away: Ints  # the rare slots that have been true ever since it started
+    age: int = 0
+
+    def is_back(self, chains: Chains, samples: int) -> bool:
+        while len(self.away) and self.age < _LONGEST_STAY * samples:
+            means, _ = chains.climb(self.ladder, _LOOK)
+            self.away = self.away[means[self.away] > 0.25]
+            self.age += _LOOK
+        return not len(self.away)
+
+
+def send(chains: Chains, like: Ladder, probabilities: Floats) -> list[Scout]:
+    """Each scout is a copy of that ladder, with another world on its last rung."""
+    problem, scouts = chains.problem, []
+    rare = (probabilities < _RARE) & (problem.unary < np.inf)
+    untried = rare.copy()
+    for share in _SHARES:
+        if not untried.any():
+            untried = rare.copy()  # again, with other rare slots beside them
+        wanted = untried & (chains.random.random(len(rare)) < share)
+        world = starts.with_slots(problem, like.worlds[-1], wanted, chains.random, chains.deadline)
+        if world is None:
+            continue
+        slots = problem.starts + world
+        untried[slots] = False
+        if len(away := slots[rare[slots]]):
+            ladder = copy.deepcopy(like)
+            start = chains.holding(world, away)
+            ladder.worlds[-1] = start
+            scouts.append(Scout(ladder, start, away))
+    return scouts
