@@ -13,7 +13,7 @@ from .evidence import Evidence
 from .explaining.conflict import ConflictError, Culprit
 from .explaining.reasons import Explanation, Reason, explain, local_reasons
 from .export import write_ilp
-from .files import PathLike, check_output, read_text, replacing, write_text
+from .files import PathLike, check_output, names_folder, read_text, replacing, write_text
 from .grounding.grounder import ground
 from .grounding.query import default_query
 from .inference import infer, solve
@@ -25,8 +25,9 @@ from .language.writer import dumps, weights_to_data, with_weights
 from .learning.training import METHODS, Method, learn
 from .network import Network
 from .probability.marginals import MARGINALS_SECONDS, Marginals, marginals
+from .process import run_process
 from .scoring import Score, cost
-from .terminal import run_command, run_process
+from .terminal import run_command
 from .world import (
     AtomLike,
     Constraint,
@@ -81,6 +82,7 @@ __all__ = [
     "load",
     "local_reasons",
     "marginals",
+    "names_folder",
     "nearest",
     "open_world",
     "parse",

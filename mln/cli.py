@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import mln
 from mln import reports
@@ -36,6 +37,8 @@ def check(arguments: argparse.Namespace) -> None:
 
 
 def infer(arguments: argparse.Namespace) -> None:
+    if arguments.samples is not None and not arguments.marginals:
+        raise mln.Error("--samples goes with --marginals")
     default_limit = mln.MARGINALS_SECONDS if arguments.marginals else None
     deadline = mln.Deadline(arguments.time_limit or default_limit)
     outputs = [path for path in (arguments.output, arguments.write_ilp) if path]
@@ -163,6 +166,16 @@ def _stopping_on_interrupt(deadline: mln.Deadline) -> Iterator[None]:
         signal.signal(signal.SIGINT, previous)
 
 
+class _Names(argparse.Action):
+    """An option that lists predicates adds to its list when it is given again."""
+
+    def __call__(self, _parser: Any, namespace: Any, names: Any, _option: Any = None) -> None:
+        earlier = getattr(namespace, self.dest)
+        if earlier is not None and bool(earlier) != bool(names):
+            raise argparse.ArgumentError(self, "give it with names, or without, but not both ways")
+        setattr(namespace, self.dest, f"{earlier},{names}" if earlier else names)
+
+
 def _seconds(text: str) -> float:
     if not float(text) > 0:
         raise argparse.ArgumentTypeError("give a number of seconds above zero")
@@ -184,7 +197,7 @@ def _parser() -> argparse.ArgumentParser:
         command.set_defaults(run=run)
         add = command.add_argument
         add("program", metavar="PROGRAM", help="a formula file")
-        add("-q", "--query", metavar="PRED,...", help="the hidden predicates")
+        add("-q", "--query", action=_Names, metavar="PRED,...", help="the hidden predicates")
         add(
             "--split-weights",
             action="store_true",
@@ -234,6 +247,7 @@ def _parser() -> argparse.ArgumentParser:
             )
             add(
                 "--open",
+                action=_Names,
                 nargs="?",
                 const="",
                 metavar="PRED,...",
@@ -241,6 +255,7 @@ def _parser() -> argparse.ArgumentParser:
             )
             add(
                 "--closed",
+                action=_Names,
                 nargs="?",
                 const="",
                 metavar="PRED,...",

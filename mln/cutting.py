@@ -16,7 +16,7 @@ from mln.network import Network
 from mln.problem import Problem
 from mln.solving import chain
 from mln.solving.answer import Answer
-from mln.world import Constraint, LazyConstraints, World, violations
+from mln.world import Constraint, LazyConstraints, World, as_constraints, violations
 
 _REPAIR_SHARE = 0.15  # of a time limit, kept back for making the last answer feasible
 _OVERTIME = 0.8  # seconds past the limit, for the same
@@ -90,7 +90,7 @@ class Search:
         except NoAnswerError:
             return math.inf
         if self.lazy_constraints:
-            self.require(list(self.lazy_constraints(world)))
+            self.require(as_constraints(self.lazy_constraints(world)))
         if cost is None or problem is not self.relaxation.problem:
             tightened = self.relaxation.problem.cost(values)
             # Constraints cost nothing unless they are broken, but a longer sum may round otherwise.

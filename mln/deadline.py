@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from numbers import Real
 from typing import TypeVar
 
 from mln.errors import Error, NoAnswerError
@@ -23,7 +24,7 @@ class Deadline:
     """A time limit that starts now. `stop` ends it early, from a signal handler or any thread."""
 
     def __init__(self, seconds: float | None = None, *, within: "Deadline | None" = None) -> None:
-        if seconds is not None and math.isnan(seconds):
+        if seconds is not None and (not isinstance(seconds, Real) or math.isnan(seconds)):
             raise Error("the time limit is not a number")
         self._within = within
         self._grace = 0.0  # how long this outlasts the deadline that it is within

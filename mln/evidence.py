@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from mln.arrays import Floats, Ints
 from mln.errors import Error, Location
 from mln.language.program import Program, unknown_label
-from mln.language.rows import as_truth, constants_of
+from mln.language.rows import as_numbers, as_truth, constants_of
 from mln.language.syntax import MAX_WEIGHT
 
 
@@ -102,11 +102,7 @@ class Evidence:
         kind = self.program.predicates[predicate].valued
         if not kind:
             raise Error(f"{predicate} takes no value: it is not 'real' or 'vector'", facts.at(0))
-        try:
-            is_tensor = hasattr(values, "detach")  # which NumPy refuses if it has a gradient
-            matrix = np.array(cast(Any, values).tolist() if is_tensor else values, np.float64)
-        except (TypeError, ValueError):
-            matrix = np.zeros(())
+        matrix = as_numbers(values)
         shaped = matrix.ndim == 1 + (kind == "vector") and len(matrix) == len(facts.rows)
         if not shaped or not matrix.size or facts.truth is not True:
             wanted = "one number" if kind == "real" else "one vector of numbers"
@@ -120,3 +116,11 @@ class Evidence:
                 lengths = f"{earlier.values.shape[1]} and {matrix.shape[1]}"
                 raise Error(f"the vectors of {predicate} have the lengths {lengths}", facts.at(0))
         return matrix
+
+
+def check_worlds(worlds: object) -> None:
+    if not isinstance(worlds, Iterable):
+        raise Error("give the worlds in a list, even if there is one")
+    for world in worlds:
+        if not isinstance(world, Evidence):
+            raise Error(f"a world is an Evidence, such as read_evidence gives, not {world!r:.60}")

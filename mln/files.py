@@ -27,6 +27,11 @@ def read_text(path: PathLike) -> str:
         ) from None
 
 
+def names_folder(path: PathLike) -> bool:
+    """Whether it is a folder, or ends in a slash and so is meant as one."""
+    return os.fspath(path).endswith(("/", os.sep)) or Path(path).is_dir()
+
+
 def check_output(output: PathLike, inputs: Iterable[PathLike]) -> None:
     """Refuse, before any work is done, an output that is an input or has no folder to go in."""
     target = Path(output)
@@ -40,6 +45,8 @@ def check_output(output: PathLike, inputs: Iterable[PathLike]) -> None:
 def replacing(path: PathLike) -> Iterator[Path]:
     """A path to write to, which takes the place of `path` only if the block succeeds."""
     target = Path(path)
+    if names_folder(path):
+        raise Error(f"cannot write {path}: it is a folder's name")
     try:
         with _sent_on(target) if _is_stream(target) else _renamed(target.resolve()) as draft:
             yield draft

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Mapping
+from fractions import Fraction
 
 import numpy as np
 
 from mln.arrays import Floats
+from mln.costs import UNIT, is_exact
 from mln.cutting import Search
 from mln.deadline import Deadline, as_deadline
 from mln.errors import Error, NoAnswerError
@@ -57,6 +59,8 @@ def solve(
     returned as "feasible", or `NoAnswerError` is raised if there is none.
     """
     deadline, weights = as_deadline(time_limit), _checked(network, weights)
+    if constraints is not None and not callable(constraints):
+        raise Error("give constraints as a function from a world to those that it breaks")
     required, method = held(network.atoms, fixed), solver_named(solver)
 
     def work(deadline: Deadline) -> Solution:
@@ -90,7 +94,8 @@ def _solution(search: Search, deadline: Deadline) -> Solution:
     if search.values is None:
         raise NoAnswerError("stopped before any world that keeps every hard formula was found")
     cost = max(problem.as_float(search.cost), 0.0)  # no cost is negative, but for rounding
+    exact = Fraction(search.cost) / UNIT if is_exact(problem.unary) else Fraction(cost)
     if search.is_proved:
-        return Solution(network.atoms, search.values, "optimal", cost, cost)
+        return Solution(network.atoms, search.values, "optimal", cost, cost, exact)
     bound = min(problem.as_float(search.bound), cost)
-    return Solution(network.atoms, search.values, "feasible", cost, bound)
+    return Solution(network.atoms, search.values, "feasible", cost, bound, exact)

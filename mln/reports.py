@@ -62,7 +62,7 @@ def groundings(network: mln.Network) -> Iterator[str]:
 
 
 def idle(formulas: Sequence[mln.Formula]) -> str:
-    heading = "these formulas never apply in the training worlds, so they learned nothing:"
+    heading = "these formulas never apply in the training worlds:"
     return "\n".join([heading, *_listed([f"{f.at}: {f}" for f in formulas], _MAX_IDLE)])
 
 
@@ -79,7 +79,7 @@ def explanation(found: mln.Explanation) -> Iterator[str]:
         yield from _listed(list(map(str, found.conflict)))
     else:
         best = "best world" if found.opposite.status == "optimal" else "best world found"
-        more = found.opposite.cost - found.solution.cost
+        more = float(found.opposite.exact_cost - found.solution.exact_cost)
         cost = f"{_short(found.opposite.cost)} ({more:+.6g})"
         yield f"\nThe {best} in which it is {other} costs {cost}, and changes:"
         yield from _listed([f"{'' if truth else '!'}{atom}" for atom, truth in found.changes])

@@ -10,7 +10,7 @@ from mln.circuit import FALSE, TRUE
 from mln.costs import Costs
 from mln.cutting import nearest_world
 from mln.deadline import Deadline
-from mln.evidence import Evidence
+from mln.evidence import Evidence, check_worlds
 from mln.grounding import lazy
 from mln.grounding.atoms import AtomTable
 from mln.grounding.given import IS_FALSE, IS_TRUE, UNKNOWN, Given, given
@@ -36,6 +36,7 @@ def cost(program: Program, evidence: Evidence, world: Evidence, query: Query = N
     An answer does not list the open predicates outside its query. So those of which `world` says
     nothing take their best values.
     """
+    check_worlds([world])
     weights = program.require_weights()
     atoms = atoms_to_infer(program, evidence, query)
     truth = _listed_truth(atoms, world)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from typing import Literal
 
@@ -72,6 +73,7 @@ class Solution(World):
     status: Literal["optimal", "feasible"]
     cost: float
     bound: float
+    exact_cost: Fraction  # with the digits that a float has no room for beside a large weight
 
     def __repr__(self) -> str:
         return f"Solution(status={self.status!r}, cost={self.cost:.6g}, bound={self.bound:.6g})"
@@ -110,8 +112,18 @@ def forbid(atoms: Iterable[AtomLike], *, unless: Iterable[AtomLike] = ()) -> Con
     return Constraint(len(true) + len(false) - 1, true, false)
 
 
+def as_constraints(returned: Iterable[Constraint]) -> list[Constraint]:
+    if isinstance(returned, Iterable):
+        found = list(returned)
+        if all(isinstance(constraint, Constraint) for constraint in found):
+            return found
+    raise Error("the function for constraints must yield them, or return a list of them")
+
+
 def held(table: AtomTable, fixed: Fixed | None) -> list[Constraint]:
     """The constraints that hold these atoms at their values."""
+    if fixed is not None and not hasattr(fixed, "items"):
+        raise Error("give the fixed atoms as a dict, with True or False for each")
     constraints = []
     for spelling, truth in (fixed or {}).items():
         atom = as_atom(spelling)

@@ -40,7 +40,8 @@ def annotate(arguments: argparse.Namespace) -> int:
 def label(arguments: argparse.Namespace) -> None:
     corpus = temporal.read(arguments.input)
     name = arguments.model or corpus.default_model
-    mln.check_output(corpus.target(arguments.output), [model_path(name)])
+    if (target := corpus.target(arguments.output)).exists():
+        mln.check_output(target, [model_path(name)])
     model = temporal.load_model(name)
     labelled = [
         model.label(
@@ -66,10 +67,12 @@ def train(arguments: argparse.Namespace) -> None:
         temporal.load_formulas(arguments.formulas),
         list(map(temporal.read, arguments.inputs + arguments.dev)),
     )
+    encoder_files = Path(arguments.encoder).glob("*") if arguments.encoder else ()
     mln.check_output(
-        arguments.output, [*program.files, *(file for corpus in corpora for file in corpus.files)]
+        arguments.output,
+        [*program.files, *encoder_files, *(file for corpus in corpora for file in corpus.files)],
     )
-    if Path(arguments.output).is_dir():
+    if mln.names_folder(arguments.output):
         raise mln.Error(f"a model is one file, but {arguments.output} is a folder")
     count = len(arguments.inputs)
     documents, development = (

@@ -16,7 +16,7 @@ from temporal.text.pipeline import annotate, checked_date
 from temporal.timeline import Timeline
 
 _KEY = "tlink"
-_FILE = "links.model"  # in a saved pipeline
+_FILE = "links.model"
 
 
 @Language.factory("tlink", default_config={"model": "dense", "date": None}, assigns=["doc.spans"])
@@ -31,7 +31,7 @@ class Component:
     """
 
     def __init__(self, model: str, date: str | None) -> None:
-        self.name, self.date = model, date
+        self.model_name, self.date = model, date
         # A saved pipeline names a file that may be gone, and brings its own copy a moment later.
         self._model = load_model(model) if model in SHIPPED or Path(model).is_file() else None
         _register()
@@ -39,33 +39,34 @@ class Component:
     @property
     def model(self) -> Model:
         if self._model is None:
-            self._model = load_model(self.name)
+            self._model = load_model(self.model_name)
         return self._model
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        """The model's file, unless it is a shipped one."""
-        if self.name in SHIPPED:
+        """The model's name, and then its file unless it is a shipped one."""
+        if self.model_name in SHIPPED:
             return b""
         with tempfile.TemporaryDirectory() as folder:
             save_model(self.model, Path(folder, _FILE))
-            return Path(folder, _FILE).read_bytes()
+            return self._heading + Path(folder, _FILE).read_bytes()
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Component":
-        if data:
+        """A configuration that names another model than the saved one outranks it."""
+        if data.startswith(self._heading):
             with tempfile.TemporaryDirectory() as folder:
-                Path(folder, _FILE).write_bytes(data)
-                self.from_disk(folder)
+                Path(folder, _FILE).write_bytes(data.removeprefix(self._heading))
+                self._model = load_model(Path(folder, _FILE))
         return self
 
     def to_disk(self, path: mln.PathLike, *, exclude: Iterable[str] = ()) -> None:
-        if self.name not in SHIPPED:
-            Path(path).mkdir(exist_ok=True)
-            save_model(self.model, Path(path, _FILE))
+        Path(path).write_bytes(self.to_bytes())
 
     def from_disk(self, path: mln.PathLike, *, exclude: Iterable[str] = ()) -> "Component":
-        if self.name not in SHIPPED and Path(path, _FILE).is_file():
-            self._model = load_model(Path(path, _FILE))
-        return self
+        return self.from_bytes(Path(path).read_bytes()) if Path(path).is_file() else self
+
+    @property
+    def _heading(self) -> bytes:
+        return f"{self.model_name}\0".encode()
 
     def __call__(self, doc: Doc) -> Doc:
         _register()

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from dateutil import parser
 from dateutil.relativedelta import relativedelta
 
+import mln
 from temporal import relations
 
 # The first hour and the length of each part of a day; the first month of each season.
@@ -59,6 +60,7 @@ _DATES: dict[str, Callable[..., Period]] = {
     r"(\d{4})-(WI|SP|SU|FA)": lambda year, season: _months(year, _SEASONS[season], 3),
     r"(\d{4})-W(\d\d?)(?:-([1-7]|WE))?": _week,
 }
+_UNKNOWN_DATE = r"|[\dX]*X[-\w:]*|\w+_REF"
 _CLOCK = re.compile(r"(\d\d?)(?::?(\d\d))?(?::?(\d\d))?(?:\.\d+)?(?:Z|[-+][\d:]+)?")
 
 
@@ -142,10 +144,21 @@ class _WholeYears(parser.parserinfo):
         return year
 
 
+def as_value(date: object) -> str:
+    """A document's date as a TIMEX3 value, from such a value or any whole date."""
+    spelling = str(date)
+    if isinstance(date, str) and (period(date) or re.fullmatch(_UNKNOWN_DATE, date.upper())):
+        return date
+    if value := parse_date(spelling):
+        return value
+    raise mln.Error(f"{spelling!r} is not a date, or reads two ways; write it like 2013-03-22")
+
+
 def parse_date(spelling: str) -> str | None:
     """A document's date as a TIMEX3 value. None unless it is whole and reads one way."""
     year = re.search(r"\d{4}", spelling)
-    if year is None or len(spelling) > 80:
+    is_range = len(re.findall(r"\d{4}[-/]\d\d?[-/]\d", spelling)) > 1
+    if year is None or is_range or len(spelling) > 80:
         return None
     orders = (False,) if not spelling[: year.start()].strip() else (False, True)
     try:

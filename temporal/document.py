@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import mln
-from temporal import relations
+from temporal import dates, relations
 
 Span = tuple[int, int]
 
@@ -51,7 +51,7 @@ class Link:
 
     def __post_init__(self) -> None:
         if self.relation is not None and self.relation not in relations.MEANINGS:
-            object.__setattr__(self, "relation", relations.parse(self.relation, self.at))
+            object.__setattr__(self, "relation", relations.parse(str(self.relation), self.at))
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,11 @@ class Document:
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):
             raise mln.Error(f"{self.name}: a text is a string, not {self.text!r:.40}")
+        if self.date is not None:
+            object.__setattr__(self, "date", dates.as_value(self.date))
+        for time in self.times:
+            if not isinstance(time.value, str):
+                raise mln.Error(f"{self.name}: the value of {time.id} is not a string")
         mentions = self.mentions
         for mention in self.marked:
             if mentions[mention.id] is not mention:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import mln
 
 JOURNAL = ".tlink-done"
+STANDARD_INPUT = "<standard input>"  # as a source, followed by its text's fingerprint
 
 
 class Written(NamedTuple):
@@ -36,10 +37,12 @@ def check_replaceable(path: Path, data: bytes, earlier: Written | None, source: 
     if not os.path.lexists(path):
         return
     present = path.read_bytes() if path.is_file() else None
-    if present == data:
+    if present == data or (earlier and present == b""):
         return
     if earlier is None or present is None:
         cause = "is not a result that tlink wrote there"
+    elif earlier.source != source and earlier.source.startswith(STANDARD_INPUT):
+        cause = "is the result for another text from standard input"
     elif earlier.source != source:
         cause = f"is the result for {os.path.normpath(path.parent / earlier.source)}"
     elif earlier.contents != fingerprint(present):

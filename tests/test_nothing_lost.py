@@ -96,6 +96,37 @@ def test_a_folder_keeps_a_result_that_the_user_changed(run, months):
     assert "2020-01-01" in Path("out/jan.json").read_text()
 
 
+def test_a_folder_follows_inputs_that_moved_and_redoes_an_emptied_result(run, months):
+    run("tlink annotate jan -o out")
+    Path("jan").rename("january")
+    Path("out/jan.json").write_text("")
+    assert "1 documents done, 1 already there" in run("tlink annotate january -o out").err
+    Path("january/report.txt").write_text("They met.")
+    assert run("tlink annotate january -o out").status == 0
+    assert "They met." in Path("out/report.json").read_text()
+
+
+def test_a_final_slash_names_a_folder(run):
+    assert run("tlink label harbour.tml -o new/").status == 0
+    assert run("tlink annotate story.txt -o new.v2/").status == 0
+    assert run(f"mln infer {SMOKERS} -o world/").status == 1
+    assert Path("new/harbour.tml").is_file()
+    assert Path("new.v2/story.json").is_file()
+
+
+@posix
+def test_ctrl_c_as_workers_start_is_one_line(months):
+    Path("sitecustomize.py").write_text(
+        "import os, signal, sys\n"
+        "if '--multiprocessing-fork' in sys.orig_argv and not os.path.exists('sent'):\n"
+        "    open('sent', 'x').close()\n"
+        "    os.killpg(0, signal.SIGINT)\n"
+    )
+    environment = {**os.environ, "PYTHONPATH": str(Path.cwd())}
+    done = process("temporal annotate jan --jobs 2", env=environment, start_new_session=True)
+    assert done.stderr == "tlink: interrupted\n"
+
+
 def test_a_run_killed_before_it_listed_a_result_goes_on(run, months):
     run("tlink annotate jan -o out")
     Path("out/.tlink-done").write_text('["jan", "0')
@@ -153,6 +184,9 @@ def test_skipped_inputs_are_counted(run, months):
         ("a.JSON", "[]", "--jsonl"),
         ("a", '{"text": "It fell."}', "--jsonl"),
         ("a.csv", "id,text", "a table"),
+        ("a.txt", '["It fell.", "It rose."]', "--jsonl"),
+        ("page", "<!doctype html><p>It fell.</p>", "not plain text"),
+        ("a.txt", "I\0t\0 \0f\0e\0l\0l\0", "--encoding"),
     ],
 )
 def test_markup_and_data_are_not_read_as_prose(run, name, text, cause):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from mln.deadline import log
 from mln.errors import Error
-from mln.evidence import Evidence
+from mln.evidence import Evidence, check_worlds
 from mln.grounding.atoms import AtomTable
 from mln.language.program import Program
 
@@ -15,6 +15,7 @@ def hidden_predicates(
     program: Program, query: Query, worlds: Sequence[Evidence], *, training: bool = False
 ) -> tuple[str, ...]:
     """The query's predicates in the order of their declarations, or the default if it is None."""
+    check_worlds(worlds)
     if query is None:
         names = default_query(program, *worlds, training=training)
     else:

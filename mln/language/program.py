@@ -117,7 +117,7 @@ class Program:
     files: tuple[str, ...] = ()  # that it was read from
     learned: bool = False  # then its `*` marks only say what was evidence in training
     closed_world: bool = False  # no predicate is open for want of evidence, as in format 1
-    idle: tuple[Formula, ...] = ()  # after learning: the soft formulas that training never met
+    idle: tuple[Formula, ...] = ()  # after learning: the formulas that training never met
 
     def predicate(self, name: str, at: Location | None = None) -> Predicate:
         if name not in self.predicates:

@@ -1,11 +1,13 @@
 """What Python callers give as rows and constants. Whatever could be misread is refused."""
 
 import itertools
-from collections.abc import Collection, Iterable, Mapping, Set
+from collections.abc import Collection, Iterable, Iterator, Mapping, Set, ValuesView
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
 
+from mln.arrays import Floats
 from mln.errors import Error
 from mln.language.program import Predicate
 
@@ -19,7 +21,7 @@ def constant(value: Any) -> str:
         return str(value)
     if getattr(value, "ndim", None) == 0 and not isinstance(value, np.generic):
         value = value.item()  # one element of a tensor
-    if isinstance(value, Collection):
+    if isinstance(value, Collection) or type(value) is object:
         raise Error(f"a constant is a string or a number, not {value!r}")
     if str(value) in _MISSING:
         raise Error(f"a constant is missing: it is {value}")
@@ -28,6 +30,8 @@ def constant(value: Any) -> str:
             raise Error(f"{value} is too large for a float to name it exactly; give an integer")
         if value == int(value):
             return str(int(value))
+    if isinstance(value, Decimal) and value.is_finite() and value == int(value):
+        return str(int(value))
     return str(value)
 
 
@@ -36,6 +40,20 @@ def as_truth(value: Any) -> bool:
     if np.ndim(value) or str(value) in _MISSING or value not in (True, False):
         raise Error(f"a truth value is True or False, not {value!r}")
     return bool(value)
+
+
+def as_numbers(values: Any) -> Floats:
+    """An array of floats, with NaN for what is masked. It has no axis if these are no numbers."""
+    try:
+        if np.ma.isMaskedArray(values):
+            values = np.ma.filled(values.astype(float), np.nan)
+        elif hasattr(values, "tolist") and not isinstance(values, np.ndarray):
+            values = values.tolist()  # a tensor with a gradient, or a column of vectors
+        elif isinstance(values, Iterator | ValuesView):
+            values = list(values)
+        return np.array(values, np.float64)
+    except (RuntimeError, TypeError, ValueError):
+        return np.zeros(())
 
 
 def arguments(row: Any) -> tuple[str, ...]:
@@ -64,10 +82,14 @@ def constants_of(rows: Iterable[Any], predicate: Predicate) -> list[str]:
 
 
 def _as_list(rows: Any, predicate: Predicate) -> list[Any]:
+    if hasattr(rows, "iter_rows"):  # Polars, whose arrays have one type for all columns
+        rows = rows.iter_rows()
+    if isinstance(rows, np.ndarray) and rows.dtype == np.float32:
+        rows = rows.astype(str).astype(float)  # 0.1 stays 0.1
     if hasattr(rows, "columns"):  # a DataFrame, which would iterate over its columns' names
         rows = rows.astype(object) if hasattr(rows, "astype") else rows  # integers stay integers
         rows = np.asarray(rows, object)
-    if hasattr(rows, "toarray"):
+    if hasattr(rows, "toarray") or getattr(rows, "is_sparse", False):
         raise Error(f"give {predicate} the rows that are true, not a sparse matrix")
     if hasattr(rows, "tolist"):
         rows = rows.tolist()

@@ -45,7 +45,9 @@ def learn(
 
     Written weights are where learning starts. `rate` is the perceptron's step and the cap on
     MIRA's, against a margin of 1 for each wrong variable. The perceptron moves no weight by more
-    than `max_step` at once, and by less after it has moved far. `l2` is pseudo-likelihood's penalty.
+    than `max_step` at once, and by less after it has moved far. `l2` is pseudo-likelihood's
+    penalty.
+
     By default there are 10 epochs, or enough for 100 steps. Accuracy on the `development` worlds
     is only logged: it chooses nothing.
     """
@@ -62,10 +64,11 @@ def learn(
     examples = [e for e in _examples(program, worlds, hidden, index, lazy) if e.labelled.any()]
     if not examples:
         raise Error(f"there is nothing to learn from: no atom of {', '.join(hidden)} is labelled")
+    groundings = np.sum([example.network.groundings for example in examples], axis=0)
     idle = tuple(
         formula
-        for formula, blocks in zip(program.formulas, index.formulas, strict=True)
-        if not formula.hard and not blocks.starts
+        for formula, blocks, count in zip(program.formulas, index.formulas, groundings, strict=True)
+        if not (count if formula.hard else blocks.starts)
     )
     weights = _start(program, index)
     index.growing = False

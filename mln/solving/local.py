@@ -5,7 +5,8 @@ from mln.deadline import Deadline
 from mln.errors import NoAnswerError
 from mln.problem import Problem
 
-_GRACE = 0.5  # seconds past the deadline
+# Seconds past the deadline. After Ctrl-C, a first search needs the longer one just to load.
+_GRACE, _SHORT_GRACE = 1.5, 0.4
 
 
 def search(problem: Problem, start: Ints, deadline: Deadline, sweeps: int | None = None) -> Ints:
@@ -17,6 +18,8 @@ def search(problem: Problem, start: Ints, deadline: Deadline, sweeps: int | None
         return anneal(problem, start, deadline, sweeps)
 
     try:
-        return deadline.wait_for(work, "preparing the local search", _GRACE)
+        return deadline.wait_for(
+            work, "preparing the local search", _SHORT_GRACE if sweeps else _GRACE
+        )
     except NoAnswerError:
         return start

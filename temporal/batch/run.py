@@ -55,6 +55,9 @@ def annotate_all(
 ) -> Summary:
     """What `tlink annotate` does. In a collection, a bad document is logged and left out."""
     many, target = sources.is_collection(inputs, lines=lines), Path(output) if output else None
+    if output and target and mln.names_folder(output):
+        mln.check_output(target, [])
+        target.mkdir(exist_ok=True)
     form = form or _form(target, many)
     named = list(sources.files(inputs, target))
     items = sources.read_items(named, date=checked_date(date), encoding=encoding, lines=lines)
@@ -120,7 +123,9 @@ def _sink(
                 f"{output} holds inputs that end in {suffix}, like the results; choose another"
             )
         return nullcontext(sinks.folder(output, form))
-    if output and form == "json" and output.suffix.lower() in (".jsonl", ".ndjson"):
+    if output and output.suffix.lower() in (".jsonl", ".ndjson"):
+        if form != "json":
+            raise mln.Error(f"{output} is for JSON Lines, so it cannot take the format {form}")
         return nullcontext(sinks.json_lines(output, partial(_digest, job)))
     if many and (form in ("html", "timeml") or (output and form == "json")):
         raise mln.Error(
@@ -138,6 +143,7 @@ def _to_do(items: Iterable[Item], job: Job, sink: sinks.Sink, summary: Summary) 
             error = "another document has the same id"
         elif item.error is None and earlier == _digest(job, item.text, item.date):
             summary.skipped += 1
+            sink.keep(item)
             seen.add(item.name)
             continue
         elif item.error is None and earlier and not sink.can_replace:

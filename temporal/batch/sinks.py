@@ -43,6 +43,7 @@ class Sink:
     write: Callable[[Item, str, str], None]  # takes a document, its digest and its result
     done: dict[str, str] = field(default_factory=dict)  # the digest of each document that is there
     can_replace: bool = True  # a result that an earlier run made from other input
+    keep: Callable[[Item], None] = lambda _: None  # takes a document that was already there
 
 
 @contextmanager
@@ -137,16 +138,29 @@ def folder(output: Path, form: str) -> Sink:
     def write(item: Item, digest: str, result: str) -> None:
         path, data = output / file_name(item.name, form), result.encode()
         text = ownership.fingerprint(item.text.encode())
-        source = ownership.path_from(output, item.file) if item.file else f"standard input {text}"
+        source = (
+            ownership.path_from(output, item.file)
+            if item.file
+            else f"{ownership.STANDARD_INPUT} {text}"
+        )
         _make_room(path, data, entries.get(item.name), source, text)
         mln.write_text(path, result)
         entry = _Entry(item.name, digest, form, source, ownership.fingerprint(data), text)
         journal.append(json.dumps(entry) + "\n")
 
-    present = (
-        entry for entry in entries.values() if (output / file_name(entry.name, form)).exists()
-    )
-    return Sink(write, {entry.name: entry.digest for entry in present})
+    def keep(item: Item) -> None:
+        """Follow an input that has moved, so that its result can be redone later."""
+        entry = entries[item.name]
+        if item.file and entry.source and not (output / entry.source).exists():
+            moved = entry._replace(source=ownership.path_from(output, item.file))
+            journal.append(json.dumps(moved) + "\n")
+
+    def is_there(name: str) -> bool:
+        path = output / file_name(name, form)
+        return path.is_file() and path.stat().st_size > 0
+
+    done = {name: entry.digest for name, entry in entries.items() if is_there(name)}
+    return Sink(write, done, keep=keep)
 
 
 def _make_room(path: Path, data: bytes, entry: _Entry | None, source: str, text: str) -> None:

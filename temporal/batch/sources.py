@@ -24,14 +24,17 @@ _LINES = (".jsonl", ".ndjson")
 _TEXTS = (".txt", ".text", ".md", "", *_LINES)
 _TIMEML = "this is TimeML or other XML, not plain text; tlink label decides a TimeML file's links"
 _JSON = 'this is JSON, not plain text; give JSON Lines with a "text" in each record, with --jsonl'
+_DOCUMENT = "this is not plain text; save it as text, with no markup"
 _NOT_PLAIN = {
     **dict.fromkeys((".tml", ".timeml", ".xml"), _TIMEML),
     ".json": _JSON,
     **dict.fromkeys((".csv", ".tsv", ".tab"), "this is a table; give its texts as JSON Lines"),
-    **dict.fromkeys(
-        (".html", ".htm", ".pdf", ".doc", ".docx", ".odt", ".rtf"),
-        "this is not plain text; save it as .txt",
-    ),
+    **dict.fromkeys((".html", ".htm", ".pdf", ".doc", ".docx", ".odt", ".rtf"), _DOCUMENT),
+}
+_NOT_PLAIN_STARTS = {
+    r"(?i)<(!DOCTYPE html|html\b)|\{\\rtf|%PDF-": _DOCUMENT,
+    r"<(\?xml|TimeML)\b": _TIMEML,
+    r'(?s)(\[\s*)?\{\s*"[^"\n]*"\s*:.*[}\]]\Z|\[\s*".*"\s*\]\Z': _JSON,
 }
 _MAX_BYTES = 12 * MAX_CHARACTERS  # JSON may spell one character in twelve bytes
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -87,7 +90,7 @@ def _texts_below(folder: Path, output: Path | None) -> list[Path]:
         raise mln.Error(f"{folder} holds no .txt, .md or .jsonl file{others_too}")
     if others:
         log.warning(
-            "skipped %d files in %s that are not .txt, .md or .jsonl, such as %s; "
+            "skipped %d files in %s that are not .txt, .md or .jsonl files, such as %s; "
             "name them to have them read",
             len(others),
             folder,
@@ -97,13 +100,15 @@ def _texts_below(folder: Path, output: Path | None) -> list[Path]:
 
 
 def _visible_below(folder: Path) -> Iterator[Path]:
-    """The files, and the folders that are links or cannot be read."""
-    unreadable: list[OSError] = []
-    for parent, folders, names in os.walk(folder, onerror=unreadable.append):
+    """The files, and the links to folders."""
+
+    def refuse(error: OSError) -> None:
+        raise mln.Error(f"cannot read the folder {error.filename}: {error.strerror}")
+
+    for parent, folders, names in os.walk(folder, onerror=refuse):
         folders[:] = [name for name in folders if not name.startswith(".")]
         links = [name for name in folders if Path(parent, name).is_symlink()]
         yield from (Path(parent, name) for name in names + links if not name.startswith("."))
-    yield from (Path(error.filename) for error in unreadable)
 
 
 def _is_result(file: Path, output: Path, folder: Path) -> bool:
@@ -127,7 +132,7 @@ def read_items(
     """With `lines`, every input is JSON Lines, whatever its name. A record's own date wins."""
     try:
         "".encode(encoding)
-    except LookupError:
+    except (LookupError, UnicodeError):
         raise mln.Error(f"unknown encoding {encoding}") from None
     codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
     for path, name in named:
@@ -148,7 +153,11 @@ def read_items(
 
 
 def _opened(path: Path) -> AbstractContextManager[BinaryIO]:
-    return nullcontext(sys.stdin.buffer) if str(path) == STDIN else path.open("rb")
+    if str(path) != STDIN:
+        return path.open("rb")
+    if sys.stdin is None:
+        raise mln.Error("standard input is closed")
+    return nullcontext(sys.stdin.buffer)
 
 
 def _plain_text(stream: BinaryIO, path: Path, codec: str) -> str:
@@ -156,10 +165,11 @@ def _plain_text(stream: BinaryIO, path: Path, codec: str) -> str:
     if cause := _NOT_PLAIN.get(path.suffix.lower()):
         raise mln.Error(cause)
     text = _decoded(stream.read(_MAX_BYTES + 1), codec)
-    if re.match(r"\s*<(\?xml|TimeML)\b", text):
-        raise mln.Error(_TIMEML)
-    if re.match(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:', text) and text.rstrip().endswith(("}", "]")):
-        raise mln.Error(_JSON)
+    for start, cause in _NOT_PLAIN_STARTS.items():
+        if re.match(start, text.strip()):
+            raise mln.Error(cause)
+    if text.count("\0") > len(text) / 10 + 1:  # UTF-16 with no byte order mark
+        raise mln.Error(_UNDECODABLE)
     return text
 
 

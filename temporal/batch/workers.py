@@ -8,7 +8,8 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.metadata import version
@@ -109,18 +110,38 @@ def _in_order(
 
 def _in_processes(job: Job, items: Iterable[Item], jobs: int) -> Iterator[tuple[Item, Outcome]]:
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # the workers are the parallelism
+    others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(
         jobs, multiprocessing.get_context("spawn"), initializer=_follow_parent
     )
+
+    def submit(item: Item) -> Future[Outcome]:
+        with _deaf_to_ctrl_c():  # a worker that starts now stays so, even while it imports
+            return pool.submit(work, job, item)
+
     try:
-        for item, future in _in_order(lambda item: pool.submit(work, job, item), items, jobs):
+        for item, future in _in_order(submit, items, jobs):
             yield item, future.result()
     except BrokenExecutor:
         raise mln.Error(
             "a worker was killed, perhaps for want of memory; run again to go on"
         ) from None
     finally:
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.terminate()  # nobody waits for its results any more
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _follow_parent() -> None:

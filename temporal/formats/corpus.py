@@ -55,11 +55,11 @@ class Corpus:
     def target(self, output: mln.PathLike) -> Path:
         """The file or folder that `write` would write, unless that would replace an input."""
         target = Path(output)
-        if self.path.is_file() and target.is_dir():
+        if self.path.is_file() and mln.names_folder(output):
             target /= self.path.name
         if self.path.is_dir() and target.exists() and not target.is_dir():
             raise mln.Error(f"the input is a folder, but the output {output} is a file")
-        mln.check_output(target, [self.path])
+        mln.check_output(target if Path(output).exists() else output, [self.path])
         if target.is_dir():
             read = {file.resolve() for file in self.files}
             for file in self.files:
@@ -84,7 +84,7 @@ class Corpus:
                 )
                 for file, document in zip(self.files, documents, strict=True)
             }
-        if self.path.is_file() and not Path(output).is_dir():
+        if self.path.is_file() and not mln.names_folder(output):
             with mln.replacing(target) as draft:
                 draft.write_bytes(contents[target])
         else:

@@ -76,6 +76,10 @@ def from_data(data: Mapping[str, Any]) -> Timeline:
         ]
         if not isinstance(data["text"], str):
             raise TypeError("its text is not a string")
+        for mention in (*data["events"], *data["times"]):
+            words = data["text"][mention["start"] : mention["end"]]
+            if mention.get("text", words) != words:
+                raise ValueError(f"the offsets of {mention['id']} do not fit the text")
         return Timeline(
             Document(data["text"], events, times, links, data["date"], data.get("id", "text"))
         )

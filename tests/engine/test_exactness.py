@@ -6,6 +6,7 @@ import os
 import random
 from fractions import Fraction
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -111,6 +112,11 @@ def test_a_minimum_cut_is_exact(seed):
 def test_a_tiny_weight_decides_between_huge_ones(solver):
     program = mln.parse("t = {A}\nP(t)\nQ(t)\n1e12 P(x) <=> Q(x)\n1e12 P(x)\n1e12 !Q(x)\n1e-7 Q(x)")
     assert mln.infer(program, mln.Evidence(program), solver=solver).rows("Q") == [("A",)]
+
+
+def test_explain_shows_a_tiny_difference_beside_a_huge_cost(run):
+    Path("p.mln").write_text("t = {A}\nP(t)\n1e12 P(x)\n1e12 !P(x)\n1e-7 P(x)")
+    assert "(+1e-07)" in run("mln explain p.mln P(A)").out
 
 
 @pytest.mark.parametrize("unrelated", ["1e12 Z(x)\n!Z(x).", "1e12 Z(x)\n1e12 !Z(x)"])

@@ -21,6 +21,7 @@ OPEN = (math.exp(6) + math.exp(3)) / (math.exp(6) + 3 * math.exp(3))
         ("", "--open", OPEN),
         ("", "--closed --open Tar", OPEN),
         ("", "--closed Tar", 0.5),
+        ("", "--closed Tar --closed Smokes", 0.5),
         ("", "--closed", 0.5),
         ("*", "", 0.5),
     ],

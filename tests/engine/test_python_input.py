@@ -1,6 +1,7 @@
 """What Python callers give is read as they mean it, or refused."""
 
 import random
+from decimal import Decimal
 
 import numpy as np
 import pytest
@@ -27,6 +28,20 @@ def test_a_data_frame_gives_its_rows():
         added("Ill", pandas.Series([1, None], dtype="Int64"))
 
 
+def test_values_may_be_any_collection_of_numbers_with_none_masked():
+    risks = {"A": 0.5, "B": 2}
+    assert added("Risk", risks, values=risks.values()) == [("A",), ("B",)]
+    with pytest.raises(mln.Error, match="not a number"):
+        added("Risk", ["A", "B"], values=np.ma.array([1, 2], mask=[0, 1]))
+
+
+def test_a_world_must_be_evidence():
+    with pytest.raises(mln.Error, match="a world is an Evidence"):
+        mln.infer(PROGRAM, "facts.db")
+    with pytest.raises(mln.Error, match="in a list"):
+        mln.learn(PROGRAM, mln.Evidence(PROGRAM))
+
+
 def test_a_tensor_gives_its_rows():
     torch = pytest.importorskip("torch", reason="the neural extra is not installed")
     assert added("Ill", torch.tensor([3, 4])) == added("Ill", list(torch.tensor([3.0, 4.0])))
@@ -34,7 +49,9 @@ def test_a_tensor_gives_its_rows():
     assert added("Risk", torch.tensor([[3], [4]]), values=values) == [("3",), ("4",)]
 
 
-@pytest.mark.parametrize("rows", [[0.0, 1], np.array([-0.0, 1.0]), np.float32([[0], [1]])])
+@pytest.mark.parametrize(
+    "rows", [[0.0, Decimal("1.0")], np.array([-0.0, 1.0]), np.float32([[0], [1]])]
+)
 def test_a_whole_float_is_the_same_constant_as_the_integer(rows):
     assert added("Ill", rows) == [("0",), ("1",)]
 
@@ -65,6 +82,9 @@ def test_what_could_be_misread_is_refused(rows, options, cause):
         ({"fixed": {"Ill(A)": None}}, "True or False"),
         ({"fixed": {("Knows", "AB"): True}}, "wrong number of arguments"),
         ({"constraints": lambda _: [mln.at_most(0, ["Ill(Z)"])]}, r"Ill\(Z\), which does not"),
+        ({"fixed": ["Ill(A)"]}, "as a dict"),
+        ({"constraints": [mln.at_most(0, ["Ill(A)"])]}, "as a function"),
+        ({"constraints": lambda _: mln.at_most(0, ["Ill(A)"])}, "must yield"),
         ({"time_limit": float("nan")}, "not a number"),
     ],
 )

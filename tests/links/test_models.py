@@ -268,7 +268,7 @@ def test_a_shipped_model_is_consistent_and_has_not_decayed(corpora, name, split,
 def test_training_says_which_of_the_users_formulas_never_apply(run):
     Path("own.mln").write_text(
         '#include "document.mln"\n'
-        "tense(e, Past) => e2d(e, +r)\n"
+        "tense(e, Past) => e2d(e, BEFORE).\n"
         "depLabel(e, +x) => e2d(e, +r)\n"
         "tense(e, PAST) => e2d(e, +r)\n"
     )

@@ -1,6 +1,7 @@
 """From plain text to a timeline, in each of its forms."""
 
 import csv
+import datetime
 import io
 import json
 import random
@@ -228,6 +229,7 @@ def test_the_spacy_component_fills_spans_and_a_timeline_that_survive_saving():
         ("20130322T1030", "2013-03-22T10:30"),
         ("Fri, 22 Mar 2013 10:30:00 -0800", "2013-03-22T10:30:00"),
         ("130322", None),
+        ("2013-03-22/2013-03-25", None),
         ("22 March 13 1030", None),
     ],
 )
@@ -239,6 +241,15 @@ def test_a_dates_year_is_the_one_that_is_written(spelling, date):
 def test_a_text_that_is_no_string_is_refused(text):
     with pytest.raises(temporal.Error, match="a text is a string"):
         temporal.annotate(text)
+
+
+def test_a_document_reads_its_date_or_refuses_it():
+    for date in ("March 10, 2021", "2021/03/10", datetime.date(2021, 3, 10)):
+        assert temporal.Document("", date=date).date == "2021-03-10"
+    assert temporal.Document("", date="XXXX-03-10").date == "XXXX-03-10"
+    for date in ("soon", float("nan"), "03/04/2021"):
+        with pytest.raises(temporal.Error, match="is not a date"):
+            temporal.Document("", date=date)
 
 
 def test_a_saved_pipeline_holds_its_own_model(here):
@@ -254,6 +265,8 @@ def test_a_saved_pipeline_holds_its_own_model(here):
         spacy.util.load_model_from_config(nlp.config).from_bytes(data),
     ):
         assert copy(STORY)._.timeline.document.links == expected
+    other = spacy.load("saved", config={"components": {"tlink": {"model": "dense"}}})
+    assert other.get_pipe("tlink").model is temporal.load_model("dense")
 
 
 def test_the_component_keeps_to_the_docs_own_sentences():
