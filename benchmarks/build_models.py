@@ -11,7 +11,7 @@ import harness
 
 import temporal
 from temporal import Document, Event, Model
-from temporal.text.tagger import Tagger, shipped_tagger
+from temporal.mentions.tagger import Tagger, shipped_tagger
 
 FOLDER = Path(__file__).parents[1] / "temporal/models"
 NOTES = {

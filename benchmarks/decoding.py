@@ -13,9 +13,9 @@ import peers
 
 import mln
 import temporal
-from mln.arrays import Ints
 from mln.grounding.grounder import Grounder
 from mln.solving.presolve import prune
+from mln.support.arrays import Ints
 
 TOULBAR2 = "toulbar2, with building its model in Python"
 TOULBAR2_ALONE = "toulbar2, its solve alone"

@@ -13,7 +13,7 @@ _REGISTRY = Path(__file__).with_name("tempeval2.sha256")
 
 
 def registry() -> dict[str, str]:
-    return dict(line.split() for line in mln.read_text(_REGISTRY).splitlines())
+    return dict(line.split() for line in mln.support.read_text(_REGISTRY).splitlines())
 
 
 def tempeval2(

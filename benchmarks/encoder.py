@@ -123,7 +123,7 @@ def speed(report: harness.Report, data: Path, test: Sequence[Document]) -> None:
                 "-o",
                 Path(folder, "out.tml"),
             )[1]
-        size = temporal.storage.shipped(name).stat().st_size / 1e6
+        size = temporal.links.storage.shipped(name).stat().st_size / 1e6
         rows.append(
             (
                 name,

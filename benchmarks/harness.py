@@ -63,7 +63,7 @@ def main(
     parser.add_argument("--json", action="store_true")
     parser.set_defaults(run=command)
     options(parser)
-    sys.exit(mln.run_command(parser, None, ["mln", "temporal"]))
+    sys.exit(mln.support.run_command(parser, None, ["mln", "temporal"]))
 
 
 def timed(work: Callable[[], Any], repeats: int = 1) -> tuple[float, Any]:

@@ -24,7 +24,7 @@ def voting(folder: Path, method: mln.Method) -> float:
     """Five folds over the representatives of the training world."""
     program, lines = (
         mln.load(folder / "voting.mln"),
-        mln.read_text(folder / "voting-train.db").split(),
+        mln.support.read_text(folder / "voting-train.db").split(),
     )
     right = total = 0
     for fold in range(5):
@@ -43,7 +43,7 @@ def voting(folder: Path, method: mln.Method) -> float:
 def uwcse(folder: Path, area: str, method: mln.Method, seed: int) -> float:
     """The area under the precision-recall curve of the marginals, with default options."""
     program = mln.load(folder / "uw.mln")
-    lines = {name: mln.read_text(folder / f"{name}.db").splitlines() for name in AREAS}
+    lines = {name: mln.support.read_text(folder / f"{name}.db").splitlines() for name in AREAS}
     worlds = [world(program, lines[name]) for name in AREAS if name != area]
     learned = mln.learn(program, worlds, "advisedBy", method=method, seed=seed)
     found = mln.marginals(learned, world(program, lines[area], hide="advisedBy"), "advisedBy")

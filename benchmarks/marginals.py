@@ -39,9 +39,11 @@ def uwcse(folder: Path, scratch: Path, method: mln.Method) -> tuple[Path, Path, 
     others = (area for area in learning.AREAS if area != "language")
     worlds = [mln.read_evidence(program, folder / f"{area}.db") for area in others]
     learned = mln.learn(program, worlds, "advisedBy", method=method)
-    facts = mln.read_text(folder / "language.db").splitlines(keepends=True)
-    mln.write_text(scratch / "uw.mln", mln.dumps(learned))
-    mln.write_text(scratch / "uw.db", "".join(f for f in facts if not f.startswith("advisedBy(")))
+    facts = mln.support.read_text(folder / "language.db").splitlines(keepends=True)
+    mln.support.write_text(scratch / "uw.mln", mln.dumps(learned))
+    mln.support.write_text(
+        scratch / "uw.db", "".join(f for f in facts if not f.startswith("advisedBy("))
+    )
     return scratch / "uw.mln", scratch / "uw.db", "advisedBy"
 
 
@@ -54,8 +56,8 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
             task = uwcse(arguments.data / "learning/uwcse", scratch, method)
             rows.append(row(f"UW-CSE's language area, {method}", *task))
         program, evidence = scratch / "matching.mln", scratch / "none.db"
-        mln.write_text(program, MATCHING)
-        mln.write_text(evidence, "")
+        mln.support.write_text(program, MATCHING)
+        mln.support.write_text(evidence, "")
         rows.append(row("a 12 by 12 matching", program, evidence, "M", truth=1 / 12))
     header = "", "method", "seconds", "MB", "largest standard error", "largest difference"
     report.table("Marginals", header, rows)

@@ -10,12 +10,12 @@ import pulp
 import pytoulbar2
 
 from mln import Deadline
-from mln.arrays import Ints
-from mln.problem import Problem
+from mln.network.problem import Problem
 from mln.solving.answer import Outcome
 from mln.solving.external import find_solver
 from mln.solving.highs import Highs
 from mln.solving.linear import linear_program
+from mln.support.arrays import Ints
 
 _DIGITS = 7  # toulbar2's costs are whole numbers
 

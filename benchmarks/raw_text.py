@@ -12,9 +12,10 @@ import numpy as np
 import spans
 
 import temporal
-from temporal import Document, relations
-from temporal.scoring import Quality
-from temporal.tokens import load_pipeline
+from temporal import Document
+from temporal.algebra import relations
+from temporal.languages.tokens import load_pipeline
+from temporal.links.scoring import Quality
 
 BEST = {"events": 0.811, "times": 0.903, "values": 0.776}  # F1 of TempEval-3's best systems
 

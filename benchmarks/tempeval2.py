@@ -15,9 +15,10 @@ import harness
 
 import mln
 import temporal
-from temporal import Document, Model, Score, training
-from temporal.evidence import Reader
+from temporal import Document, Model, Score
 from temporal.facts import Analysis
+from temporal.links import training
+from temporal.links.evidence import Reader
 
 MODELS, TASKS = ("local", "sentence", "document"), "CDEF"
 TABLE_4 = {

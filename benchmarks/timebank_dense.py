@@ -14,9 +14,10 @@ from sklearn.model_selection import StratifiedKFold
 
 import mln
 import temporal
-from temporal import Document, Model, Score, classifier, relations
+from temporal import Document, Model, Score, classifier
+from temporal.algebra import relations
 from temporal.classifier import Classifier, Pair, StackedClassifier
-from temporal.scoring import Answer
+from temporal.links.scoring import Answer
 
 LABELS = ("BEFORE", "AFTER", "SIMULTANEOUS", "INCLUDES", "IS_INCLUDED", "VAGUE")
 KINDS = ("T-T", "E-D", "E-T", "E-E")

@@ -1,34 +1,13 @@
-from .alchemy import open_world, split_weights
-from .deadline import Deadline
-from .errors import (
-    Error,
-    Location,
-    NoAnswerError,
-    TooLargeError,
-    UnsatisfiableError,
-    escape_controls,
-    nearest,
-)
-from .evidence import Evidence
-from .explaining.conflict import ConflictError, Culprit
+from . import support
 from .explaining.reasons import Explanation, Reason, explain, local_reasons
-from .export import write_ilp
-from .files import PathLike, check_output, names_folder, read_text, replacing, write_text
 from .grounding.grounder import ground
 from .grounding.query import default_query
-from .inference import infer, solve
-from .language.database import parse_evidence, read_evidence
-from .language.loader import load, parse
-from .language.logic import GroundAtom
-from .language.program import Formula, Predicate, Program
-from .language.writer import dumps, weights_to_data, with_weights
-from .learning.training import METHODS, Method, learn
-from .network import Network
-from .probability.marginals import MARGINALS_SECONDS, Marginals, marginals
-from .process import run_process
-from .scoring import Score, cost
-from .terminal import run_command
-from .world import (
+from .grounding.readings import open_world, split_weights
+from .inference.conflict import ConflictError, Culprit
+from .inference.cost import Score, cost
+from .inference.export import write_ilp
+from .inference.solve import infer, solve
+from .inference.world import (
     AtomLike,
     Constraint,
     LazyConstraints,
@@ -38,6 +17,18 @@ from .world import (
     at_most,
     forbid,
 )
+from .language.database import parse_evidence, read_evidence
+from .language.evidence import Evidence
+from .language.loader import load, parse
+from .language.logic import GroundAtom
+from .language.program import Formula, Predicate, Program
+from .language.writer import dumps, weights_to_data, with_weights
+from .learning.training import METHODS, Method, learn
+from .network.network import Network
+from .probability.marginals import MARGINALS_SECONDS, Marginals, marginals
+from .support.deadline import Deadline
+from .support.errors import Error, Location, NoAnswerError, TooLargeError, UnsatisfiableError
+from .support.files import PathLike
 
 __all__ = [
     "MARGINALS_SECONDS",
@@ -69,11 +60,9 @@ __all__ = [
     "World",
     "at_least",
     "at_most",
-    "check_output",
     "cost",
     "default_query",
     "dumps",
-    "escape_controls",
     "explain",
     "forbid",
     "ground",
@@ -82,20 +71,14 @@ __all__ = [
     "load",
     "local_reasons",
     "marginals",
-    "names_folder",
-    "nearest",
     "open_world",
     "parse",
     "parse_evidence",
     "read_evidence",
-    "read_text",
-    "replacing",
-    "run_command",
-    "run_process",
     "solve",
     "split_weights",
+    "support",
     "weights_to_data",
     "with_weights",
     "write_ilp",
-    "write_text",
 ]

@@ -4,7 +4,7 @@ import mln
 
 
 def main() -> None:
-    mln.run_process("mln", "mln.cli")
+    mln.support.run_process("mln", "mln.cli")
 
 
 if __name__ == "__main__":

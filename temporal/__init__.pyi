@@ -1,21 +1,21 @@
 from . import classifier
-from .batch import annotate_all
-from .consistency import is_contradictory
-from .document import Document, Event, Link, Timex
-from .errors import Error
-from .evidence import load_formulas
-from .explaining import LinkExplanation, explain
+from .consistency.given import is_contradictory
+from .dating.timeline import Bounds, Timeline
+from .document import Document, Event, Link, Scores, Timex
 from .formats.corpus import Corpus, read
 from .formats.pairs import read_matres, read_timebank_dense
-from .model import Model
+from .links.evidence import load_formulas
+from .links.explaining import LinkExplanation, explain
+from .links.model import Model
+from .links.scores import label_by_scores
+from .links.scoring import Score, score
+from .links.storage import load_model, save_model
+from .links.training import calibrate, train, train_with_encoder
+from .pipeline.annotate import annotate, find_mentions
+from .pipeline.collections import annotate_all
 from .reports import to_csv, to_html, to_json, to_table, to_timeml
 from .reports.data import from_data, to_data
-from .scores import Scores, label_by_scores
-from .scoring import Score, score
-from .storage import load_model, save_model
-from .text.pipeline import annotate, find_mentions
-from .timeline import Bounds, Timeline
-from .training import calibrate, train, train_with_encoder
+from .support.errors import Error
 
 __all__ = [
     "Bounds",

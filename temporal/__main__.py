@@ -4,7 +4,7 @@ import mln
 
 
 def main() -> None:
-    mln.run_process("tlink", "temporal.cli")
+    mln.support.run_process("tlink", "temporal.cli")
 
 
 if __name__ == "__main__":

@@ -15,10 +15,11 @@ from sklearn.model_selection import KFold
 from sklearn.multiclass import OneVsRestClassifier
 
 import mln
-from temporal import dates, relations, tasks
-from temporal.document import Document, Link, Timex
+from temporal.algebra import dates, relations
+from temporal.document import Document, Link, Scores, Timex
 from temporal.facts import FACTS, VALUES, Analysis
-from temporal.scores import Scores, label_by_scores
+from temporal.links import tasks
+from temporal.links.scores import label_by_scores
 
 Setting = Literal["features", "concatenation", "addition", "subtraction", "S1", "S2"]
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import mln
-from temporal import dates, relations
+from temporal.algebra import dates, relations
 
 Span = tuple[int, int]
+Scores = Mapping[tuple[str, str], Mapping[str, float]]  # for pairs of ids, each label's score
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,9 @@ class Document:
 
     def resolve(self, name: str) -> str:
         if name not in self.ids:
-            raise mln.Error(f"{self.name} has no event or time {name}{mln.nearest(name, self.ids)}")
+            raise mln.Error(
+                f"{self.name} has no event or time {name}{mln.support.nearest(name, self.ids)}"
+            )
         return self.ids[name]
 
     def words(self, mention_id: str) -> str:

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import temporal
-from temporal import storage
+from temporal.links import storage
 
 posix = pytest.mark.skipif(os.name != "posix", reason="it needs POSIX limits, modes or signals")
 SMOKERS = "smokers/smokers.mln -e smokers/friends.db -q Smokes,Cancer"

@@ -8,23 +8,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mln.arrays import Floats
-from mln.circuit import TRUE, CircuitBuilder
-from mln.deadline import Deadline, as_deadline
-from mln.errors import Error, Location
-from mln.explaining.conflict import ConflictError, Culprit
 from mln.grounding import guards, joins
-from mln.grounding.atoms import AtomTable
 from mln.grounding.evaluation import Evaluator
 from mln.grounding.grounder import Grounder
-from mln.grounding.joins import Bindings
 from mln.grounding.plan import plan, shape_of
-from mln.inference import solve
+from mln.inference.conflict import ConflictError, Culprit
+from mln.inference.solve import solve
+from mln.inference.world import AtomLike, LazyConstraints, Solution, World, as_atom
 from mln.language import logic
 from mln.language.logic import GroundAtom
 from mln.language.program import Formula
-from mln.network import Network
-from mln.world import AtomLike, LazyConstraints, Solution, World, as_atom
+from mln.network.atoms import AtomTable
+from mln.network.bindings import Bindings
+from mln.network.circuit import TRUE, CircuitBuilder
+from mln.network.network import Network
+from mln.support.arrays import Floats
+from mln.support.deadline import Deadline, as_deadline
+from mln.support.errors import Error, Location
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from mln.arrays import NO_INTS, Bools, Ints, distinct_rows
-from mln.circuit import TRUE, CircuitBuilder, constant
-from mln.deadline import Deadline
-from mln.errors import Location, TooLargeError
 from mln.grounding import guards, joins
-from mln.grounding.atoms import AtomTable
-from mln.grounding.joins import Bindings
 from mln.language import logic
+from mln.network.atoms import AtomTable
+from mln.network.bindings import Bindings
+from mln.network.circuit import TRUE, CircuitBuilder, constant
+from mln.support.arrays import NO_INTS, Bools, Ints, distinct_rows
+from mln.support.deadline import Deadline
+from mln.support.errors import Location, TooLargeError
 
 MAX_QUANTIFIED = 50_000_000
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {

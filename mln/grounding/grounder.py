@@ -6,21 +6,21 @@ from collections.abc import Hashable, Iterable
 
 import numpy as np
 
-from mln.arrays import Bools, Ints
-from mln.circuit import FALSE, TRUE, CircuitBuilder
-from mln.deadline import Deadline, as_deadline
-from mln.errors import Error, TooLargeError
-from mln.evidence import Evidence
-from mln.factors import Features, LabelFactors, Penalties
 from mln.grounding import joins, labels
-from mln.grounding.atoms import AtomTable
 from mln.grounding.evaluation import Evaluator
-from mln.grounding.joins import Bindings
 from mln.grounding.plan import Plan, having, plan, shape_of
 from mln.grounding.query import Query, atoms_to_infer
+from mln.language.evidence import Evidence
 from mln.language.program import Program
-from mln.network import HardFormulas, Network
-from mln.weights import ABSENT, Blocks, FeatureIndex
+from mln.language.weights import ABSENT, Blocks, FeatureIndex
+from mln.network.atoms import AtomTable
+from mln.network.bindings import Bindings
+from mln.network.circuit import FALSE, TRUE, CircuitBuilder
+from mln.network.factors import Features, LabelFactors, Penalties
+from mln.network.network import HardFormulas, Network
+from mln.support.arrays import Bools, Ints
+from mln.support.deadline import Deadline, as_deadline
+from mln.support.errors import Error, TooLargeError
 
 MAX_ENTRIES = 100_000_000  # literals, weights and table entries in one network
 MAX_JOIN = 1_000_000_000

@@ -1,43 +1,18 @@
 """The bindings of a formula's variables that pass its guards, each once, in bounded chunks."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 
 import numpy as np
 
-from mln.arrays import Bools, Ints, owners
-from mln.grounding.atoms import AtomTable
 from mln.grounding.guards import Guards
-from mln.grounding.relation import Relation
 from mln.language.logic import Constant, Term, Variable
+from mln.network.atoms import AtomTable
+from mln.network.bindings import Bindings
+from mln.network.relation import Relation
+from mln.support.arrays import Ints, owners
 
 CHUNK = 250_000
 SAMPLE = 2_000
-
-
-@dataclass(frozen=True, eq=False)
-class Bindings:
-    """Rows of constants' numbers for some variables. By default, one row that binds none."""
-
-    size: int = 1
-    columns: Mapping[str, Ints] = field(default_factory=dict)
-    stands_for: float = 1.0  # in a sample, how many rows of the whole each of these represents
-
-    def __getitem__(self, chosen: Ints | Bools) -> "Bindings":
-        rows = chosen.nonzero()[0] if chosen.dtype == bool else chosen
-        columns = {name: column[rows] for name, column in self.columns.items()}
-        return Bindings(len(rows), columns, self.stands_for)
-
-    def matrix(self, terms: Sequence[Term], atoms: AtomTable) -> Ints:
-        """For each row, the numbers of the constants that the terms stand for."""
-        matrix = np.empty((len(terms), self.size), np.int64)
-        for position, term in enumerate(terms):
-            is_variable = isinstance(term, Variable)
-            matrix[position] = self.columns[term.name] if is_variable else atoms.number(term.name)
-        return matrix.T
-
-    def named(self, row: int, atoms: AtomTable) -> dict[str, str]:
-        return {name: atoms.names[column[row]] for name, column in self.columns.items()}
 
 
 _Source = tuple[Relation, tuple[Term, ...]]

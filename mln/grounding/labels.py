@@ -13,13 +13,13 @@ from typing import Any
 
 import numpy as np
 
-from mln.arrays import Ints, distinct_rows
-from mln.circuit import TRUE
-from mln.factors import Pattern
 from mln.grounding.evaluation import OPERATORS, Evaluator
-from mln.grounding.joins import Bindings
 from mln.language import logic
 from mln.language.program import Formula, Predicate
+from mln.network.bindings import Bindings
+from mln.network.circuit import TRUE
+from mln.network.factors import Pattern
+from mln.support.arrays import Ints, distinct_rows
 
 MAX_PATTERN = 2**22  # entries times combinations of labels; past it, labels are enumerated
 _KNOWN = -1

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from mln.grounding import guards
-from mln.grounding.atoms import AtomTable
 from mln.grounding.labels import Lifting, lifting
 from mln.language import logic
 from mln.language.program import Formula, Predicate, Program
+from mln.network.atoms import AtomTable
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from mln.deadline import log
-from mln.errors import Error
-from mln.evidence import Evidence, check_worlds
-from mln.grounding.atoms import AtomTable
+from mln.language.evidence import Evidence, check_worlds
 from mln.language.program import Program
+from mln.network.atoms import AtomTable
+from mln.support.deadline import log
+from mln.support.errors import Error
 
 Query = str | Iterable[str] | None
 

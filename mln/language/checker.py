@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from mln.arrays import Floats
-from mln.errors import Error, TooLargeError, nearest
 from mln.language import logic
 from mln.language.program import Formula, Predicate, Program, WeightLine, label_types, unknown_label
 from mln.language.syntax import Domain, Sentence
-from mln.weights import Blocks, FeatureIndex, Key, Weights
+from mln.language.weights import Blocks, FeatureIndex, Key, Weights
+from mln.support.arrays import Floats
+from mln.support.errors import Error, TooLargeError, nearest
 
 MAX_STARS = 10
 MAX_LABEL_COMBINATIONS = 1_000_000

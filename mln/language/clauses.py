@@ -7,12 +7,12 @@ from functools import reduce
 
 import numpy as np
 
-from mln.errors import TooLargeError
 from mln.language import logic
 from mln.language.checker import assemble
 from mln.language.program import Formula, Program, WeightLine
 from mln.language.syntax import Sentence
 from mln.language.writer import weight_lines
+from mln.support.errors import TooLargeError
 
 MAX_CLAUSES = 10_000
 

@@ -7,12 +7,12 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from mln.errors import Error, Location
-from mln.evidence import Evidence
-from mln.files import PathLike, read_text
+from mln.language.evidence import Evidence
 from mln.language.logic import GroundAtom
 from mln.language.program import Program
 from mln.language.spelling import STRING, blank_comments, is_bare_constant, unquote
+from mln.support.errors import Error, Location
+from mln.support.files import PathLike, read_text
 
 _LINE = re.compile(rf"\s*+([!?]?)\s*+([^\W\d][\w'-]*+)\s*+\(((?:[^\"()]++|{STRING})*+)\)(.*)")
 _ARGUMENT = re.compile(rf"(?:^|,)((?:[^\",]++|{STRING})*+)")

@@ -8,11 +8,11 @@ from dataclasses import replace
 from importlib.metadata import entry_points
 from pathlib import Path
 
-from mln.errors import Error, Location
-from mln.files import PathLike, read_text
 from mln.language import stored, syntax
 from mln.language.checker import check
 from mln.language.program import Program
+from mln.support.errors import Error, Location
+from mln.support.files import PathLike, read_text
 
 # Given a path from the main file's folder: the file's name for messages and its text, or None.
 _Finder = Callable[[str], tuple[str, str] | None]

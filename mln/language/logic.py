@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-from mln.errors import Location
 from mln.language.spelling import spell
+from mln.support.errors import Location
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from mln.errors import Error, Location, nearest
 from mln.language import logic
 from mln.language.spelling import spell
-from mln.weights import Weights
+from mln.language.weights import Weights
+from mln.support.errors import Error, Location, nearest
 
 
 @dataclass(frozen=True)

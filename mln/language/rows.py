@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from mln.arrays import Floats
-from mln.errors import Error
 from mln.language.program import Predicate
+from mln.support.arrays import Floats
+from mln.support.errors import Error
 
 _MISSING = ("None", "nan", "NaN", "<NA>", "NaT")  # as Python, NumPy and pandas print a gap
 _LARGEST_EXACT_FLOAT = 2**53

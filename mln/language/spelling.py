@@ -4,7 +4,7 @@ import json
 import re
 from functools import lru_cache
 
-from mln.errors import Error, Location, escape_controls
+from mln.support.errors import Error, Location, escape_controls
 
 STRING = r'"(?:\\.|[^"\\\n])*"'
 _BARE = re.compile(r"[^\W\d_][\w'-]*|-?[0-9]+")

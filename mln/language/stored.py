@@ -15,11 +15,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from mln.errors import Error, Location
 from mln.language import logic, syntax
 from mln.language.program import WeightLine
 from mln.language.spelling import STRING, is_bare_constant, unquote
 from mln.language.syntax import MAX_WEIGHT, Sentence, Statement
+from mln.support.errors import Error, Location
 
 FORMAT = 2
 

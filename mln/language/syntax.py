@@ -10,10 +10,10 @@ from typing import Any, NoReturn
 from lark import Lark, Token, Transformer, Tree, UnexpectedInput, UnexpectedToken, v_args
 from lark.exceptions import VisitError
 
-from mln.errors import Error, Location, TooLargeError
 from mln.language import logic
 from mln.language.program import WeightLine
 from mln.language.spelling import STRING, blank_comments, is_bare_constant, unquote
+from mln.support.errors import Error, Location, TooLargeError
 
 MAX_RANGE = 1_000_000
 MAX_WEIGHT = 1e12

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from mln.arrays import Floats
-from mln.errors import Error
 from mln.language import stored
 from mln.language.program import Formula, Program, WeightLine
 from mln.language.spelling import spell
-from mln.weights import ABSENT, Blocks, FeatureIndex, Key, Weights
+from mln.language.weights import ABSENT, Blocks, FeatureIndex, Key, Weights
+from mln.support.arrays import Floats
+from mln.support.errors import Error
 
 
 def dumps(program: Program) -> str:

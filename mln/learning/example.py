@@ -5,15 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from mln.arrays import Bools, Floats, Ints
-from mln.circuit import TRUE
-from mln.cutting import nearest_world
-from mln.grounding import lazy
-from mln.network import Network
-from mln.problem import Problem
-from mln.scoring import UNLABELLED, gold_values, hard_violations
+from mln.inference import relaxation as lazy
+from mln.inference.cost import UNLABELLED, gold_values, hard_violations
+from mln.inference.cutting import nearest_world
+from mln.language.weights import ABSENT
+from mln.network.circuit import TRUE
+from mln.network.network import Network
+from mln.network.problem import Problem
 from mln.solving import chain
-from mln.weights import ABSENT
+from mln.support.arrays import Bools, Floats, Ints
 
 _ROUNDS = 2  # of cutting planes for soft formulas: a step needs a bad rival, not the very worst
 _DAMPING = 2 / 3  # chosen by cross-validation on composition rules

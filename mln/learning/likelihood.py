@@ -12,10 +12,10 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import minimize
 
-from mln.arrays import Bools, Floats, Ints, offsets, owners, sum_by
-from mln.deadline import Deadline
-from mln.factors import Features, LabelFactors
 from mln.learning.example import Example
+from mln.network.factors import Features, LabelFactors
+from mln.support.arrays import Bools, Floats, Ints, offsets, owners, sum_by
+from mln.support.deadline import Deadline
 
 _MAX_ITERATIONS = 1000
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from mln.arrays import Floats, Ints, sum_by
 from mln.learning.example import Example
+from mln.support.arrays import Floats, Ints, sum_by
 
 # The update to each listed place, given the weights, a difference of features, a loss and the rate.
 Step = Callable[[Floats, Ints, Floats, int, float], Floats]

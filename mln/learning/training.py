@@ -9,18 +9,18 @@ from typing import Literal
 
 import numpy as np
 
-from mln.arrays import Floats
-from mln.deadline import Deadline, log
-from mln.errors import Error
-from mln.evidence import Evidence
-from mln.grounding.atoms import AtomTable
 from mln.grounding.grounder import Grounder, empty_index
 from mln.grounding.query import Query, hidden_predicates
 from mln.language.checker import listed_blocks
+from mln.language.evidence import Evidence
 from mln.language.program import Formula, Program
+from mln.language.weights import Blocks, FeatureIndex, Key, Weights
 from mln.learning import online
 from mln.learning.example import Example
-from mln.weights import Blocks, FeatureIndex, Key, Weights
+from mln.network.atoms import AtomTable
+from mln.support.arrays import Floats
+from mln.support.deadline import Deadline, log
+from mln.support.errors import Error
 
 Method = Literal["perceptron", "mira", "pseudo-likelihood"]
 METHODS: tuple[Method, ...] = ("perceptron", "mira", "pseudo-likelihood")

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import fdtri
 
-from mln.arrays import Bools, Floats
+from mln.support.arrays import Bools, Floats
 
 LARGEST_ERROR = 0.005  # then even among thousands of atoms, none should be off by 0.02
 _FEWEST_BATCHES, _MOST_BATCHES = 3, 10

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mln.arrays import Ints, sum_by
-from mln.circuit import Circuit, CircuitBuilder
-from mln.costs import Costs
-from mln.problem import Problem, Tables
+from mln.network.circuit import Circuit, CircuitBuilder
+from mln.network.costs import Costs
+from mln.network.problem import Problem, Tables
+from mln.support.arrays import Ints, sum_by
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from mln.arrays import Floats, Ints
-from mln.costs import finite_part
-from mln.deadline import Deadline
-from mln.errors import NoAnswerError
+from mln.network.costs import finite_part
+from mln.network.problem import Problem
 from mln.probability import graph, starts, sweeps
 from mln.probability.sweeps import FORBIDDING, Ladder
-from mln.problem import Problem
+from mln.support.arrays import Floats, Ints
+from mln.support.deadline import Deadline
+from mln.support.errors import NoAnswerError
 
 _MENDING = 20  # sweeps, for a start to come to keep the hard formulas
 _HOLDING, _HOLD = 8, 100.0  # sweeps for which `holding` keeps atoms true, and by what reward

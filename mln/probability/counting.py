@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mln.arrays import Floats, Ints, sum_by
-from mln.costs import UNIT, is_exact, is_infinite
-from mln.deadline import Deadline
+from mln.network.costs import UNIT, is_exact, is_infinite
+from mln.network.problem import Problem
 from mln.probability import residual
 from mln.probability.boolean import as_boolean
-from mln.problem import Problem
+from mln.support.arrays import Floats, Ints, sum_by
+from mln.support.deadline import Deadline
 
 _MAX_BYTES = 600_000_000  # past this, counting gives up
 _HOPEFUL = 0.2

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from mln.arrays import Bools, Floats
-from mln.costs import Costs, as_floats, finite_part, from_floats, is_exact
-from mln.deadline import Deadline
-from mln.problem import Problem
+from mln.network.costs import Costs, as_floats, finite_part, from_floats, is_exact
+from mln.network.problem import Problem
 from mln.solving.elimination import eliminate
+from mln.support.arrays import Bools, Floats
+from mln.support.deadline import Deadline
 
 MAX_TABLE = 2**22
 _MAX_EXACT_TABLE = 2**18  # of Python's integers, which are larger and slower

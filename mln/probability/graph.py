@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mln.arrays import Bools, Floats, Ints, offsets, sum_by
-from mln.problem import Problem
+from mln.network.problem import Problem
 from mln.solving.moves import State, state_of
 from mln.solving.presolve import merge_pairs, prune
+from mln.support.arrays import Bools, Floats, Ints, offsets, sum_by
 
 Short = NDArray[np.int32]  # for the long arrays, so that more of them stays in the cache
 

@@ -5,22 +5,22 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from mln.arrays import Floats, Ints
-from mln.circuit import CircuitBuilder
-from mln.deadline import Deadline, as_deadline
-from mln.errors import Error, NoAnswerError
-from mln.evidence import Evidence
-from mln.grounding.atoms import AtomTable
 from mln.grounding.grounder import ground
 from mln.grounding.query import Query
-from mln.inference import solve
+from mln.inference.solve import solve
+from mln.inference.world import AtomLike, Fixed, as_atom, held, violations
+from mln.language.evidence import Evidence
 from mln.language.logic import GroundAtom
 from mln.language.program import Program
-from mln.network import Network
+from mln.network.atoms import AtomTable
+from mln.network.circuit import CircuitBuilder
+from mln.network.network import Network
+from mln.network.problem import Problem
 from mln.probability import elimination
-from mln.problem import Problem
 from mln.solving.presolve import prune
-from mln.world import AtomLike, Fixed, as_atom, held, violations
+from mln.support.arrays import Floats, Ints
+from mln.support.deadline import Deadline, as_deadline
+from mln.support.errors import Error, NoAnswerError
 
 MARGINALS_SECONDS = 120.0
 _GRACE = 0.7  # seconds, for a method to say why it has no answer

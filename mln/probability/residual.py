@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mln.arrays import Ints, offsets
 from mln.probability.boolean import Boolean
 from mln.solving.moves import compiled, inlined
+from mln.support.arrays import Ints, offsets
 
 Hashes = NDArray[np.uint64]
 

@@ -11,13 +11,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mln.arrays import Ints
-from mln.deadline import Deadline
+from mln.network.problem import Problem
 from mln.probability import scouts, starts
 from mln.probability.agreement import LARGEST_ERROR, Batches, Verdict
 from mln.probability.chains import Chains
 from mln.probability.sweeps import Ladder
-from mln.problem import Problem
+from mln.support.arrays import Ints
+from mln.support.deadline import Deadline
 
 _CHAINS = 24, 128  # the fewest and the most
 _SWEEP_WORK = 1_000_000  # between those numbers of chains, the literals in a sweep of them all

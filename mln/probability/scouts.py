@@ -11,10 +11,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mln.arrays import Floats, Ints
 from mln.probability import starts
 from mln.probability.chains import Chains
 from mln.probability.sweeps import Ladder
+from mln.support.arrays import Floats, Ints
 
 _RARE = 0.002
 _SHARES = 1, 1, 1, 0.5, 0.25, 0.1, 1, 1  # of the rare slots still untried, that each scout takes

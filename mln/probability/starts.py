@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from mln.arrays import Bools, Ints
-from mln.costs import finite_part, is_infinite
-from mln.deadline import Deadline
-from mln.problem import Problem
+from mln.network.costs import finite_part, is_infinite
+from mln.network.problem import Problem
 from mln.solving import chain
 from mln.solving.presolve import prune
+from mln.support.arrays import Bools, Ints
+from mln.support.deadline import Deadline
 
 _MOST_LABELS = 6
 _PATIENCE = 0.02, 1.0  # the share of the time left, and the most seconds, for one best world

@@ -15,9 +15,9 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from mln.arrays import Floats, Ints
 from mln.probability.graph import Couplings, Ties
 from mln.solving.moves import State, change, compiled, inlined, spliced
+from mln.support.arrays import Floats, Ints
 
 FORBIDDING = 1e100  # a penalty that no gain can pay
 # For a plain 0 or 1, Numba would compile `change` again.

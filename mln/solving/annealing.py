@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from mln.arrays import Floats, Ints
-from mln.deadline import Deadline
-from mln.problem import Problem
+from mln.network.problem import Problem
 from mln.solving.moves import State, change, compiled, state_of
+from mln.support.arrays import Floats, Ints
+from mln.support.deadline import Deadline
 
 _STAGES = 100
 _WORK = 2_000_000_000  # literals visited in a search that no deadline cuts short

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from enum import Enum
 
-from mln.arrays import Floats, Ints
+from mln.support.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

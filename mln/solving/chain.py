@@ -6,13 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from mln.arrays import NO_INTS, Bools, Ints
-from mln.deadline import Deadline
-from mln.errors import NoAnswerError
-from mln.problem import Problem
+from mln.network.problem import Problem
 from mln.solving import elimination, enumeration, local, mincut
 from mln.solving.answer import Answer
 from mln.solving.presolve import presolve, prune
+from mln.support.arrays import NO_INTS, Bools, Ints
+from mln.support.deadline import Deadline
+from mln.support.errors import NoAnswerError
 
 Solver = Callable[[Problem, Deadline], Answer]
 _Method = Callable[[Problem, Deadline], tuple[Bools, Ints]]

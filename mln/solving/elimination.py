@@ -14,10 +14,10 @@ from typing import TypeVar
 
 import numpy as np
 
-from mln.arrays import Bools, Ints, sum_by
-from mln.costs import Costs
-from mln.deadline import Deadline
-from mln.problem import Problem
+from mln.network.costs import Costs
+from mln.network.problem import Problem
+from mln.support.arrays import Bools, Ints, sum_by
+from mln.support.deadline import Deadline
 
 MAX_TABLE = 50_000
 MAX_ENTRIES = 100_000_000  # in all the tables together

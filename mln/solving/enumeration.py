@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from mln.arrays import Bools, Ints, run_starts, sum_by
-from mln.deadline import Deadline
-from mln.problem import Problem
+from mln.network.problem import Problem
+from mln.support.arrays import Bools, Ints, run_starts, sum_by
+from mln.support.deadline import Deadline
 
 MAX_JOINT_VALUES = 32
 

@@ -10,13 +10,13 @@ from typing import Any, cast
 import numpy as np
 import pulp
 
-from mln.arrays import Floats
-from mln.deadline import Deadline
-from mln.errors import Error, NoAnswerError, nearest
-from mln.problem import Problem
+from mln.network.problem import Problem
 from mln.solving import local, tiers, worker
 from mln.solving.answer import NO_RESULT, Answer, Outcome, Result
 from mln.solving.linear import LinearProgram, linear_program
+from mln.support.arrays import Floats
+from mln.support.deadline import Deadline
+from mln.support.errors import Error, NoAnswerError, nearest
 
 _REACH = 1e6  # the largest whole cost beside which every solver tells 1 from 0
 _SOLVER_SHARE = 0.8  # of the time; local search gets the rest, in case the solver gives nothing

@@ -7,11 +7,11 @@ from typing import Any, cast
 import highspy
 import numpy as np
 
-from mln.arrays import Floats
-from mln.deadline import Deadline
-from mln.errors import Error, NoAnswerError
 from mln.solving.answer import NO_RESULT, Outcome, Result
 from mln.solving.linear import LinearProgram
+from mln.support.arrays import Floats
+from mln.support.deadline import Deadline
+from mln.support.errors import Error, NoAnswerError
 
 REACH = 1e12  # the largest whole cost beside which HiGHS still tells 1 from 0
 _LARGEST_COST = 1e7  # that it is given, since its tolerances are absolute

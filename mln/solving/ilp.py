@@ -10,14 +10,14 @@ from functools import partial
 
 import numpy as np
 
-from mln.arrays import Bools, Floats, Ints
-from mln.costs import in_steps
-from mln.deadline import Deadline
-from mln.problem import Problem
+from mln.network.costs import in_steps
+from mln.network.problem import Problem
 from mln.solving import local, tiers
 from mln.solving.answer import Answer, Outcome, Result
 from mln.solving.highs import REACH, Highs
 from mln.solving.linear import LinearProgram, linear_program
+from mln.support.arrays import Bools, Floats, Ints
+from mln.support.deadline import Deadline
 
 _PATIENCE = 0.1, 10.0  # the share of the time left, and the most seconds, before local search
 _SEARCH_SHARE = 0.6

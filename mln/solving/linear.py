@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from mln.arrays import Bools, Floats, Ints
-from mln.costs import Costs, finite_part, is_infinite
-from mln.problem import Problem
+from mln.network.costs import Costs, finite_part, is_infinite
+from mln.network.problem import Problem
+from mln.support.arrays import Bools, Floats, Ints
 
 _Rows = tuple[
     sparse.csr_array, Floats, bool

@@ -1,9 +1,9 @@
 """Local search within a deadline, although Numba takes a second to load and more to compile."""
 
-from mln.arrays import Ints
-from mln.deadline import Deadline
-from mln.errors import NoAnswerError
-from mln.problem import Problem
+from mln.network.problem import Problem
+from mln.support.arrays import Ints
+from mln.support.deadline import Deadline
+from mln.support.errors import NoAnswerError
 
 # Seconds past the deadline. After Ctrl-C, a first search needs the longer one just to load.
 _GRACE, _SHORT_GRACE = 1.5, 0.4

@@ -7,11 +7,11 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 
-from mln.arrays import Bools, Ints, offsets, run_starts
-from mln.costs import Costs, finite_part, in_steps, is_infinite
-from mln.deadline import Deadline
-from mln.problem import Problem
+from mln.network.costs import Costs, finite_part, in_steps, is_infinite
+from mln.network.problem import Problem
 from mln.solving import worker
+from mln.support.arrays import Bools, Ints, offsets, run_starts
+from mln.support.deadline import Deadline
 
 _MANY_EDGES = 500_000  # for which SciPy may take seconds, and must be kept to a time limit
 _LARGEST_CAPACITY = 2**29  # SciPy's flows are 32-bit, and an edge may carry its reverse's too

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, TypeVar, cast
 import numpy as np
 from numba import njit
 
-from mln.arrays import NO_INTS, Floats, Ints, offsets
-from mln.problem import Problem
+from mln.network.problem import Problem
+from mln.support.arrays import NO_INTS, Floats, Ints, offsets
 
 F = TypeVar("F", bound=Callable[..., Any])
 

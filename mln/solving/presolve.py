@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mln.arrays import Bools, Ints, offsets, owners, sum_by
-from mln.circuit import FALSE, TRUE, Circuit, CircuitBuilder
-from mln.costs import finite_part, is_infinite
-from mln.problem import Problem
+from mln.network.circuit import FALSE, TRUE, Circuit, CircuitBuilder
+from mln.network.costs import finite_part, is_infinite
+from mln.network.problem import Problem
+from mln.support.arrays import Bools, Ints, offsets, owners, sum_by
 
 _WORTH_ANOTHER_ROUND = 0.05  # the share of the slots that a round must remove
 

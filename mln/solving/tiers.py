@@ -16,10 +16,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from mln.arrays import Floats, Ints
-from mln.costs import Costs, in_steps
+from mln.network.costs import Costs, in_steps
 from mln.solving.answer import Answer, Outcome, Result
 from mln.solving.linear import LinearProgram
+from mln.support.arrays import Floats, Ints
 
 # Minimise a program whose costs are whole numbers, from a solution if there is one.
 Run = Callable[[LinearProgram, Floats | None], Result]

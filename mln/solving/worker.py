@@ -19,8 +19,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from mln.deadline import Deadline
-from mln.errors import Error
+from mln.support.deadline import Deadline
+from mln.support.errors import Error
 
 T = TypeVar("T")
 

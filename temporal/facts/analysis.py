@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
-from temporal import tokens
 from temporal.document import Document, Mention
+from temporal.languages import tokens
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from temporal import dates, relations
+from temporal.algebra import dates, relations
+from temporal.consistency.points import times_of
 from temporal.document import Event, Timex
 from temporal.facts.analysis import FACTS, Analysis, Row, fact
-from temporal.points import times_of
 
 
 def _attribute(field: str, analysis: Analysis) -> Iterator[Row]:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from temporal import relations
+from temporal.algebra import relations
 from temporal.facts.analysis import Analysis, Row, fact
 
 KNOWN_FACTS = frozenset({"knownPath", "knownShare"})

@@ -4,10 +4,10 @@ import bisect
 import itertools
 from collections.abc import Iterator
 
-from temporal import dates, relations
+from temporal.algebra import dates, relations
 from temporal.document import Timex
-from temporal.facts import lexicon
 from temporal.facts.analysis import Analysis, Row, fact
+from temporal.languages import lexicon
 
 _EDGE = "<edge>"
 _FINITE = ("PAST", "PRESENT", "FUTURE")

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Literal
 
 import mln
-from temporal import ownership
 from temporal.document import Document
-from temporal.formats import tempeval2, timeml
+from temporal.formats import ownership, tempeval2, timeml
 
 log = logging.getLogger("temporal")
 
@@ -32,7 +31,7 @@ class Corpus:
         if not documents:
             raise mln.Error(
                 f"{self.path} has no document {name}"
-                + mln.nearest(str(name), (d.name for d in self.documents))
+                + mln.support.nearest(str(name), (d.name for d in self.documents))
             )
         if len(documents) > 1:
             documents = [
@@ -55,11 +54,11 @@ class Corpus:
     def target(self, output: mln.PathLike) -> Path:
         """The file or folder that `write` would write, unless that would replace an input."""
         target = Path(output)
-        if self.path.is_file() and mln.names_folder(output):
+        if self.path.is_file() and mln.support.names_folder(output):
             target /= self.path.name
         if self.path.is_dir() and target.exists() and not target.is_dir():
             raise mln.Error(f"the input is a folder, but the output {output} is a file")
-        mln.check_output(target if Path(output).exists() else output, [self.path])
+        mln.support.check_output(target if Path(output).exists() else output, [self.path])
         if target.is_dir():
             read = {file.resolve() for file in self.files}
             for file in self.files:
@@ -84,8 +83,8 @@ class Corpus:
                 )
                 for file, document in zip(self.files, documents, strict=True)
             }
-        if self.path.is_file() and not mln.names_folder(output):
-            with mln.replacing(target) as draft:
+        if self.path.is_file() and not mln.support.names_folder(output):
+            with mln.support.replacing(target) as draft:
                 draft.write_bytes(contents[target])
         else:
             ownership.write_all(Path(output), contents, self.path)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 import mln
-from temporal import relations
+from temporal.algebra import relations
 from temporal.document import Document, Link
 
 log = logging.getLogger("temporal")
@@ -35,7 +35,7 @@ def _read(
     by_name = {document.name: document for document in documents}
     links: dict[str, list[Link]] = {}
     missing = []
-    for number, line in enumerate(mln.read_text(path).split("\n"), 1):
+    for number, line in enumerate(mln.support.read_text(path).split("\n"), 1):
         if not line.strip():
             continue
         at, columns = (
@@ -48,7 +48,7 @@ def _read(
             )
         name, *_, source, target, label = columns
         if name not in by_name:
-            raise mln.Error(f"there is no document {name}{mln.nearest(name, by_name)}", at)
+            raise mln.Error(f"there is no document {name}{mln.support.nearest(name, by_name)}", at)
         if label.lower() not in labels:
             raise mln.Error(f"unknown relation {label!r}; expected one of {', '.join(labels)}", at)
         ends = [by_name[name].ids.get(to_id(end)) for end in (source, target)]

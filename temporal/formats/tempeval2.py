@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import mln
-from temporal import dates, relations
+from temporal.algebra import dates, relations
 from temporal.document import Document, Event, Link, Span, Timex
 
 log = logging.getLogger("temporal")
@@ -62,7 +62,9 @@ def read(folder: Path) -> list[Document]:
 
     def draft_of(name: str, at: mln.Location) -> _Draft:
         if name not in layouts:
-            raise mln.Error(f"{TOKENS} has no document {name}{mln.nearest(name, layouts)}", at)
+            raise mln.Error(
+                f"{TOKENS} has no document {name}{mln.support.nearest(name, layouts)}", at
+            )
         return drafts[name]
 
     for kind in ("event", "timex"):
@@ -144,7 +146,7 @@ def _document(
 
 
 def _rows(path: Path, width: int) -> Iterator[tuple[mln.Location, list[str]]]:
-    for number, line in enumerate(mln.read_text(path).split("\n"), 1):
+    for number, line in enumerate(mln.support.read_text(path).split("\n"), 1):
         if line.strip():
             at, columns = (
                 mln.Location(str(path), number),

@@ -10,7 +10,7 @@ from typing import Any
 from lxml import etree
 
 import mln
-from temporal import dates, relations
+from temporal.algebra import dates, relations
 from temporal.document import Document, Event, Link, Span, Timex
 
 log = logging.getLogger("temporal")

@@ -16,11 +16,10 @@ from torch import nn
 from transformers.utils.hub import cached_file
 
 import mln
-from temporal import relations
-from temporal.document import Document
+from temporal.algebra import relations
+from temporal.document import Document, Scores
 from temporal.neural import Pin
 from temporal.neural.windows import LAYOUTS, SHORTEST_WINDOW, TRAITS, Window, windows
-from temporal.scores import Scores
 
 _RANK, _WIDTH = 8, 256
 _UNUSED_POSITIONS = 2  # RoBERTa counts from 2

@@ -13,7 +13,7 @@ import torch
 from tqdm import tqdm
 
 import mln
-from temporal import relations
+from temporal.algebra import relations
 from temporal.document import Document
 from temporal.neural.encoder import Encoder, batches
 from temporal.neural.windows import Window, windows
@@ -113,7 +113,7 @@ def _save(
     for name, parameter in encoder.trainable().items():
         state = {"value": parameter.detach(), **optimiser.state[parameter]}
         tensors |= {f"{name}/{key}": tensor.cpu() for key, tensor in state.items()}
-    with mln.replacing(path) as draft:
+    with mln.support.replacing(path) as draft:
         draft.write_bytes(safetensors.torch.save(tensors, {"run": run, "epoch": str(epoch)}))
 
 

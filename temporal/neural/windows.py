@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from temporal import dates, relations
+from temporal.algebra import dates, relations
 from temporal.document import Document, Event, Link
 from temporal.facts import Analysis
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
+from temporal.dating.timeline import Timeline
 from temporal.reports.data import to_csv, to_json
 from temporal.reports.markup import to_timeml
 from temporal.reports.page import to_html
 from temporal.reports.terminal import to_table
-from temporal.timeline import Timeline
 
 # By format: its files' suffix, and its writer.
 FORMATS: dict[str, tuple[str, Callable[[Timeline], str]]] = {

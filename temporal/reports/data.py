@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from typing import Any
 
 import mln
+from temporal.dating.timeline import Timeline
 from temporal.document import Document, Event, Link, Mention, Timex
-from temporal.timeline import Timeline
 
 JSON_VERSION = 1
 _ATTRIBUTES = ("tense", "aspect", "polarity", "pos")
@@ -117,7 +117,7 @@ def _as_text(cell: object) -> object:
     """A spreadsheet would take a cell that starts with a sign for a formula."""
     if not isinstance(cell, str):
         return cell
-    text = mln.escape_controls(cell, keep="\n")
+    text = mln.support.escape_controls(cell, keep="\n")
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 

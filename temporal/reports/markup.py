@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from lxml import etree
 
 import mln
-from temporal import relations
+from temporal.algebra import relations
+from temporal.dating.timeline import Timeline
 from temporal.document import Document, Event, Mention
-from temporal.timeline import Timeline
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _STEERING = re.compile("[\x7f-\x9f]")  # XML holds these, but a terminal would obey them

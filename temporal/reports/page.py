@@ -9,11 +9,11 @@ from typing import Any
 
 import jinja2
 
-from temporal import relations
+from temporal.algebra import relations
+from temporal.dating.timeline import Timeline
 from temporal.document import Event, Link, Timex
 from temporal.reports.markup import segments
 from temporal.reports.terminal import context
-from temporal.timeline import Timeline
 
 _ROW, _GUTTER = 30, 130  # pixels: the height of a row, and the room for arcs beside it
 _STYLES = {

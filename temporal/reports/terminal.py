@@ -4,10 +4,10 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 
+from temporal.dating.timeline import Timeline
 from temporal.document import Document, Event
-from temporal.explaining import LinkExplanation
-from temporal.scoring import Score
-from temporal.timeline import Timeline
+from temporal.links.explaining import LinkExplanation
+from temporal.links.scoring import Score
 
 SCORE_VERSION = 1
 _CONTEXT = 30  # characters on each side of an event

@@ -88,7 +88,7 @@ def test_a_large_cut_is_found_in_a_worker(monkeypatch):
 
 
 def test_a_long_stage_says_what_it_is_doing(monkeypatch, caplog):
-    monkeypatch.setattr("mln.deadline._SILENT_SECONDS", 0.01)
+    monkeypatch.setattr("mln.support.deadline._SILENT_SECONDS", 0.01)
 
     def until_reported(_deadline):
         while not caplog.text:

@@ -12,11 +12,11 @@ import numpy as np
 import pytest
 
 import mln
-from mln.circuit import CircuitBuilder
-from mln.costs import UNIT, exactly
-from mln.deadline import Deadline
-from mln.problem import Problem
+from mln.network.circuit import CircuitBuilder
+from mln.network.costs import UNIT, exactly
+from mln.network.problem import Problem
 from mln.solving import chain, mincut
+from mln.support.deadline import Deadline
 from tests.engine.oracle import Case
 
 SEEDS = range(int(os.environ.get("MLN_TEST_SEEDS", "80")))

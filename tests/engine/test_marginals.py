@@ -12,13 +12,13 @@ import pytest
 from scipy.special import softmax
 
 import mln
-from mln.costs import exactly, finite_part
-from mln.deadline import Deadline
+from mln.network.costs import exactly, finite_part
+from mln.network.problem import Tables
 from mln.probability.agreement import Batches
 from mln.probability.chains import Chains
 from mln.probability.counting import Counter
-from mln.problem import Tables
 from mln.solving.presolve import prune
+from mln.support.deadline import Deadline
 from tests.engine import families
 from tests.engine.test_solvers import random_problem
 

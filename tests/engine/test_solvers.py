@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 from numba import njit
 
-from mln.circuit import CircuitBuilder
-from mln.deadline import Deadline
-from mln.problem import Problem, Tables
+from mln.network.circuit import CircuitBuilder
+from mln.network.problem import Problem, Tables
 from mln.solving import chain, elimination, enumeration, mincut
 from mln.solving.annealing import anneal
 from mln.solving.moves import change, state_of
 from mln.solving.presolve import presolve
+from mln.support.deadline import Deadline
 
 SEEDS = range(60)
 

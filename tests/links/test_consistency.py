@@ -9,8 +9,9 @@ import pytest
 
 import mln
 import temporal
-from temporal import Document, Event, Link, Model, Timex, dates, relations
-from temporal.consistency import Given
+from temporal import Document, Event, Link, Model, Timex
+from temporal.algebra import dates, relations
+from temporal.consistency.given import Given
 
 # Written apart from relations.toml: each takes two (start, end) pairs.
 HOLDS = {

@@ -11,7 +11,8 @@ import corpora as splits
 import pytest
 
 import temporal
-from temporal import Document, Event, Link, training
+from temporal import Document, Event, Link
+from temporal.links import training
 
 
 def test_nothing_but_an_encoder_imports_torch(here):
@@ -168,4 +169,4 @@ def test_the_shipped_encoder_labels_a_document(here):
     (gold,) = temporal.read("harbour.tml").documents
     score = temporal.score([gold], [temporal.load_model("accurate").label(gold, relabel=True)])
     assert (score.accuracy > 0.7, score.contradictory) == (True, 0)
-    assert temporal.storage.shipped("accurate").stat().st_size < 10_000_000
+    assert temporal.links.storage.shipped("accurate").stat().st_size < 10_000_000

@@ -9,7 +9,7 @@ import pytest
 from lxml import etree
 
 import temporal
-from temporal import relations
+from temporal.algebra import relations
 from temporal.formats import timeml
 
 

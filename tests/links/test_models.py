@@ -14,10 +14,11 @@ import spacy
 
 import mln
 import temporal
-from temporal import Document, Event, Link, Timex, training
-from temporal.evidence import FORMULAS, Reader
+from temporal import Document, Event, Link, Timex
 from temporal.facts import FACTS, VALUES, Analysis
-from temporal.tasks import SCOPES
+from temporal.links import training
+from temporal.links.evidence import FORMULAS, Reader
+from temporal.links.tasks import SCOPES
 
 
 @pytest.fixture
@@ -155,7 +156,7 @@ def test_every_kind_of_link_gets_an_answer_from_either_model(name):
     ],
 )
 def test_a_damaged_model_is_named(run, member, change, cause):
-    good = temporal.storage.shipped("document")
+    good = temporal.links.storage.shipped("document")
     if member is None:
         Path("m").write_bytes(change(good.read_bytes()))
     else:

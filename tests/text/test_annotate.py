@@ -16,8 +16,10 @@ import spacy
 from lxml import etree
 
 import temporal
-from temporal import Link, Timeline, dates, tokens
-from temporal.text.pipeline import MAX_DISTANCE
+from temporal import Link, Timeline
+from temporal.algebra import dates
+from temporal.languages import tokens
+from temporal.pipeline.annotate import MAX_DISTANCE
 from tests.conftest import EXAMPLES, ROOT
 from tests.links.test_consistency import graph
 

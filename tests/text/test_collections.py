@@ -14,9 +14,9 @@ from pathlib import Path
 import pytest
 
 import temporal
-from temporal import storage
-from temporal.batch.sources import Item
-from temporal.batch.workers import Job, model_digest, work
+from temporal.links import storage
+from temporal.pipeline.collections.sources import Item
+from temporal.pipeline.collections.workers import Job, model_digest, work
 from tests.conftest import EXAMPLES
 
 STORY = (EXAMPLES / "story.txt").read_text()

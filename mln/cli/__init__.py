@@ -1,0 +1,5 @@
+"""The `mln` command."""
+
+from mln.cli.commands import main
+
+__all__ = ["main"]

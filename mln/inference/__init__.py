@@ -1,0 +1,1 @@
+"""From a network to its best world: cutting planes, constraints, costs and export."""

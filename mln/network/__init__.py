@@ -1,0 +1,1 @@
+"""What grounding makes and solving takes: atoms, ground formulas and their costs."""

@@ -1,0 +1,152 @@
+"""Ground formulas, as a circuit with one kind of gate: "at least k of these literals hold".
+
+The nodes are the inputs (one slot for each value of each variable), then the gates. The literal
+`2 * node` says that the node is true, and `literal ^ 1` is any literal's negation. A gate only
+reads earlier nodes, and never a constant. A disjunction is the negation of a conjunction.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mln.support.arrays import NO_INTS, Bools, Ints, offsets, owners, run_starts
+
+TRUE, FALSE = -2, -1
+
+
+def constant(truth: Bools) -> Ints:
+    return FALSE - truth.astype(np.int64)
+
+
+def holds(literals: Ints, truth: Bools) -> Bools:
+    """The literals' values, given the result of `Circuit.evaluate`."""
+    return truth[literals >> 1] ^ (literals & 1).astype(bool)
+
+
+@dataclass(frozen=True, eq=False)
+class Circuit:
+    inputs: int
+    need: Ints  # how many of each gate's literals must hold
+    widths: Ints  # how many literals each gate has
+    literals: Ints  # gate after gate
+
+    def __len__(self) -> int:
+        return len(self.need)
+
+    @property
+    def nodes(self) -> int:
+        return self.inputs + len(self)
+
+    @cached_property
+    def starts(self) -> Ints:
+        return offsets(self.widths)
+
+    @cached_property
+    def gate_of(self) -> Ints:
+        """The gate that each element of `literals` belongs to."""
+        return owners(self.widths)
+
+    @cached_property
+    def inner(self) -> Bools:
+        """Which gates are read by another gate."""
+        read = np.zeros(self.nodes, bool)
+        read[self.literals >> 1] = True
+        return read[self.inputs :]
+
+    @cached_property
+    def levels(self) -> Ints:
+        """Each gate's distance from the inputs: 1 if it reads nothing else."""
+        level = np.repeat([0, 1], [self.inputs, len(self)])
+        while self.inner.any():
+            deeper = 1 + np.maximum.reduceat(level[self.literals >> 1], self.starts[:-1])
+            if np.array_equal(deeper, level[self.inputs :]):
+                break
+            level[self.inputs :] = deeper
+        return level[self.inputs :]
+
+    @property
+    def depth(self) -> int:
+        return int(self.levels.max(initial=0))
+
+    def keep(self, nodes: Bools) -> "Circuit":
+        """Only these nodes, which must include all that their gates read."""
+        gates = nodes[self.inputs :]
+        literals = self.literals[gates[self.gate_of]]
+        literals = 2 * (np.cumsum(nodes) - 1)[literals >> 1] + (literals & 1)
+        inputs = int(nodes[: self.inputs].sum())
+        return Circuit(inputs, self.need[gates], self.widths[gates], literals)
+
+    def counts(self, truth: Bools) -> Ints:
+        """How many of each gate's literals hold."""
+        return np.bincount(self.gate_of[holds(self.literals, truth)], minlength=len(self))
+
+    def evaluate(self, true_slots: Ints) -> Bools:
+        """The value of every node, then a last True that stands for the constants."""
+        truth = np.zeros(self.nodes + 1, bool)
+        truth[true_slots] = truth[-1] = True
+        for _ in range(self.depth):
+            truth[self.inputs : -1] = self.counts(truth) >= self.need
+        return truth
+
+
+class CircuitBuilder:
+    """Adds gates a batch at a time, folding constants away.
+
+    A batch is given as `literals` and, for each of them, the `row` whose gate it belongs to.
+    The result has one literal for each of the batch's `size` rows.
+    """
+
+    def __init__(self, start: Circuit | int) -> None:
+        circuit = Circuit(start, NO_INTS, NO_INTS, NO_INTS) if isinstance(start, int) else start
+        self.inputs, self.nodes, self.entries = circuit.inputs, circuit.nodes, len(circuit.literals)
+        self._batches = [(circuit.need, circuit.widths, circuit.literals)]
+
+    def build(self) -> Circuit:
+        need, widths, literals = (np.concatenate(part) for part in zip(*self._batches, strict=True))
+        return Circuit(self.inputs, need, widths, literals)
+
+    def conjoin(self, *columns: Ints) -> Ints:
+        """For each row, the conjunction of its literal in every column."""
+        undecided = [column for column in columns if (column != TRUE).any()] or [columns[0]]
+        if len(undecided) == 1:
+            return undecided[0]
+        size = len(columns[0])
+        row = np.repeat(np.arange(size), len(undecided))
+        return self.all_of(row, np.column_stack(undecided).ravel(), size)
+
+    def all_of(self, row: Ints, literals: Ints, size: int) -> Ints:
+        result = np.full(size, TRUE)
+        result[row[literals == FALSE]] = FALSE
+        undecided = (literals >= 0) & (result[row] == TRUE)
+        span = 2 * self.nodes + 2
+        keys = np.sort(row[undecided] * span + literals[undecided])
+        keys = keys[run_starts(keys)]
+        row, literals = np.divmod(keys, span)
+        result[row[1:][(keys[1:] ^ keys[:-1]) == 1]] = FALSE  # a literal beside its negation
+        widths = np.bincount(row, minlength=size) * (result == TRUE)
+        alone, several = widths[row] == 1, widths > 1
+        result[row[alone]] = literals[alone]
+        result[several] = self._add(widths[several], widths[several], literals[several[row]])
+        return result
+
+    def at_least(self, need: Ints | int, row: Ints, literals: Ints, size: int) -> Ints:
+        need = need - np.bincount(row[literals == TRUE], minlength=size)
+        row, literals = row[literals >= 0], literals[literals >= 0]
+        widths = np.bincount(row, minlength=size)
+        result = constant(need <= 0)
+        counting = (need > 1) & (need < widths)
+        plain = (need > 0) & (need <= widths) & ~counting
+        flip, taken = (need < widths).astype(np.int64), plain[row]
+        conjunctions = self.all_of(row[taken], literals[taken] ^ flip[row[taken]], size)
+        result[plain] = (conjunctions ^ flip)[plain]
+        taken = counting[row]
+        in_order = literals[taken][np.argsort(row[taken], kind="stable")]
+        result[counting] = self._add(need[counting], widths[counting], in_order)
+        return result
+
+    def _add(self, need: Ints, widths: Ints, literals: Ints) -> Ints:
+        self._batches.append((need, widths, literals))
+        self.nodes += len(need)
+        self.entries += len(literals)
+        return 2 * np.arange(self.nodes - len(need), self.nodes)

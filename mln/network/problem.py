@@ -1,0 +1,199 @@
+"""A `Problem`: the costs that a network has under given weights. It is all that solvers see."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import DTypeLike
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from mln.network.circuit import TRUE, Circuit
+from mln.network.costs import UNIT, Costs, as_floats, finite_part, is_exact, is_infinite
+from mln.support.arrays import Bools, Ints, offsets, owners, sum_by
+
+
+@dataclass(frozen=True, eq=False)
+class Tables:
+    """Tables of one shape: `costs[i]` has a finite cost for each joint value of `scopes[i]`."""
+
+    scopes: Ints
+    costs: Costs
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Choose a value for each variable at the least cost. An infinite cost forbids."""
+
+    sizes: Ints  # each variable's number of values
+    unary: Costs  # the cost of each slot: the variables' values, one after another
+    circuit: Circuit
+    gate_costs: Costs  # a row for each gate: its cost when true, and when false
+    tables: Sequence[Tables] = ()
+    constant: float = 0
+
+    @classmethod
+    def free(cls, sizes: Ints, circuit: Circuit, kind: DTypeLike = float) -> "Problem":
+        """The problem in which nothing costs anything yet."""
+        return cls(
+            sizes, np.zeros(circuit.inputs, kind), circuit, np.zeros((len(circuit), 2), kind)
+        )
+
+    @cached_property
+    def starts(self) -> Ints:
+        """Each variable's first slot."""
+        return offsets(self.sizes)[:-1]
+
+    @cached_property
+    def variable_of(self) -> Ints:
+        return owners(self.sizes)
+
+    @cached_property
+    def vertex_of(self) -> Ints:
+        """For each node, its vertex in the graph of the variables followed by the gates."""
+        return np.concatenate([self.variable_of, len(self.sizes) + np.arange(len(self.circuit))])
+
+    def charge(
+        self, literals: Ints, costs: Costs | float, circuit: Circuit | None = None
+    ) -> "Problem":
+        """With each cost to pay when its literal holds, in a circuit that may have grown."""
+        circuit = self.circuit if circuit is None else circuit
+        costs = np.broadcast_to(np.asarray(costs, self.unary.dtype), literals.shape)
+        live, slots = literals >= 0, circuit.inputs
+        paid = sum_by(literals[live], costs[live], 2 * circuit.nodes).reshape(-1, 2)
+        gate_costs = paid[slots:]
+        gate_costs[: len(self.circuit)] += self.gate_costs
+        unary = self.unary + paid[:slots, 0]
+        if (unless := paid[:slots, 1]).any():  # "not this value" is "any of the others"
+            unary += self._sum_of_others(finite_part(unless))
+            unary[self._sum_of_others(is_infinite(unless).astype(float)) > 0] = np.inf
+        constant = self.constant + costs[literals == TRUE].sum()
+        return Problem(self.sizes, unary, circuit, gate_costs, self.tables, constant)
+
+    def clamp(self, values: Ints) -> "Problem":
+        """With each variable held at its value, unless that is negative."""
+        held = (values >= 0)[self.variable_of]
+        held[(self.starts + values)[values >= 0]] = False
+        return replace(self, unary=np.where(held, np.inf, self.unary))
+
+    def cost(self, values: Ints) -> float:
+        return self.constant + self._vertex_costs(values).sum()
+
+    def as_float(self, cost: float) -> float:
+        """One of this problem's costs, as users count it."""
+        return float(cost / UNIT if is_exact(self.unary) else cost)
+
+    def above_floor(self) -> "Problem":
+        """With every term's least cost at zero, and in floats. All worlds shift alike."""
+        unary = self.unary - self.unary[self.best_slots(self.unary)][self.variable_of]
+        gate_costs = self.gate_costs - self.gate_costs.min(axis=1, keepdims=True)
+        tables = []
+        for batch in self.tables:
+            least = batch.costs.min(axis=tuple(range(1, batch.costs.ndim)), keepdims=True)
+            tables.append(Tables(batch.scopes, as_floats(batch.costs - least)))
+        return Problem(self.sizes, as_floats(unary), self.circuit, as_floats(gate_costs), tables)
+
+    def component_costs(self, values: Ints) -> Costs:
+        """For each variable, the cost of its whole component."""
+        labels = self.components
+        return sum_by(labels, self._vertex_costs(values), 0)[labels[: len(self.sizes)]]
+
+    def better(self, values: Ints, others: Ints) -> Ints:
+        """In each component, whichever of the two assignments costs less."""
+        return np.where(self.component_costs(others) < self.component_costs(values), others, values)
+
+    @property
+    def is_impossible(self) -> bool:
+        """Whether a single term already forbids every assignment: the `floor` is infinite."""
+        some_value = np.logical_or.reduceat(self.unary < np.inf, self.starts)
+        gates = np.minimum(*self.gate_costs.T)
+        return bool(self.constant == np.inf or not some_value.all() or is_infinite(gates).any())
+
+    @property
+    def floor(self) -> float:
+        """A cost that no assignment can beat: the sum of every term's least value."""
+        tables = sum(t.costs.reshape(len(t.scopes), -1).min(axis=1).sum() for t in self.tables)
+        least = self.unary[self.best_slots(self.unary)].sum() + self.gate_costs.min(axis=1).sum()
+        return self.constant + least + tables
+
+    @property
+    def cheapest_values(self) -> Ints:
+        """Each variable's best value by its own costs alone."""
+        return self.best_slots(self.unary) - self.starts
+
+    @property
+    def size(self) -> int:
+        """The number of its slots, literals and table entries."""
+        entries = sum(tables.costs.size for tables in self.tables)
+        return len(self.unary) + len(self.circuit.literals) + entries
+
+    def best_slots(self, costs: Costs) -> Ints:
+        """Each variable's first slot of least cost."""
+        if not len(costs):
+            return self.starts
+        least = np.minimum.reduceat(costs, self.starts)[self.variable_of]
+        slots = np.where(costs == least, np.arange(len(costs)), len(costs))
+        return np.minimum.reduceat(slots, self.starts)
+
+    @cached_property
+    def components(self) -> Ints:
+        """The number of the connected component of each variable, then of each gate."""
+        count = len(self.sizes) + len(self.circuit)
+        sources = [len(self.sizes) + self.circuit.gate_of]
+        targets = [self.vertex_of[self.circuit.literals >> 1]]
+        for tables in self.tables:
+            sources.append(tables.scopes[:, 1:].ravel())
+            targets.append(tables.scopes[:, :-1].ravel())
+        edges = np.concatenate(sources), np.concatenate(targets)
+        graph = sparse.csr_array((np.ones(len(edges[0]), bool), edges), shape=(count, count))
+        labels: Ints = connected_components(graph, directed=False)[1].astype(np.int64)
+        return labels
+
+    def part(self, variables: Bools) -> "Problem":
+        """The problem over some whole components, without the constant."""
+        if variables.all():
+            return replace(self, constant=0) if self.constant else self
+        circuit, slots = self.circuit, variables[self.variable_of]
+        nodes = np.concatenate([slots, np.zeros(len(circuit), bool)])
+        for _ in range(circuit.depth):
+            nodes[circuit.inputs :] = nodes[circuit.literals[circuit.starts[:-1]] >> 1]
+        gate_costs, tables = self.gate_costs[nodes[circuit.inputs :]], self.tables_over(variables)
+        return Problem(
+            self.sizes[variables], self.unary[slots], circuit.keep(nodes), gate_costs, tables
+        )
+
+    def split(self) -> Iterator[tuple[Ints, "Problem"]]:
+        """Each component, with its variables' numbers here. Halving keeps the work near linear."""
+        labels = self.components[: len(self.sizes)]
+        if not labels.any():
+            yield np.arange(len(labels)), self
+            return
+        lower = labels <= labels.max() // 2
+        for half in (lower, ~lower):
+            numbers = half.nonzero()[0]
+            for variables, component in self.part(half).split():
+                yield numbers[variables], component
+
+    def tables_over(self, variables: Bools) -> list[Tables]:
+        """The tables of these variables, which are numbered anew."""
+        number = np.cumsum(variables) - 1
+        return [
+            Tables(number[tables.scopes[kept]], tables.costs[kept])
+            for tables in self.tables
+            if (kept := variables[tables.scopes[:, 0]]).any()
+        ]
+
+    def _vertex_costs(self, values: Ints) -> Costs:
+        slots = self.starts + values
+        costs = self.unary[slots]
+        for tables in self.tables:
+            entries = tables.costs[np.arange(len(tables.scopes)), *values[tables.scopes].T]
+            costs += sum_by(tables.scopes[:, 0], entries, len(costs))
+        if not len(self.circuit):
+            return costs
+        truth = self.circuit.evaluate(slots)[self.circuit.inputs : -1]
+        return np.concatenate([costs, np.where(truth, *self.gate_costs.T)])
+
+    def _sum_of_others(self, by_slot: Costs) -> Costs:
+        return np.add.reduceat(by_slot, self.starts)[self.variable_of] - by_slot

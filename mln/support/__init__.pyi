@@ -1,0 +1,16 @@
+from .errors import escape_controls, nearest
+from .files import check_output, names_folder, read_text, replacing, write_text
+from .process import run_process
+from .terminal import run_command
+
+__all__ = [
+    "check_output",
+    "escape_controls",
+    "names_folder",
+    "nearest",
+    "read_text",
+    "replacing",
+    "run_command",
+    "run_process",
+    "write_text",
+]

@@ -1,0 +1,52 @@
+"""A command as a process. This imports almost nothing, so that it takes over Ctrl-C at once."""
+
+import importlib
+import os
+import signal
+import sys
+from typing import NoReturn
+
+
+def run_process(name: str, module: str) -> NoReturn:
+    """Be the command of this name: import the module, which is slow, and call its `main`."""
+    interrupted = False
+
+    def interrupt(_number: int, _frame: object) -> None:
+        nonlocal interrupted
+        interrupted = True
+        raise KeyboardInterrupt
+
+    try:
+        if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
+            signal.signal(signal.SIGINT, interrupt)
+        status = _call_main(name, module)
+    except BaseException:
+        if not interrupted:  # a library that Ctrl-C hits as it loads may raise anything
+            raise
+        status = report_interruption(name)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    from mln.support.deadline import work_was_left_behind  # noqa: PLC0415
+
+    if work_was_left_behind():
+        os._exit(status)  # Python would wait for it
+    sys.exit(status)
+
+
+def report_interruption(name: str) -> int:
+    print(f"{name}: interrupted", file=sys.stderr)
+    return 130
+
+
+def _call_main(name: str, module: str) -> int:
+    """Results are UTF-8 everywhere. They are always buffered, since only a buffered file notices
+    when the system takes part of a write."""
+    if sys.stdout is None:
+        print(f"{name}: error: standard output is closed", file=sys.stderr)
+        return 1
+    sys.stdout = open(sys.stdout.fileno(), "w", encoding="utf-8", closefd=False)  # noqa: SIM115
+    status: int = importlib.import_module(module).main()
+    try:
+        sys.stdout.flush()
+    except OSError:  # that has been reported, and must not be tried again as Python ends
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return status

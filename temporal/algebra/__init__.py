@@ -1,0 +1,1 @@
+"""The labels and the calendar. Nothing here knows of documents."""

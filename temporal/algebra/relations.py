@@ -1,0 +1,112 @@
+"""What the labels mean, from `formulas/relations.toml`, and what follows from that."""
+
+import itertools
+import tomllib
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cache
+from typing import NamedTuple
+
+import mln
+from temporal.support.resources import FORMULAS
+
+VAGUE = "VAGUE"
+UNDECIDED = ("NONE", "UNKNOWN", "NON-RELATED")
+DENSE = ("BEFORE", "AFTER", "INCLUDES", "IS_INCLUDED", "SIMULTANEOUS", VAGUE)
+TEMPEVAL2 = ("BEFORE", "OVERLAP", "AFTER", "BEFORE-OR-OVERLAP", "OVERLAP-OR-AFTER", VAGUE)
+MATRES = ("STARTS_BEFORE", "STARTS_AFTER", "STARTS_WITH", VAGUE)
+
+_POINTS = ("a.start", "a.end", "b.start", "b.end")
+
+
+class Order(NamedTuple):
+    """One end point is not after another, or is strictly before it. Points index `_POINTS`."""
+
+    first: int
+    second: int
+    strict: bool
+
+
+def _orders(statement: str) -> list[Order]:
+    left, sign, right = statement.split()
+    first, second = _POINTS.index(left), _POINTS.index(right)
+    return [Order(first, second, sign == "<")] + [Order(second, first, False)] * (sign == "=")
+
+
+MEANINGS: dict[str, tuple[Order, ...]] = {
+    label: tuple(order for statement in statements for order in _orders(statement))
+    for label, statements in tomllib.loads(
+        mln.support.read_text(FORMULAS / "relations.toml")
+    ).items()
+}
+_BY_SPELLING = {label.replace("-", "_"): label for label in (*MEANINGS, *UNDECIDED)}
+
+
+def parse(spelling: str, at: mln.Location | None = None) -> str | None:
+    """The label that a file means, in any letter case; None if the link is still to be decided."""
+    label = _BY_SPELLING.get(spelling.strip().upper().replace("-", "_").replace(" ", "_"))
+    if label is None:
+        raise mln.Error(
+            f"unknown relation {spelling!r}{mln.support.nearest(spelling, MEANINGS)}", at
+        )
+    return None if label in UNDECIDED else label
+
+
+def _closure(orders: Iterable[Order], intervals: int) -> frozenset[Order]:
+    """All that follows from these orders between the end points of some intervals."""
+    known = {*orders, *(Order(2 * i, 2 * i + 1, True) for i in range(intervals))}
+    for middle in range(2 * intervals):
+        known |= {
+            Order(before.first, after.second, before.strict or after.strict)
+            for before, after in itertools.product(known, repeat=2)
+            if before.second == middle == after.first
+        }
+    return frozenset(known | {order._replace(strict=False) for order in known})
+
+
+@cache
+def implied(label: str) -> frozenset[Order]:
+    return _closure(MEANINGS[label], 2)
+
+
+def strongest(known: Collection[Order], labels: Iterable[str]) -> str | None:
+    """The label that says the most while saying nothing beyond what is known."""
+    fitting = (label for label in labels if all(order in known for order in MEANINGS[label]))
+    return max(fitting, key=lambda label: len(implied(label)), default=None)
+
+
+@cache
+def coarsen(label: str, labels: tuple[str, ...]) -> str | None:
+    """The most that can be said of such a link with these labels."""
+    return label if label in labels else strongest(implied(label), labels)
+
+
+@cache
+def converse(label: str) -> str:
+    """The label of the same link read from its target to its source."""
+    swapped = _closure((Order(o.first ^ 2, o.second ^ 2, o.strict) for o in MEANINGS[label]), 2)
+    return next(other for other in MEANINGS if implied(other) == swapped)
+
+
+@cache
+def compose(first: str, second: str, labels: tuple[str, ...]) -> str | None:
+    """The most that these labels can say of (a, c), given the labels of (a, b) and (b, c)."""
+    shifted = (Order(o.first + 2, o.second + 2, o.strict) for o in MEANINGS[second])
+    place = {0: 0, 1: 1, 4: 2, 5: 3}
+    known = {
+        Order(place[order.first], place[order.second], order.strict)
+        for order in _closure([*MEANINGS[first], *shifted], 3)
+        if order.first in place and order.second in place
+    }
+    return strongest(known, labels)
+
+
+def paths(
+    neighbours: Mapping[str, Mapping[str, str]], a: str, c: str
+) -> Iterator[tuple[str, str, str]]:
+    """For each b that is linked to both a and c: the label of (a, b), b, and the label of (b, c).
+
+    `neighbours` has every link in both directions.
+    """
+    for b in min(neighbours[a], neighbours[c], key=len):
+        if b in neighbours[a] and b in neighbours[c]:
+            yield neighbours[a][b], b, neighbours[b][c]

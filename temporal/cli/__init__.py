@@ -1,0 +1,5 @@
+"""The `tlink` command."""
+
+from temporal.cli.commands import main
+
+__all__ = ["main"]

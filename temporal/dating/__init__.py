@@ -1,0 +1,1 @@
+"""From labelled links to each event's dates and its place in order."""

@@ -1,0 +1,1 @@
+"""Labelling links: questions, evidence, decoding, training and scoring."""

@@ -1,0 +1,33 @@
+"""A word for each of the user's own formulas that training never met, with the likely cause."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import mln
+from temporal.support import resources
+
+log = logging.getLogger("temporal")
+
+
+def warn_of_idle_formulas(learned: mln.Program, worlds: Sequence[mln.Evidence]) -> None:
+    """The shipped files have formulas for a parser and an encoder, which are meant to lie idle."""
+    for formula in learned.idle:
+        if not _is_shipped(formula):
+            cause = next(_causes(formula, worlds), "its atoms never hold together")
+            log.warning("%s: this formula never applies in training: %s", formula.at, cause)
+
+
+def _is_shipped(formula: mln.Formula) -> bool:
+    return Path(formula.at.file).resolve().parent == resources.FORMULAS.resolve()
+
+
+def _causes(formula: mln.Formula, worlds: Sequence[mln.Evidence]) -> Iterator[str]:
+    program = worlds[0].program
+    for name in sorted(formula.predicates):
+        if not program.predicates[name].scope and not any(w.facts.get(name) for w in worlds):
+            yield f"no document has a fact for {name}; see in facts.mln whether it needs --spacy"
+    for name, position, constant in formula.constants:
+        seen = {found for world in worlds for found in world.constants(name, position)}
+        if constant not in seen and not program.predicates[name].scope:
+            yield f"no fact for {name} has {constant}{mln.support.nearest(constant, seen)}"

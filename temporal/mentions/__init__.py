@@ -1,0 +1,1 @@
+"""The events and time expressions in a text, and the values of the times."""

@@ -1,0 +1,1 @@
+"""From plain text to timelines: one text, a collection, or a spaCy pipeline."""

@@ -1,9 +1,0 @@
-"""Where the shipped formulas are."""
-
-from pathlib import Path
-
-_PACKAGE = Path(__file__).parent
-# Installing puts them inside the package. In a checkout, they stand beside it.
-FORMULAS = (
-    _PACKAGE / "formulas" if (_PACKAGE / "formulas").is_dir() else _PACKAGE.parent / "formulas"
-)

@@ -1,1 +1,0 @@
-"""From plain text to events, time expressions and the pairs to label."""
