@@ -76,6 +76,13 @@ def timed(work: Callable[[], Any], repeats: int = 1) -> tuple[float, Any]:
     return statistics.median(seconds), result
 
 
+def cpu_timed(work: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
+    """The CPU seconds of one call, in all of this process's threads, and its result."""
+    start = time.process_time()
+    result = work(*arguments)
+    return time.process_time() - start, result
+
+
 def allocated(work: Callable[[], Any]) -> float:
     """The most megabytes that Python and NumPy held at once for some work."""
     tracemalloc.start()
