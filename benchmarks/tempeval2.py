@@ -43,7 +43,7 @@ class Experiment:
         worlds = training.worlds(Reader(temporal.load_formulas("document"), spacy), split.training)
         self.worlds = dict(zip((document.name for document in split.training), worlds, strict=True))
         self.analyses = {
-            document.name: Analysis(document, spacy) for document in split.training + split.test
+            document.name: Analysis.of(document, spacy) for document in split.training + split.test
         }
 
     def train(self, program: mln.Program, documents: Sequence[Document], seed: int = 0) -> Model:

@@ -17,7 +17,7 @@ from sklearn.multiclass import OneVsRestClassifier
 import mln
 from temporal.algebra import dates, relations
 from temporal.document import Document, Link, Scores, Timex
-from temporal.facts import FACTS, VALUES, Analysis
+from temporal.facts import FACTS, VALUES, Analysis, AskedPairs
 from temporal.links import tasks
 from temporal.links.scores import label_by_scores
 
@@ -57,16 +57,16 @@ class Pair:
 
 def pairs(document: Document, spacy: str) -> list[Pair]:
     """One for each of the document's links, unless it joins a mention to itself."""
-    analysis = Analysis(document, spacy)
+    analysis = Analysis.of(document, spacy)
     questions = tasks.questions(document, {"pair": "rel"}, analysis.same_sentence)
-    analysis.ask(list(dict.fromkeys((q.source, q.target) for q in questions if q)), relations.DENSE)
+    asked = AskedPairs(analysis, list(dict.fromkeys((q.source, q.target) for q in questions if q)))
     found: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for name in _OF_MENTIONS + _OF_PAIRS:
         width = 1 if name in _OF_MENTIONS else 2
-        for row in FACTS[name](analysis):
+        for row in FACTS[name](asked):
             found[row[:width]] += _simplified(name, row[width:])
-    vectors = VALUES["wordVector"](analysis)
-    length = analysis.processed.vocab.vectors.shape[1] if analysis.processed is not None else 0
+    vectors = VALUES["wordVector"](asked)
+    length = analysis.parse.vocab.vectors.shape[1] if analysis.parse is not None else 0
     result = []
     for link, question in zip(document.links, questions, strict=True):
         if question:

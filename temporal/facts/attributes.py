@@ -8,7 +8,7 @@ from functools import partial
 from temporal.algebra import dates, relations
 from temporal.consistency.points import times_of
 from temporal.document import Event, Timex
-from temporal.facts.analysis import FACTS, Analysis, Row, fact
+from temporal.facts.analysis import Analysis, AskedPairs, Row, fact, pair_fact
 
 
 def _attribute(field: str, analysis: Analysis) -> Iterator[Row]:
@@ -16,9 +16,9 @@ def _attribute(field: str, analysis: Analysis) -> Iterator[Row]:
 
 
 for _name, _field in {"class": "cls", "eventPos": "pos"}.items():
-    FACTS[_name] = partial(_attribute, _field)
+    fact(_name)(partial(_attribute, _field))
 for _name in ("tense", "aspect", "polarity", "modality"):
-    FACTS[_name] = partial(_attribute, _name)
+    fact(_name)(partial(_attribute, _name))
 
 
 @fact("type")
@@ -52,34 +52,35 @@ def dct_order(analysis: Analysis) -> Iterator[Row]:
         )
 
 
-@fact("dateOrder")
-def date_order(analysis: Analysis) -> Iterator[Row]:
-    for a, b in analysis.pairs:
-        first, second = analysis.document.mentions[a], analysis.document.mentions[b]
+@pair_fact("dateOrder")
+def date_order(asked: AskedPairs) -> Iterator[Row]:
+    for a, b in asked.pairs:
+        first, second = asked.analysis.document.mentions[a], asked.analysis.document.mentions[b]
         if isinstance(first, Timex) and isinstance(second, Timex):
             yield (
                 a,
                 b,
-                dates.order(first.value, second.value, analysis.document.date) or relations.VAGUE,
+                dates.order(first.value, second.value, asked.analysis.document.date)
+                or relations.VAGUE,
             )
 
 
-@fact("kind")
-def kind(analysis: Analysis) -> Iterator[Row]:
-    document = analysis.document
+@pair_fact("kind")
+def kind(asked: AskedPairs) -> Iterator[Row]:
+    document = asked.analysis.document
     letters = {
         name: "E" if isinstance(mention, Event) else "T"
         for name, mention in document.mentions.items()
     }
     letters[document.date_id] = "D"
-    for a, b in analysis.pairs:
+    for a, b in asked.pairs:
         yield a, b, "TT" if letters[a] == "T" else letters[a] + letters[b]
 
 
-@fact("same")
-def same(analysis: Analysis) -> Iterator[Row]:
-    for a, b in analysis.pairs:
-        first, second = analysis.document.mentions[a], analysis.document.mentions[b]
+@pair_fact("same")
+def same(asked: AskedPairs) -> Iterator[Row]:
+    for a, b in asked.pairs:
+        first, second = asked.analysis.document.mentions[a], asked.analysis.document.mentions[b]
         if isinstance(first, Event) and isinstance(second, Event):
             agreements = {
                 "Class": first.cls == second.cls,
@@ -89,16 +90,16 @@ def same(analysis: Analysis) -> Iterator[Row]:
             yield from ((a, b, attribute) for attribute, agrees in agreements.items() if agrees)
 
 
-@fact("converse")
-def converse(analysis: Analysis) -> Iterator[Row]:
-    pairs = ((label, relations.converse(label)) for label in analysis.labels)
-    return (pair for pair in pairs if pair[1] in analysis.labels)
+@pair_fact("converse")
+def converse(asked: AskedPairs) -> Iterator[Row]:
+    pairs = ((label, relations.converse(label)) for label in asked.labels)
+    return (pair for pair in pairs if pair[1] in asked.labels)
 
 
-@fact("composes")
-def composes(analysis: Analysis) -> Iterator[Row]:
-    for first, second in itertools.product(analysis.labels, repeat=2):
-        if (third := relations.compose(first, second, analysis.labels)) not in (
+@pair_fact("composes")
+def composes(asked: AskedPairs) -> Iterator[Row]:
+    for first, second in itertools.product(asked.labels, repeat=2):
+        if (third := relations.compose(first, second, asked.labels)) not in (
             None,
             relations.VAGUE,
         ):

@@ -10,16 +10,17 @@ from numpy.typing import NDArray
 
 import mln
 from temporal.facts import surface
-from temporal.facts.analysis import Analysis, Row, fact
+from temporal.facts.analysis import AskedPairs, Row, pair_fact
 
 _LENGTH = (
     3  # sets how fast their weights are learned beside other facts; chosen by cross-validation
 )
 
 
-def word_vectors(analysis: Analysis) -> dict[str, NDArray[np.float64]]:
+def word_vectors(asked: AskedPairs) -> dict[str, NDArray[np.float64]]:
     """The vector of each event's head word, at a fixed length, where the pipeline has one."""
-    doc = analysis.processed
+    analysis = asked.analysis
+    doc = analysis.parse
     if doc is None or not doc.vocab.vectors.size:
         return {}
     vectors = {
@@ -33,10 +34,10 @@ def word_vectors(analysis: Analysis) -> dict[str, NDArray[np.float64]]:
     }
 
 
-@fact("wnSim")
-def wordnet_similarity(analysis: Analysis) -> Iterator[Row]:
-    words = {row[0]: row[1] for row in surface.word_event(analysis)}
-    for a, b in analysis.pairs:
+@pair_fact("wnSim")
+def wordnet_similarity(asked: AskedPairs) -> Iterator[Row]:
+    words = {row[0]: row[1] for row in surface.word_event(asked.analysis)}
+    for a, b in asked.pairs:
         if a in words and b in words:
             similarity = _lin(words[a], words[b])
             yield (

@@ -2,11 +2,11 @@
 
 import bisect
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from temporal.algebra import dates, relations
 from temporal.document import Timex
-from temporal.facts.analysis import Analysis, Row, fact
+from temporal.facts.analysis import Analysis, AskedPairs, Row, fact, pair_fact
 from temporal.languages import lexicon
 
 _EDGE = "<edge>"
@@ -21,7 +21,9 @@ def _bucket(number: int, *limits: int) -> str:
 
 @fact("wordEvent")
 def word_event(analysis: Analysis) -> Iterator[Row]:
-    return ((event.id, analysis.words[analysis.heads[event.id]]) for event in analysis.events)
+    return (
+        (event.id, analysis.tokens.words[analysis.heads[event.id]]) for event in analysis.events
+    )
 
 
 @fact("stem")
@@ -32,7 +34,9 @@ def stem(analysis: Analysis) -> Iterator[Row]:
 @fact("wordTime")
 def word_time(analysis: Analysis) -> Iterator[Row]:
     return (
-        (time.id, analysis.words[i]) for time in analysis.times for i in analysis.spans[time.id]
+        (time.id, analysis.tokens.words[i])
+        for time in analysis.times
+        for i in analysis.spans[time.id]
     )
 
 
@@ -62,7 +66,7 @@ def auxiliaries(analysis: Analysis) -> Iterator[Row]:
         yield event.id, verb_group(analysis.before(event.id, 5))
 
 
-def verb_group(before: list[str]) -> str:
+def verb_group(before: Iterable[str]) -> str:
     """The auxiliaries that lead up to a word, past any adverbs, given the words before it."""
     group = itertools.takewhile(
         lambda w: w in lexicon.AUXILIARIES or w in lexicon.ADVERBS or w.endswith("ly"), before
@@ -93,10 +97,13 @@ def hedge(analysis: Analysis) -> Iterator[Row]:
 
 @fact("quoted")
 def quoted(analysis: Analysis) -> Iterator[Row]:
-    quotes = [0, *itertools.accumulate(word == '"' for word in analysis.words)]
+    quotes = [0, *itertools.accumulate(word == '"' for word in analysis.tokens.words)]
     for event in analysis.events:
         first = analysis.spans[event.id].start
-        if (quotes[first] - quotes[analysis.sentences[analysis.sentence_of[first]].start]) % 2:
+        if (
+            quotes[first]
+            - quotes[analysis.tokens.sentences[analysis.tokens.sentence_of[first]].start]
+        ) % 2:
             yield (event.id,)
 
 
@@ -130,14 +137,14 @@ def near_time(analysis: Analysis) -> Iterator[Row]:
     return ((event, time.id) for event, time in _nearest_times(analysis).items())
 
 
-@fact("nearOrder")
-def near_order(analysis: Analysis) -> Iterator[Row]:
-    document = analysis.document
+@pair_fact("nearOrder")
+def near_order(asked: AskedPairs) -> Iterator[Row]:
+    document = asked.analysis.document
     times = {
-        **_nearest_times(analysis),
+        **_nearest_times(asked.analysis),
         **{name: m for name, m in document.mentions.items() if isinstance(m, Timex)},
     }
-    for a, b in analysis.pairs:
+    for a, b in asked.pairs:
         if a in times and b in times:
             order = (
                 "Same"
@@ -159,80 +166,86 @@ def _nearest_times(analysis: Analysis) -> dict[str, Timex]:
     return nearest
 
 
-@fact("sameSentence")
-def same_sentence(analysis: Analysis) -> Iterator[Row]:
-    return iter(analysis.close_pairs)
+@pair_fact("sameSentence")
+def same_sentence(asked: AskedPairs) -> Iterator[Row]:
+    return iter(asked.close_pairs)
 
 
-@fact("layout")
-def layout(analysis: Analysis) -> Iterator[Row]:
-    for a, b in analysis.worded_pairs:
-        first, second = analysis.spans[a].start, analysis.spans[b].start
-        gap = abs(analysis.sentence_of[first] - analysis.sentence_of[second])
+@pair_fact("layout")
+def layout(asked: AskedPairs) -> Iterator[Row]:
+    for a, b in asked.worded_pairs:
+        first, second = asked.analysis.spans[a].start, asked.analysis.spans[b].start
+        gap = abs(
+            asked.analysis.tokens.sentence_of[first] - asked.analysis.tokens.sentence_of[second]
+        )
         yield a, b, ("Forward" if first <= second else "Backward") + _bucket(gap, 0, 1)
 
 
-@fact("tokenDistance")
-def token_distance(analysis: Analysis) -> Iterator[Row]:
+@pair_fact("tokenDistance")
+def token_distance(asked: AskedPairs) -> Iterator[Row]:
     return (
-        (a, b, _bucket(len(analysis.between(a, b)), 0, 1, 2, 4, 8, 16))
-        for a, b in analysis.close_pairs
+        (a, b, _bucket(len(asked.analysis.between(a, b)), 0, 1, 2, 4, 8, 16))
+        for a, b in asked.close_pairs
     )
 
 
-@fact("entityDistance")
-def entity_distance(analysis: Analysis) -> Iterator[Row]:
-    number = {name: i for i, name in enumerate(analysis.spans)}
-    return (
-        (a, b, _bucket(abs(number[a] - number[b]) - 1, 0, 1, 3)) for a, b in analysis.worded_pairs
-    )
+@pair_fact("entityDistance")
+def entity_distance(asked: AskedPairs) -> Iterator[Row]:
+    number = {name: i for i, name in enumerate(asked.analysis.spans)}
+    return ((a, b, _bucket(abs(number[a] - number[b]) - 1, 0, 1, 3)) for a, b in asked.worded_pairs)
 
 
-@fact("wordBetween")
-def word_between(analysis: Analysis) -> Iterator[Row]:
-    for a, b in analysis.close_pairs:
-        if len(gap := analysis.between(a, b)) <= _CLOSE:
-            yield from ((a, b, analysis.words[i]) for i in gap)
+@pair_fact("wordBetween")
+def word_between(asked: AskedPairs) -> Iterator[Row]:
+    for a, b in asked.close_pairs:
+        if len(gap := asked.analysis.between(a, b)) <= _CLOSE:
+            yield from ((a, b, asked.analysis.tokens.words[i]) for i in gap)
 
 
-@fact("bridge")
-def bridge(analysis: Analysis) -> Iterator[Row]:
-    for a, b in analysis.close_pairs:
-        if len(gap := analysis.between(a, b)) <= _CLOSE:
-            words = (analysis.words[i] for i in gap)
+@pair_fact("bridge")
+def bridge(asked: AskedPairs) -> Iterator[Row]:
+    for a, b in asked.close_pairs:
+        if len(gap := asked.analysis.between(a, b)) <= _CLOSE:
+            words = (asked.analysis.tokens.words[i] for i in gap)
             yield a, b, " ".join([w for w in words if w in lexicon.CONNECTIVES or w in ',"'][:3])
 
 
-@fact("sameStem")
-def same_stem(analysis: Analysis) -> Iterator[Row]:
-    stems = {event: stem for event, stem in stem(analysis)}  # noqa: C416
-    return ((a, b) for a, b in analysis.pairs if a in stems and stems[a] == stems.get(b))
+@pair_fact("sameStem")
+def same_stem(asked: AskedPairs) -> Iterator[Row]:
+    stems = {event: stem for event, stem in stem(asked.analysis)}  # noqa: C416
+    return ((a, b) for a, b in asked.pairs if a in stems and stems[a] == stems.get(b))
 
 
-@fact("signal")
-def signal(analysis: Analysis) -> Iterator[Row]:
-    return ((a, b, cluster, position) for a, b, cluster, position, _ in signals(analysis))
+@pair_fact("signal")
+def signal(asked: AskedPairs) -> Iterator[Row]:
+    return ((a, b, cluster, position) for a, b, cluster, position, _ in signals(asked))
 
 
-def signals(analysis: Analysis) -> Iterator[tuple[str, str, str, str, int]]:
+def signals(asked: AskedPairs) -> Iterator[tuple[str, str, str, str, int]]:
     """For each pair, the signals shortly before either end: their cluster, position and token."""
-    starts, words, found = {phrase[0] for phrase in lexicon.SIGNALS}, analysis.words, {}
+    starts, words, found = (
+        {phrase[0] for phrase in lexicon.SIGNALS},
+        asked.analysis.tokens.words,
+        {},
+    )
     for i in (i for i, word in enumerate(words) if word in starts):
         phrases = (tuple(words[i : i + length]) for length in (4, 3, 2, 1))
         if phrase := next((phrase for phrase in phrases if phrase in lexicon.SIGNALS), None):
             found[i + len(phrase) - 1] = lexicon.SIGNALS[phrase], i
     nearest = {}
-    for name, span in analysis.spans.items():
-        first = analysis.sentences[analysis.sentence_of[span.start]].start
+    for name, span in asked.analysis.spans.items():
+        first = asked.analysis.tokens.sentences[asked.analysis.tokens.sentence_of[span.start]].start
         back = range(span.start - 1, max(first, span.start - _CLOSE) - 1, -1)
         if last := next((found[i] for i in back if i in found), None):
             nearest[name] = *last, last[1] == first
-    for a, b in analysis.worded_pairs:
-        earlier, later = (a, b) if analysis.spans[a].start <= analysis.spans[b].start else (b, a)
+    for a, b in asked.worded_pairs:
+        earlier, later = (
+            (a, b) if asked.analysis.spans[a].start <= asked.analysis.spans[b].start else (b, a)
+        )
         for end in (earlier, later):
             if end in nearest:
                 cluster, token, begins = nearest[end]
                 if end == earlier:
                     yield a, b, cluster, "BEGIN" if begins else "BEFORE", token
-                elif token > analysis.spans[earlier].start:
+                elif token > asked.analysis.spans[earlier].start:
                     yield a, b, cluster, "BEGIN-NEXT" if begins else "BETWEEN", token

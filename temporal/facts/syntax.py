@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from temporal.facts import surface
-from temporal.facts.analysis import Analysis, Row, fact
+from temporal.facts.analysis import Analysis, AskedPairs, Row, fact, pair_fact
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -20,7 +20,7 @@ _LONGEST_PATH = 4
 
 
 def _heads(analysis: Analysis, annotation: str = "DEP") -> dict[str, "Token"]:
-    doc = analysis.processed
+    doc = analysis.parse
     if doc is None or not doc.has_annotation(annotation):
         return {}
     return {name: doc[i] for name, i in analysis.heads.items()}
@@ -31,10 +31,10 @@ def tag(analysis: Analysis) -> Iterator[Row]:
     return ((name, token.tag_) for name, token in _heads(analysis, "TAG").items())
 
 
-@fact("sameTag")
-def same_tag(analysis: Analysis) -> Iterator[Row]:
-    heads = _heads(analysis, "TAG")
-    return ((a, b) for a, b in analysis.worded_pairs if heads and heads[a].tag == heads[b].tag)
+@pair_fact("sameTag")
+def same_tag(asked: AskedPairs) -> Iterator[Row]:
+    heads = _heads(asked.analysis, "TAG")
+    return ((a, b) for a, b in asked.worded_pairs if heads and heads[a].tag == heads[b].tag)
 
 
 @fact("posTime")
@@ -108,18 +108,18 @@ def governor(analysis: Analysis) -> Iterator[Row]:
             yield name, above
 
 
-@fact("dep")
-def dep(analysis: Analysis) -> Iterator[Row]:
-    heads = _heads(analysis)
-    return ((a, b, _path(heads[a], heads[b])) for a, b in analysis.close_pairs if heads)
+@pair_fact("dep")
+def dep(asked: AskedPairs) -> Iterator[Row]:
+    heads = _heads(asked.analysis)
+    return ((a, b, _path(heads[a], heads[b])) for a, b in asked.close_pairs if heads)
 
 
-@fact("signalDep")
-def signal_dep(analysis: Analysis) -> Iterator[Row]:
-    heads = _heads(analysis)
-    for a, b, _, _, i in surface.signals(analysis) if heads else ():
+@pair_fact("signalDep")
+def signal_dep(asked: AskedPairs) -> Iterator[Row]:
+    heads = _heads(asked.analysis)
+    for a, b, _, _, i in surface.signals(asked) if heads else ():
         for side, end in (("Source", a), ("Target", b)):
-            if analysis.sentence(end) == analysis.sentence_of[i]:
+            if asked.analysis.sentence(end) == asked.analysis.tokens.sentence_of[i]:
                 yield a, b, f"{side} {_path(heads[end].doc[i], heads[end])}"
 
 

@@ -1,14 +1,14 @@
 """A document as the engine's evidence: its questions, and the facts that a program uses."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 import mln
 from temporal.algebra import relations
 from temporal.document import Document, Link, Scores
-from temporal.facts import FACTS, VALUES, Analysis
+from temporal.facts import FACTS, VALUES, Analysis, AskedPairs
 from temporal.links import tasks
 from temporal.links.scores import checked, completed, scores_of
 from temporal.links.tasks import Question
@@ -76,10 +76,11 @@ class Reader:
         only_open: bool = False,
     ) -> Reading:
         """With `only_open`, labelled links are facts about the others, but no candidates."""
-        analysis, evidence = (
-            analysis or Analysis(document, self.pipeline),
-            mln.Evidence(self.program),
-        )
+        if analysis is None:
+            analysis = Analysis.of(document, self.pipeline)
+        elif analysis.pipeline != self.pipeline:
+            analysis = replace(analysis, pipeline=self.pipeline)
+        evidence = mln.Evidence(self.program)
         predicates = {str(self.program.predicates[name].scope): name for name in self.labels}
         questions = tasks.questions(document, predicates, analysis.same_sentence)
         asked = list(
@@ -89,18 +90,19 @@ class Reader:
                 if q and not (only_open and link.relation)
             )
         )
-        analysis.ask(list(dict.fromkeys((q.source, q.target) for q in asked)), self.all_labels)
+        ends = list(dict.fromkeys((q.source, q.target) for q in asked))
+        pairs = AskedPairs(analysis, ends, self.all_labels, document.links)
         for scope, predicate in predicates.items():
             evidence.add(
                 scope, [question.key for question in asked if question.predicate == predicate]
             )
         for name in filter(self.used.__contains__, FACTS):
-            evidence.add(name, FACTS[name](analysis))
+            evidence.add(name, FACTS[name](pairs))
         for name in filter(self.used.__contains__, VALUES):
-            values = VALUES[name](analysis)
+            values = VALUES[name](pairs)
             evidence.add(name, values, values=list(values.values()))
         if scores:
-            self._add_scores(evidence, analysis, scores)
+            self._add_scores(evidence, pairs, scores)
         return Reading(document, evidence, questions)
 
     def answered(
@@ -126,13 +128,13 @@ class Reader:
             )
         return evidence
 
-    def _add_scores(self, evidence: mln.Evidence, analysis: Analysis, scores: Scores) -> None:
+    def _add_scores(self, evidence: mln.Evidence, pairs: AskedPairs, scores: Scores) -> None:
         if "score" not in self.used:
             raise mln.Error("there are scores, but no formula is scaled by score(a, b, r)")
-        by_pair = checked(scores, analysis.document)
+        by_pair = checked(scores, pairs.analysis.document)
         values = {
             (a, b, label): score
-            for a, b in analysis.pairs
+            for a, b in pairs.pairs
             for label, score in completed(scores_of(by_pair, a, b), self.all_labels).items()
         }
         evidence.add("score", values, values=list(values.values()))

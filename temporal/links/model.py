@@ -1,11 +1,14 @@
 """A trained model, and how it labels a document's links."""
 
+import itertools
 import logging
 import math
+import operator
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any, TypeVar
 
 import mln
 from temporal.algebra import relations
@@ -18,6 +21,9 @@ from temporal.links.tasks import Question
 from temporal.neural import Pin
 
 log = logging.getLogger("temporal")
+
+T = TypeVar("T")
+U = TypeVar("U")
 
 PATIENCE = 30.0  # seconds for one document, and one more for each hundred links
 
@@ -92,11 +98,30 @@ class Model:
 
         Labelled links are kept and constrain the others, unless `relabel` is set.
         """
-        return self.decode(
-            document.unlabelled() if relabel else document,
-            allow_contradictions=allow_contradictions,
-            scores=scores,
-        ).document
+        labelled = self.label_all(
+            [document], relabel=relabel, allow_contradictions=allow_contradictions, scores=[scores]
+        )
+        return next(labelled)
+
+    def label_all(
+        self,
+        documents: Iterable[Document],
+        *,
+        relabel: bool = False,
+        allow_contradictions: bool = False,
+        scores: Iterable[Scores | None] | None = None,
+    ) -> Iterator[Document]:
+        """Like `label` for each document in order, but in batches and in bounded memory.
+
+        `scores` has one item for each document. A document that cannot be labelled raises its
+        error when its turn comes, and the iterator can still go on to the next.
+        """
+        if relabel:
+            documents = (document.unlabelled() for document in documents)
+        decodings = self.decode_all(
+            documents, allow_contradictions=allow_contradictions, scores=scores
+        )
+        return map(operator.attrgetter("document"), decodings)  # a generator would end at an error
 
     def decode(
         self,
@@ -105,6 +130,44 @@ class Model:
         allow_contradictions: bool = False,
         scores: Scores | None = None,
         analysis: Analysis | None = None,
+    ) -> "Decoding":
+        decodings = self.decode_all(
+            [document],
+            allow_contradictions=allow_contradictions,
+            scores=[scores],
+            analyses=[analysis],
+        )
+        return next(decodings)
+
+    def decode_all(
+        self,
+        documents: Iterable[Document],
+        *,
+        allow_contradictions: bool = False,
+        scores: Iterable[Scores | None] | None = None,
+        analyses: Iterable[Analysis | None] | None = None,
+    ) -> Iterator["Decoding"]:
+        """Like `label_all`, with all that led to the labels. `analyses` saves making them again.
+
+        As there, `next` raises a failed document's error, and may then be called again.
+        """
+
+        def outcomes() -> Iterator[Decoding | mln.Error]:
+            scored = _beside(documents, scores, "scores")
+            for (document, its_scores), analysis in _beside(scored, analyses, "analyses"):
+                try:
+                    yield self._decode(document, allow_contradictions, its_scores, analysis)
+                except mln.Error as error:
+                    yield error
+
+        return map(_raise_if_error, outcomes())
+
+    def _decode(
+        self,
+        document: Document,
+        allow_contradictions: bool,
+        scores: Scores | None,
+        analysis: Analysis | None,
     ) -> "Decoding":
         given = Given.of(document)
         if given.dropped and not allow_contradictions:
@@ -130,6 +193,26 @@ class Model:
         )
         solution = _solve(network, constraints, undecided, document.name, self.patience(document))
         return Decoding(self, reading, given, network, constraints, solution)
+
+
+def _beside(
+    items: Iterable[T], extras: Iterable[U | None] | None, name: str
+) -> Iterator[tuple[T, U | None]]:
+    """Each item with its extra, or with None if there are no extras."""
+    if extras is None:
+        yield from zip(items, itertools.repeat(None))
+        return
+    missing: Any = object()
+    for item, extra in itertools.zip_longest(items, extras, fillvalue=missing):
+        if item is missing or extra is missing:
+            raise mln.Error(f"give {name} for each document, in the same order")
+        yield item, extra
+
+
+def _raise_if_error(outcome: "Decoding | mln.Error") -> "Decoding":
+    if isinstance(outcome, mln.Error):
+        raise outcome
+    return outcome
 
 
 def _solve(

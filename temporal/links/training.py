@@ -182,7 +182,7 @@ def worlds(
     for number, gold in enumerate(
         tqdm(documents, "reading facts", leave=False, disable=None, delay=2)
     ):
-        analysis = Analysis(gold, reader.pipeline)
+        analysis = Analysis.of(gold, reader.pipeline)
         for share in (
             0,
             *(_KNOWN_SHARES if seed is not None and reader.used & KNOWN_FACTS else ()),
@@ -191,9 +191,9 @@ def worlds(
                 link if chance.random() < share else replace(link, relation=None)
                 for link in gold.links
             ]
-            analysis.document = replace(gold, links=links)
+            document = replace(gold, links=links)
             reading = reader.read(
-                analysis.document, scores[number] if scores else None, analysis, only_open=True
+                document, scores[number] if scores else None, analysis, only_open=True
             )
             hidden = {
                 question

@@ -9,7 +9,7 @@ from functools import cache, lru_cache, partial
 
 import mln
 from temporal.document import Document, Event
-from temporal.facts import Analysis, surface
+from temporal.facts import Analysis, Tokens, surface
 from temporal.languages import lexicon
 from temporal.links import storage
 from temporal.links.evidence import shipped_formulas
@@ -30,16 +30,20 @@ class Tagger:
         finding, describing = shipped_formulas("events"), shipped_formulas("attributes")
         forms, to_find, to_describe = describing.domains["formName"], [], []
         for document in documents:
-            analysis = Analysis(document)
+            analysis = Analysis.of(document)
             events = {analysis.heads[event.id]: event for event in analysis.events}
-            to_find.append(_evidence(finding, analysis, sorted({*_candidates(analysis), *events})))
+            to_find.append(
+                _evidence(
+                    finding, analysis.tokens, sorted({*_candidates(analysis.tokens), *events})
+                )
+            )
             to_find[-1].add("event", list(events))
             named = {
                 i: f"{e.pos}-{e.tense}-{e.aspect}" if e.pos != "NOUN" else forms[0]
                 for i, e in events.items()
                 if e.instance
             }
-            evidence = _evidence(describing, analysis, list(events))
+            evidence = _evidence(describing, analysis.tokens, list(events))
             evidence.add(
                 "class",
                 [(i, e.cls) for i, e in events.items() if e.cls in describing.domains["className"]],
@@ -55,18 +59,20 @@ class Tagger:
             storage.rounded(learn(describing, to_describe, rate=0.03), 3, least=0.02),
         )
 
-    def find(self, analysis: Analysis) -> list[Event]:
+    def find(self, text: Tokens) -> list[Event]:
         """The text's events, numbered from e1."""
-        evidence = _evidence(self.events, analysis, _candidates(analysis))
+        evidence = _evidence(self.events, text, _candidates(text))
         tokens = sorted(int(token) for (token,) in mln.infer(self.events, evidence).rows("event"))
-        events = [Event(f"e{number}", *analysis.offsets[i]) for number, i in enumerate(tokens, 1)]
-        return self._described(analysis, events, tokens)
+        events = [Event(f"e{number}", *text.offsets[i]) for number, i in enumerate(tokens, 1)]
+        return self._described(text, events, tokens)
 
     def redescribe(self, document: Document) -> Document:
         """The same events with predicted attributes, as a model meets them in plain text."""
-        analysis = Analysis(document)
+        analysis = Analysis.of(document)
         events = self._described(
-            analysis, analysis.events, [analysis.heads[event.id] for event in analysis.events]
+            analysis.tokens,
+            analysis.events,
+            [analysis.heads[event.id] for event in analysis.events],
         )
         return replace(
             document,
@@ -78,9 +84,9 @@ class Tagger:
             storage.write(f"{folder}/{kind}.model", kind, program, {"note": note}, {})
 
     def _described(
-        self, analysis: Analysis, events: Sequence[Event], tokens: Sequence[int]
+        self, text: Tokens, events: Sequence[Event], tokens: Sequence[int]
     ) -> list[Event]:
-        solution = mln.infer(self.attributes, _evidence(self.attributes, analysis, tokens))
+        solution = mln.infer(self.attributes, _evidence(self.attributes, text, tokens))
         classes, forms, polarities = (solution.labels(name) for name in _ATTRIBUTES)
         result = []
         for event, key in zip(events, ((str(token),) for token in tokens), strict=True):
@@ -109,29 +115,27 @@ def shipped_tagger() -> Tagger:
     return Tagger(*programs)
 
 
-def _candidates(analysis: Analysis) -> list[int]:
+def _candidates(text: Tokens) -> list[int]:
     """A number, a sign or a function word is never an event."""
     return [
         i
-        for i, word in enumerate(analysis.words)
+        for i, word in enumerate(text.words)
         if word[:1].isalpha() and word not in lexicon.FUNCTION_WORDS
     ]
 
 
-def _evidence(program: mln.Program, analysis: Analysis, tokens: Sequence[int]) -> mln.Evidence:
+def _evidence(program: mln.Program, text: Tokens, tokens: Sequence[int]) -> mln.Evidence:
     """The facts of `tokens.mln`, for these tokens and for those near them."""
-    evidence, text = mln.Evidence(program), analysis.document.text
-    near = sorted(
-        {i + step for i in tokens for step in range(-2, 3)} & set(range(len(analysis.words)))
-    )
+    evidence = mln.Evidence(program)
+    near = sorted({i + step for i in tokens for step in range(-2, 3)} & set(range(len(text.words))))
     names, forms, steps = [], [], list[tuple[str, str]]()
-    for number, group in itertools.groupby(near, analysis.sentence_of.__getitem__):
+    for number, group in itertools.groupby(near, text.sentence_of.__getitem__):
         members = list(group)
         chain = [f"Before{number}", *map(str, members), f"After{number}"]
         names += chain
         forms += [
             (_EDGE,) * 5,
-            *(_forms(text[slice(*analysis.offsets[i])], analysis.words[i]) for i in members),
+            *(_forms(text.text[slice(*text.offsets[i])], text.words[i]) for i in members),
             (_EDGE,) * 5,
         ]
         steps += itertools.pairwise(chain)
@@ -143,7 +147,7 @@ def _evidence(program: mln.Program, analysis: Analysis, tokens: Sequence[int]) -
         evidence.add(name, zip(names, column, strict=True))
     evidence.add(
         "auxiliaries",
-        ((i, surface.verb_group(analysis.words[max(i - 5, 0) : i][::-1])) for i in tokens),
+        ((i, surface.verb_group(text.words[max(i - 5, 0) : i][::-1])) for i in tokens),
     )
     return evidence
 

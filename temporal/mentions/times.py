@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 
 from temporal.algebra import dates
-from temporal.document import Event, Timex
-from temporal.facts import Analysis
+from temporal.document import Document, Event, Timex
+from temporal.facts import Tokens
 from temporal.mentions import rules, values
 from temporal.mentions.values import FUTURE, PAST, PRESENT, Context
 
@@ -17,12 +17,12 @@ _REMEMBERED = 3  # dates that "the next day" may lean on
 _DAY = re.compile(r"[\dX]{4}-(?:[\dX]{2}-[\dX]{2}|WXX-\d)")
 
 
-def find_times(analysis: Analysis, events: Sequence[Event]) -> tuple[list[Timex], bool]:
+def find_times(
+    document: Document, tokens: Tokens, events: Sequence[Event]
+) -> tuple[list[Timex], bool]:
     """The times, numbered from t1, and whether any of them needed a date that the text lacks."""
-    document, text = analysis.document, analysis.document.text
-    spans = [
-        (analysis.offsets[s.start][0], analysis.offsets[s[-1]][1]) for s in analysis.sentences if s
-    ]
+    text = tokens.text
+    spans = [(tokens.offsets[s.start][0], tokens.offsets[s[-1]][1]) for s in tokens.sentences if s]
     found = [(span, list(rules.matches(text, *span))) for span in spans]
     orders = {
         int(m.fields["first"]) > 12

@@ -51,7 +51,7 @@ class Window:
 
 def windows(document: Document, tokenizer: Any, *, longest: int = WINDOW) -> list[Window]:
     """With `longest=0`, a window holds only the pieces in which a link's ends stand."""
-    analysis = Analysis(document)
+    analysis = Analysis.of(document)
     room = tokenizer.model_max_length - 2  # beside the special tokens
     pieces = list(_pieces(analysis, tokenizer, min(PIECE, room // 2)))
     piece_ends = [offsets[-1][1] for _, offsets in pieces]
@@ -91,8 +91,11 @@ def _pieces(
     analysis: Analysis, tokenizer: Any, length: int
 ) -> Iterator[tuple[list[int], list[tuple[int, int]]]]:
     """Each piece's subwords, and their offsets into the text."""
-    for sentence in filter(None, analysis.sentences):
-        start, end = analysis.offsets[sentence.start][0], analysis.offsets[sentence[-1]][1]
+    for sentence in filter(None, analysis.tokens.sentences):
+        start, end = (
+            analysis.tokens.offsets[sentence.start][0],
+            analysis.tokens.offsets[sentence[-1]][1],
+        )
         kept = [
             i
             for i in range(start, end)

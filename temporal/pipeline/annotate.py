@@ -9,7 +9,7 @@ import mln
 from temporal.algebra import dates
 from temporal.dating.timeline import Timeline
 from temporal.document import Document, Event, Link, Span
-from temporal.facts import Analysis
+from temporal.facts import Analysis, Tokens
 from temporal.languages import tokens
 from temporal.links.model import Decoding, Model
 from temporal.links.storage import load_model
@@ -36,8 +36,8 @@ def annotate(
     has the offsets of each sentence's tokens, if they are already known.
     """
     labeller = model if isinstance(model, Model) else load_model(model)
-    document = find_mentions(text, date, name=name, sentences=sentences)
-    decoding = labeller.decode(document)
+    document, analysis = _analysed(text, date, name, sentences)
+    decoding = labeller.decode(document, analysis=analysis)
     return Timeline(decoding.document, _reasons(decoding) if reasons else {})
 
 
@@ -49,22 +49,34 @@ def find_mentions(
     sentences: Sequence[Sequence[Span]] | None = None,
 ) -> Document:
     """The text with its events, its times, and the links to decide."""
+    document, _ = _analysed(text, date, name, sentences)
+    return document
+
+
+def _analysed(
+    text: str,
+    date: str | datetime.date | None,
+    name: str,
+    sentences: Sequence[Sequence[Span]] | None,
+) -> tuple[Document, Analysis]:
     tokens.check_text(text)
     if sentences is None:
         sentences = tokens.sentences(text)
-    analysis = Analysis(Document(text, date=checked_date(date), name=name, sentences=sentences))
-    events = shipped_tagger().find(analysis)
-    times, missed_date = find_times(analysis, events)
+    bare = Document(text, date=checked_date(date), name=name, sentences=sentences)
+    words = Tokens.of(text, sentences)
+    events = shipped_tagger().find(words)
+    times, missed_date = find_times(bare, words, events)
     if missed_date:
         log.warning("%s: it has no date (see --date), so its relative times stay unresolved", name)
     in_times = {offset for time in times for offset in range(time.start, time.end)}
     kept = (event for event in events if event.start not in in_times)
     document = replace(
-        analysis.document,
+        bare,
         times=times,
         events=[replace(e, id=f"e{i}") for i, e in enumerate(kept, 1)],
     )
-    return replace(document, links=list(_pairs(document)))
+    analysis = Analysis(document, words)
+    return replace(document, links=list(_pairs(analysis))), analysis
 
 
 def checked_date(date: str | datetime.date | None) -> str | None:
@@ -76,10 +88,11 @@ def checked_date(date: str | datetime.date | None) -> str | None:
     return value
 
 
-def _pairs(document: Document) -> Iterator[Link]:
+def _pairs(analysis: Analysis) -> Iterator[Link]:
     """As in TimeBank-Dense: within a sentence, with the next sentence, and with the date."""
-    analysis = Analysis(document)
-    placed = [(name, analysis.sentence_of[span.start]) for name, span in analysis.spans.items()]
+    document = analysis.document
+    sentence_of = analysis.tokens.sentence_of
+    placed = [(name, sentence_of[span.start]) for name, span in analysis.spans.items()]
     for number, (name, sentence) in enumerate(placed):
         for other, its_sentence in placed[number + 1 : number + 1 + MAX_DISTANCE]:
             if its_sentence <= sentence + 1:

@@ -15,7 +15,7 @@ import spacy
 import mln
 import temporal
 from temporal import Document, Event, Link, Timex
-from temporal.facts import FACTS, VALUES, Analysis
+from temporal.facts import FACTS, VALUES, Analysis, AskedPairs
 from temporal.links import training
 from temporal.links.evidence import FORMULAS, Reader
 from temporal.links.tasks import SCOPES
@@ -74,7 +74,7 @@ def test_a_model_is_repeatable_self_contained_and_learns_its_document(run, formu
 def test_the_sentence_model_ties_no_two_sentences_together(harbour):
     def sentences_by_component(name):
         model = temporal.train([harbour], name)
-        network, analysis = model.decode(harbour.unlabelled()).network, Analysis(harbour)
+        network, analysis = model.decode(harbour.unlabelled()).network, Analysis.of(harbour)
         keys = [key for predicate in network.atoms.open for key in network.local_costs(predicate)]
         components = network.problem(model.program.weights.values).components
         groups = [
@@ -228,13 +228,12 @@ def test_known_links_are_never_facts_about_themselves_in_training(here):
     not find_spec("en_core_web_sm"), reason="spaCy's en_core_web_sm is not installed"
 )
 def test_a_parser_adds_dependencies_and_roles(harbour):
-    analysis = Analysis(harbour, "en_core_web_sm")
-    analysis.ask([("e1", "t1")], ())
+    asked = AskedPairs(Analysis.of(harbour, "en_core_web_sm"), [("e1", "t1")])
     assert {("e1", "t1", "AM-TMP"), ("e3", "t2", "AM-TMP"), ("e2", "e3", "A1")} <= set(
-        FACTS["srl"](analysis)
+        FACTS["srl"](asked)
     )
-    assert list(FACTS["dep"](analysis)) == [("e1", "t1", "prep> pobj>")]
-    assert list(FACTS["srl"](Analysis(harbour))) == []
+    assert list(FACTS["dep"](asked)) == [("e1", "t1", "prep> pobj>")]
+    assert list(FACTS["srl"](AskedPairs(Analysis.of(harbour)))) == []
 
 
 def test_the_stacked_classifier_is_a_source_of_scores(here, monkeypatch):
