@@ -13,8 +13,11 @@ from .links.storage import load_model, save_model
 from .links.training import calibrate, train, train_with_encoder
 from .pipeline.annotate import annotate, find_mentions
 from .pipeline.collections import annotate_all
-from .reports import to_csv, to_html, to_json, to_table, to_timeml
-from .reports.data import from_data, to_data
+from .reports.data import from_data, to_data, to_json
+from .reports.markup import to_timeml
+from .reports.page import to_html
+from .reports.spreadsheet import to_csv
+from .reports.table import to_table
 from .support.errors import Error
 
 __all__ = [

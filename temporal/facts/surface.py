@@ -2,12 +2,12 @@
 
 import bisect
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from temporal.algebra import dates, relations
 from temporal.document import Timex
 from temporal.facts.analysis import Analysis, AskedPairs, Row, fact, pair_fact
-from temporal.languages import lexicon
+from temporal.languages.english import lexicon, stemmer
 
 _EDGE = "<edge>"
 _FINITE = ("PAST", "PRESENT", "FUTURE")
@@ -28,7 +28,7 @@ def word_event(analysis: Analysis) -> Iterator[Row]:
 
 @fact("stem")
 def stem(analysis: Analysis) -> Iterator[Row]:
-    return ((event, lexicon.stem(word)) for event, word in word_event(analysis))
+    return ((event, stemmer.stem(word)) for event, word in word_event(analysis))
 
 
 @fact("wordTime")
@@ -63,15 +63,7 @@ def word_after(analysis: Analysis) -> Iterator[Row]:
 @fact("auxiliaries")
 def auxiliaries(analysis: Analysis) -> Iterator[Row]:
     for event in analysis.events:
-        yield event.id, verb_group(analysis.before(event.id, 5))
-
-
-def verb_group(before: Iterable[str]) -> str:
-    """The auxiliaries that lead up to a word, past any adverbs, given the words before it."""
-    group = itertools.takewhile(
-        lambda w: w in lexicon.AUXILIARIES or w in lexicon.ADVERBS or w.endswith("ly"), before
-    )
-    return " ".join([word for word in group if word in lexicon.AUXILIARIES][::-1])
+        yield event.id, lexicon.verb_group(analysis.before(event.id, 5))
 
 
 @fact("cue")

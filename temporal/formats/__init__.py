@@ -1,1 +1,1 @@
-"""Annotated documents in files. Writing changes the labels of links, and no other byte."""
+"""Annotated documents in files. Labelling a file changes its labels, and no other byte."""

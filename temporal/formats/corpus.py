@@ -12,6 +12,8 @@ from temporal.formats import ownership, tempeval2, timeml
 
 log = logging.getLogger("temporal")
 
+_MAX_NAMED = 10
+
 
 @dataclass(frozen=True)
 class Corpus:
@@ -29,27 +31,17 @@ class Corpus:
         """The one document, of this name if one is given, that may have a link between two ids."""
         documents = [document for document in self.documents if name in (None, document.name)]
         if not documents:
-            raise mln.Error(
-                f"{self.path} has no document {name}"
-                + mln.support.nearest(str(name), (d.name for d in self.documents))
-            )
+            hint = mln.support.nearest(str(name), (document.name for document in self.documents))
+            raise mln.Error(f"{self.path} has no document {name}{hint}")
         if len(documents) > 1:
-            documents = [
-                d
-                for d in documents
-                if any(
-                    {k.source, k.target} == {d.ids.get(source), d.ids.get(target)} for k in d.links
-                )
-            ]
-        if len(documents) != 1:
-            choices = (
-                f"; choose with --document from {', '.join(d.name for d in documents[:10])}"
-                * bool(documents)
-            )
-            raise mln.Error(
-                f"{len(documents)} documents have a link between {source} and {target}{choices}"
-            )
-        return documents[0]
+            documents = [document for document in documents if _has_link(document, source, target)]
+        if len(documents) == 1:
+            return documents[0]
+        cause = f"{len(documents)} documents have a link between {source} and {target}"
+        if documents:
+            names = ", ".join(document.name for document in documents[:_MAX_NAMED])
+            cause += f"; choose with --document from {names}"
+        raise mln.Error(cause)
 
     def target(self, output: mln.PathLike) -> Path:
         """The file or folder that `write` would write, unless that would replace an input."""
@@ -60,9 +52,9 @@ class Corpus:
             raise mln.Error(f"the input is a folder, but the output {output} is a file")
         mln.support.check_output(target if Path(output).exists() else output, [self.path])
         if target.is_dir():
-            read = {file.resolve() for file in self.files}
+            inputs = {file.resolve() for file in self.files}
             for file in self.files:
-                if (target / self._name(file)).resolve() in read:
+                if (target / self._name(file)).resolve() in inputs:
                     raise mln.Error(
                         f"writing to {output} would replace the input {file}; choose another folder"
                     )
@@ -71,23 +63,22 @@ class Corpus:
     def write(self, documents: Sequence[Document], output: mln.PathLike) -> None:
         """Write the same files, with the labels of these versions of the documents."""
         target = self.target(output)
-        if self.format == "tempeval2":
-            contents = {
-                target / name: data
-                for name, data in tempeval2.labelled_files(self.path, documents).items()
-            }
-        else:
-            contents = {
-                target / self._name(file) if self.path.is_dir() else target: timeml.labelled(
-                    file, document
-                )
-                for file, document in zip(self.files, documents, strict=True)
-            }
+        contents = self._labelled_files(documents, target)
         if self.path.is_file() and not mln.support.names_folder(output):
             with mln.support.replacing(target) as draft:
                 draft.write_bytes(contents[target])
         else:
             ownership.write_all(Path(output), contents, self.path)
+
+    def _labelled_files(self, documents: Sequence[Document], target: Path) -> dict[Path, bytes]:
+        if self.format == "tempeval2":
+            tables = tempeval2.labelled_files(self.path, documents)
+            return {target / name: data for name, data in tables.items()}
+        contents = {}
+        for file, document in zip(self.files, documents, strict=True):
+            path = target / self._name(file) if self.path.is_dir() else target
+            contents[path] = timeml.labelled(file, document)
+        return contents
 
     def _name(self, file: Path) -> Path:
         return file.relative_to(self.path) if file.is_relative_to(self.path) else Path(file.name)
@@ -102,16 +93,7 @@ def read(path: mln.PathLike) -> Corpus:
         raise mln.Error(f"cannot read {path}: there is no such file or folder")
     if any((path / name).exists() for name in (tempeval2.TOKENS, *tempeval2.LINK_FILES.values())):
         return Corpus(path, "tempeval2", tempeval2.read(path), tempeval2.files(path))
-    visible = sorted(file for file in path.rglob("*") if _is_visible(file, path))
-    everywhere = list(filter(timeml.is_timeml, visible))
-    if files := [file for file in everywhere if file.parent == path] or everywhere:
-        if skipped := sorted(set(visible) - set(files)):
-            log.warning(
-                "skipped %d files in %s that are not TimeML or lie in its folders, such as %s",
-                len(skipped),
-                path,
-                skipped[0],
-            )
+    if files := _timeml_files(path):
         return Corpus(path, "timeml", [timeml.read(file) for file in files], files)
     below = sorted(tokens.parent for tokens in path.rglob(tempeval2.TOKENS))
     if len(below) == 1:
@@ -120,5 +102,27 @@ def read(path: mln.PathLike) -> Corpus:
     raise mln.Error(f"{path} has no .tml file and no {tempeval2.TOKENS}{choices}")
 
 
+def _timeml_files(folder: Path) -> list[Path]:
+    """The folder's own, or else all those below it. A warning counts the other files."""
+    visible = sorted(file for file in folder.rglob("*") if _is_visible(file, folder))
+    everywhere = [file for file in visible if timeml.is_timeml(file)]
+    files = [file for file in everywhere if file.parent == folder] or everywhere
+    skipped = sorted(set(visible) - set(files))
+    if files and skipped:
+        log.warning(
+            "skipped %d files in %s that are not TimeML or lie in its folders, such as %s",
+            len(skipped),
+            folder,
+            skipped[0],
+        )
+    return files
+
+
 def _is_visible(file: Path, folder: Path) -> bool:
-    return file.is_file() and not any(p.startswith(".") for p in file.relative_to(folder).parts)
+    is_hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)
+    return file.is_file() and not is_hidden
+
+
+def _has_link(document: Document, source: str, target: str) -> bool:
+    ends = {document.ids.get(source), document.ids.get(target)}
+    return any({link.source, link.target} == ends for link in document.links)

@@ -37,7 +37,8 @@ def check_replaceable(path: Path, data: bytes, earlier: Written | None, source: 
     if not os.path.lexists(path):
         return
     present = path.read_bytes() if path.is_file() else None
-    if present == data or (earlier and present == b""):
+    was_emptied = earlier is not None and present == b""
+    if present == data or was_emptied:
         return
     if earlier is None or present is None:
         cause = "is not a result that tlink wrote there"
@@ -53,12 +54,8 @@ def check_replaceable(path: Path, data: bytes, earlier: Written | None, source: 
 
 
 def write_all(folder: Path, contents: Mapping[Path, bytes], source: Path) -> None:
-    """Write files in or below a folder, or none if one may not be replaced.
-
-    A folder that this makes holds just those files, so its list stands beside it.
-    """
-    beside = folder.resolve().parent / f".{folder.resolve().name}{JOURNAL}"
-    journal = beside if beside.exists() or not folder.exists() else folder / f"{JOURNAL}-labels"
+    """Write files in or below a folder, or none if one may not be replaced."""
+    journal = _journal_of(folder)
     written = _read(journal)
     names = {path: path.relative_to(folder).as_posix() for path in contents}
     for path, data in contents.items():
@@ -71,6 +68,15 @@ def write_all(folder: Path, contents: Mapping[Path, bytes], source: Path) -> Non
             written[names[path]] = Written(path_from(path.parent, source), fingerprint(data))
     finally:
         mln.support.write_text(journal, json.dumps(written) + "\n")
+
+
+def _journal_of(folder: Path) -> Path:
+    """A folder that we make holds just the results, so its list stands beside it."""
+    whole = folder.resolve()
+    beside = whole.parent / f".{whole.name}{JOURNAL}"
+    if beside.exists() or not folder.exists():
+        return beside
+    return folder / f"{JOURNAL}-labels"
 
 
 def _read(journal: Path) -> dict[str, Written]:

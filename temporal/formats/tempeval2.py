@@ -1,15 +1,17 @@
-"""A TempEval-2 folder: tab-separated files with no quoting, each about all the documents."""
+"""A TempEval-2 folder: tab-separated files, each about all the documents."""
 
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import mln
 from temporal.algebra import dates, relations
 from temporal.document import Document, Event, Link, Span, Timex
+from temporal.formats import tsv
 
 log = logging.getLogger("temporal")
 
@@ -20,151 +22,154 @@ LINK_FILES = {
     "E": "tlinks-main-events.tab",
     "F": "tlinks-subordinated-events.tab",
 }
-_EVENT_FIELDS = {"class": "cls"} | {
-    name: name for name in ("tense", "aspect", "polarity", "pos", "modality")
+_LABEL_COLUMN = 3
+# An Event's field, by the name that the files give it.
+_EVENT_FIELDS = {
+    "class": "cls",
+    "tense": "tense",
+    "aspect": "aspect",
+    "polarity": "polarity",
+    "pos": "pos",
+    "modality": "modality",
 }
 
 
+class _Place(NamedTuple):
+    sentence: int
+    token: int
+
+
 @dataclass
+class _Extent:
+    """A mention's tokens and attributes."""
+
+    tokens: list[Span] = field(default_factory=list)
+    attributes: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def span(self) -> Span:
+        """From the first token to the last, even if some between them are not part of it."""
+        return min(self.tokens)[0], max(self.tokens)[1]
+
+
 class _Draft:
-    """One document, as the files tell of it in turn."""
+    """One document, as the files tell of it in turn.
 
-    words: dict[tuple[int, int], str] = field(default_factory=dict)
-    spans: dict[tuple[int, int], Span] = field(default_factory=dict)
-    extents: dict[str, dict[str, list[Span]]] = field(
-        default_factory=lambda: {"event": {}, "timex": {}}
-    )
-    attributes: dict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
-    links: list[Link] = field(default_factory=list)
+    Its text has a space between tokens, and a line for each sentence.
+    """
 
-    def lay_out(self) -> tuple[str, list[list[Span]]]:
-        """The text, with a space between tokens and a line for each sentence; and the sentences."""
-        sentences: dict[int, list[Span]] = {}
-        pieces, end = [], -1
-        for place in sorted(self.words):
-            pieces += [" " if place[0] in sentences else "\n", self.words[place]]
-            self.spans[place] = end + 1, (end := end + 1 + len(self.words[place]))
-            sentences.setdefault(place[0], []).append(self.spans[place])
-        return "".join(pieces[1:]), list(sentences.values())
+    def __init__(self, words: Mapping[_Place, str]) -> None:
+        self.spans: dict[_Place, Span] = {}
+        self.sentences: dict[int, list[Span]] = defaultdict(list)
+        self.extents: dict[str, dict[str, _Extent]] = {"event": {}, "timex": {}}
+        self.links: list[Link] = []
+        lines: dict[int, list[str]] = defaultdict(list)
+        start = 0
+        for place, word in sorted(words.items()):
+            end = start + len(word)
+            self.spans[place] = start, end
+            self.sentences[place.sentence].append((start, end))
+            lines[place.sentence].append(word)
+            start = end + 1
+        self.text = "\n".join(map(" ".join, lines.values()))
 
-    def mentions(self, kind: str) -> Iterator[tuple[str, int, int, dict[str, str]]]:
-        """A discontinuous extent is taken from its first token to its last."""
-        for name, spans in self.extents[kind].items():
-            yield name, min(spans)[0], max(spans)[1], self.attributes[name]
+    def document(self, name: str, date: str | None) -> Document:
+        events = [_event(*item) for item in self.extents["event"].items()]
+        times = [_time(*item) for item in self.extents["timex"].items()]
+        sentences = list(self.sentences.values())
+        return Document(self.text, events, times, self.links, date, name, sentences)
 
 
 def read(folder: Path) -> list[Document]:
-    drafts: dict[str, _Draft] = defaultdict(_Draft)
-    for at, (name, sentence, token, word) in _rows(folder / TOKENS, 4):
-        if drafts[name].words.setdefault(_place(sentence, token, at), word) != word:
-            raise mln.Error(f"token {token} of sentence {sentence} is given twice", at)
-    layouts = {name: draft.lay_out() for name, draft in drafts.items()}
-
-    def draft_of(name: str, at: mln.Location) -> _Draft:
-        if name not in layouts:
-            raise mln.Error(
-                f"{TOKENS} has no document {name}{mln.support.nearest(name, layouts)}", at
-            )
-        return drafts[name]
-
+    drafts = _read_tokens(folder)
     for kind in ("event", "timex"):
-        for at, (name, sentence, token, _, mention, _) in _rows(folder / f"{kind}-extents.tab", 6):
-            span = draft_of(name, at).spans.get(_place(sentence, token, at))
-            if span is None:
-                raise mln.Error(f"{name} has no token {token} in sentence {sentence}", at)
-            drafts[name].extents[kind].setdefault(mention, []).append(span)
-        for at, (name, _, _, _, mention, _, key, value) in _rows(
-            folder / f"{kind}-attributes.tab", 8
-        ):
-            if mention not in draft_of(name, at).extents[kind]:
-                raise mln.Error(f"{kind}-extents.tab has no {mention} in {name}", at)
-            if value:
-                drafts[name].attributes[mention][key.lower()] = value.upper()
-    for task, file in LINK_FILES.items():
-        for at, (name, source, target, label) in _rows(folder / file, 4):
-            draft_of(name, at).links.append(
-                Link(source, target, relations.parse(label, at), task, at=at)
-            )
-
-    known = _dates(folder)
-    if missing := [name for name in drafts if name not in known]:
+        _read_extents(folder, kind, drafts)
+        _read_attributes(folder, kind, drafts)
+    _read_links(folder, drafts)
+    known_dates = _read_dates(folder)
+    if undated := [name for name in drafts if name not in known_dates]:
         log.warning(
             "%s: no dct*.txt gives a date for %d documents, such as %s",
             folder,
-            len(missing),
-            missing[0],
+            len(undated),
+            undated[0],
         )
-    return [
-        _document(name, draft, *layouts[name], known.get(name)) for name, draft in drafts.items()
-    ]
+    return [draft.document(name, known_dates.get(name)) for name, draft in drafts.items()]
 
 
 def files(folder: Path) -> list[Path]:
     """The folder's tables, and its dates even if they lie above it."""
-    return [*_date_files(folder), *sorted(filter(Path.is_file, folder.glob("*.tab")))]
+    tables = sorted(filter(Path.is_file, folder.glob("*.tab")))
+    return [*_date_files(folder), *tables]
 
 
 def labelled_files(folder: Path, documents: Sequence[Document]) -> dict[str, bytes]:
     """The contents of the `files`, with the labels of the documents that were read from them."""
     contents = {path.name: path.read_bytes() for path in files(folder)}
+    links = [link for document in documents for link in document.links]
     for task, file in LINK_FILES.items():
         lines = contents[file].splitlines(keepends=True)
-        for link in (link for document in documents for link in document.links):
-            if link.task != task or link.at is None:
-                continue
-            columns = lines[link.at.line - 1].split(b"\t")
-            if relations.parse(columns[3].decode()) != link.relation:
-                columns[3] = re.sub(rb"\S.*\S", (link.relation or "NONE").encode(), columns[3])
-                lines[link.at.line - 1] = b"\t".join(columns)
+        for link in links:
+            if link.task == task and link.at is not None:
+                row = link.at.line - 1
+                lines[row] = _with_label(lines[row], link.relation)
         contents[file] = b"".join(lines)
     return contents
 
 
-def _document(
-    name: str, draft: _Draft, text: str, sentences: list[list[Span]], date: str | None
-) -> Document:
-    events = [
-        Event(
-            mention,
-            start,
-            end,
-            **{field: given[key] for key, field in _EVENT_FIELDS.items() if key in given},
-        )
-        for mention, start, end, given in draft.mentions("event")
-    ]
-    times = [
-        Timex(
-            mention,
-            start,
-            end,
-            given.get("type", "DATE"),
-            given.get("value", given.get("val", "XXXX-XX-XX")),
-        )
-        for mention, start, end, given in draft.mentions("timex")
-    ]
-    return Document(text, events, times, draft.links, date, name, sentences)
+def _with_label(line: bytes, label: str | None) -> bytes:
+    """A label that stays keeps its spelling, and a new one keeps the spaces around it."""
+    columns = line.split(b"\t")
+    written = columns[_LABEL_COLUMN]
+    if relations.parse(written.decode()) != label:
+        columns[_LABEL_COLUMN] = re.sub(rb"\S.*\S", (label or "NONE").encode(), written)
+    return b"\t".join(columns)
 
 
-def _rows(path: Path, width: int) -> Iterator[tuple[mln.Location, list[str]]]:
-    for number, line in enumerate(mln.support.read_text(path).split("\n"), 1):
-        if line.strip():
-            at, columns = (
-                mln.Location(str(path), number),
-                [column.strip() for column in line.split("\t")],
-            )
-            if len(columns) < width or any(columns[width:]):
-                raise mln.Error(
-                    f"expected {width} columns with tabs between them, not {len(columns)}", at
-                )
-            yield at, columns[:width]
+def _read_tokens(folder: Path) -> dict[str, _Draft]:
+    words: dict[str, dict[_Place, str]] = defaultdict(dict)
+    for at, (name, sentence, token, word) in tsv.rows(folder / TOKENS, 4):
+        if words[name].setdefault(_place(sentence, token, at), word) != word:
+            raise mln.Error(f"token {token} of sentence {sentence} is given twice", at)
+    return {name: _Draft(its_words) for name, its_words in words.items()}
 
 
-def _place(sentence: str, token: str, at: mln.Location) -> tuple[int, int]:
-    if not re.fullmatch(r"\d{1,9} \d{1,9}", f"{sentence} {token}"):
-        raise mln.Error(
-            f"expected the numbers of a sentence and a token, not {sentence!r} and {token!r}", at
-        )
-    return int(sentence), int(token)
+def _read_extents(folder: Path, kind: str, drafts: Mapping[str, _Draft]) -> None:
+    for at, (name, sentence, token, _, mention, _) in tsv.rows(folder / f"{kind}-extents.tab", 6):
+        draft = _draft_of(name, drafts, at)
+        span = draft.spans.get(_place(sentence, token, at))
+        if span is None:
+            raise mln.Error(f"{name} has no token {token} in sentence {sentence}", at)
+        draft.extents[kind].setdefault(mention, _Extent()).tokens.append(span)
+
+
+def _read_attributes(folder: Path, kind: str, drafts: Mapping[str, _Draft]) -> None:
+    for at, (name, *_, mention, _, key, value) in tsv.rows(folder / f"{kind}-attributes.tab", 8):
+        extent = _draft_of(name, drafts, at).extents[kind].get(mention)
+        if extent is None:
+            raise mln.Error(f"{kind}-extents.tab has no {mention} in {name}", at)
+        if value:
+            extent.attributes[key.lower()] = value.upper()
+
+
+def _read_links(folder: Path, drafts: Mapping[str, _Draft]) -> None:
+    for task, file in LINK_FILES.items():
+        for at, (name, source, target, label) in tsv.rows(folder / file, 4):
+            draft = _draft_of(name, drafts, at)
+            draft.links.append(Link(source, target, relations.parse(label, at), task, at=at))
+
+
+def _read_dates(folder: Path) -> dict[str, str]:
+    known: dict[str, str] = {}
+    for path in _date_files(folder):
+        for at, (name, spelling) in tsv.rows(path, 2):
+            date = dates.parse_date(spelling)
+            if date is None:
+                cause = f"{spelling!r} is not a date, or reads two ways; write it like 19980108"
+                raise mln.Error(cause, at)
+            if known.setdefault(name, date) != date:
+                raise mln.Error(f"{name} already has the date {known[name]}", at)
+    return known
 
 
 def _date_files(folder: Path) -> list[Path]:
@@ -172,15 +177,27 @@ def _date_files(folder: Path) -> list[Path]:
     return sorted(folder.glob("dct*.txt")) or sorted(folder.resolve().parent.glob("dct*.txt"))
 
 
-def _dates(folder: Path) -> dict[str, str]:
-    known: dict[str, str] = {}
-    for path in _date_files(folder):
-        for at, (name, spelling) in _rows(path, 2):
-            date = dates.parse_date(spelling)
-            if date is None:
-                raise mln.Error(
-                    f"{spelling!r} is not a date, or reads two ways; write it like 19980108", at
-                )
-            if known.setdefault(name, date) != date:
-                raise mln.Error(f"{name} already has the date {known[name]}", at)
-    return known
+def _draft_of(name: str, drafts: Mapping[str, _Draft], at: mln.Location) -> _Draft:
+    if name not in drafts:
+        raise mln.Error(f"{TOKENS} has no document {name}{mln.support.nearest(name, drafts)}", at)
+    return drafts[name]
+
+
+def _place(sentence: str, token: str, at: mln.Location) -> _Place:
+    if not re.fullmatch(r"\d{1,9} \d{1,9}", f"{sentence} {token}"):
+        cause = f"expected the numbers of a sentence and a token, not {sentence!r} and {token!r}"
+        raise mln.Error(cause, at)
+    return _Place(int(sentence), int(token))
+
+
+def _event(name: str, extent: _Extent) -> Event:
+    given = extent.attributes
+    fields = {ours: given[theirs] for theirs, ours in _EVENT_FIELDS.items() if theirs in given}
+    start, end = extent.span
+    return Event(name, start, end, **fields)
+
+
+def _time(name: str, extent: _Extent) -> Timex:
+    given = extent.attributes
+    value = given.get("value") or given.get("val") or "XXXX-XX-XX"
+    return Timex(name, *extent.span, given.get("type", "DATE"), value)

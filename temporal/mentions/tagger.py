@@ -9,8 +9,8 @@ from functools import cache, lru_cache, partial
 
 import mln
 from temporal.document import Document, Event
-from temporal.facts import Analysis, Tokens, surface
-from temporal.languages import lexicon
+from temporal.facts import Analysis, Tokens
+from temporal.languages.english import lexicon, stemmer
 from temporal.links import storage
 from temporal.links.evidence import shipped_formulas
 
@@ -147,7 +147,7 @@ def _evidence(program: mln.Program, text: Tokens, tokens: Sequence[int]) -> mln.
         evidence.add(name, zip(names, column, strict=True))
     evidence.add(
         "auxiliaries",
-        ((i, surface.verb_group(text.words[max(i - 5, 0) : i][::-1])) for i in tokens),
+        ((i, lexicon.verb_group(text.words[max(i - 5, 0) : i][::-1])) for i in tokens),
     )
     return evidence
 
@@ -159,4 +159,4 @@ def _forms(written: str, word: str) -> tuple[str, str, str, str, str]:
         "X" if c.isupper() else "x" if c.isalpha() else "9" if c.isdigit() else c
         for c in written[:1] + word[1:]
     )
-    return word, lexicon.stem(word), word[-3:], word[-2:], re.sub(r"(.)\1+", r"\1", shape)[:4]
+    return word, stemmer.stem(word), word[-3:], word[-2:], re.sub(r"(.)\1+", r"\1", shape)[:4]

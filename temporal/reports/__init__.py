@@ -1,20 +1,23 @@
 """Results as text: each function returns what a command prints or writes."""
 
-from collections.abc import Callable
+import pkgutil
+from typing import NamedTuple
 
 from temporal.dating.timeline import Timeline
-from temporal.reports.data import to_csv, to_json
-from temporal.reports.markup import to_timeml
-from temporal.reports.page import to_html
-from temporal.reports.terminal import to_table
 
-# By format: its files' suffix, and its writer.
-FORMATS: dict[str, tuple[str, Callable[[Timeline], str]]] = {
-    "table": (".txt", to_table),
-    "json": (".json", to_json),
-    "timeml": (".tml", to_timeml),
-    "html": (".html", to_html),
-    "csv": (".csv", to_csv),
+
+class Format(NamedTuple):
+    suffix: str  # of its files
+    writer: str  # by name, so that a run imports only the libraries of its own format
+
+    def write(self, timeline: Timeline) -> str:
+        return pkgutil.resolve_name(self.writer)(timeline)
+
+
+FORMATS = {
+    "table": Format(".txt", "temporal.reports.table:to_table"),
+    "json": Format(".json", "temporal.reports.data:to_json"),
+    "timeml": Format(".tml", "temporal.reports.markup:to_timeml"),
+    "html": Format(".html", "temporal.reports.page:to_html"),
+    "csv": Format(".csv", "temporal.reports.spreadsheet:to_csv"),
 }
-
-__all__ = ["FORMATS", "to_csv", "to_html", "to_json", "to_table", "to_timeml"]

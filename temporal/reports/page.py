@@ -11,11 +11,12 @@ import jinja2
 
 from temporal.algebra import relations
 from temporal.dating.timeline import Timeline
-from temporal.document import Event, Link, Timex
-from temporal.reports.markup import segments
-from temporal.reports.terminal import context
+from temporal.document import Event, Link, Mention, Timex
+from temporal.formats.segments import segments
+from temporal.reports.context import words_after, words_before
 
-_ROW, _GUTTER = 30, 130  # pixels: the height of a row, and the room for arcs beside it
+_ROW = 30  # a row's height, in pixels
+_GUTTER = 130  # the room for arcs beside the rows
 _STYLES = {
     "BEFORE": "order",
     "AFTER": "order",
@@ -31,31 +32,22 @@ def to_html(timeline: Timeline) -> str:
     document = timeline.document
     supports = timeline.supports()
     linked = {end for link, _ in supports for end in (link.source, link.target)}
-    shown = [
-        m
-        for m in timeline.order
-        if isinstance(m, Event) or m.id in linked or (m.id == document.date_id and document.date)
-    ]
-    placed, loose = (
-        [m for m in shown if (m.id in linked or isinstance(m, Timex)) == side]
-        for side in (True, False)
-    )
-    place = {mention.id: number for number, mention in enumerate(placed)}
+    placed, loose = _placed_and_loose(timeline, linked)
+    row_of = {mention.id: number for number, mention in enumerate(placed)}
+    data = {
+        "names": {name: document.words(name) for name in document.mentions},
+        "notes": {name: _note(timeline, mention) for name, mention in document.mentions.items()},
+        "links": [_link_data(timeline, link, through) for link, through in supports],
+    }
     script = _asset("page.js")
     page = _template().render(
         document=document,
         segments=list(segments(document)),
         placed=[_row(timeline, mention) for mention in placed],
         loose=[_row(timeline, mention) for mention in loose],
-        arcs=[_arc(link, place) for link in timeline.reduced],
+        arcs=[_arc(link, row_of) for link in timeline.reduced],
         size=(_GUTTER, _ROW * len(placed)),
-        data={
-            "names": {name: document.words(name) for name in document.mentions},
-            "notes": {
-                mention.id: _note(timeline, mention) for mention in document.mentions.values()
-            },
-            "links": [_link_data(timeline, *support) for support in supports],
-        },
+        data=data,
         style=_asset("page.css"),
         script=script,
         digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -63,50 +55,53 @@ def to_html(timeline: Timeline) -> str:
     return _CONTROLS.sub(" ", page)
 
 
-def _row(timeline: Timeline, mention: Event | Timex) -> dict[str, Any]:
+def _placed_and_loose(timeline: Timeline, linked: set[str]) -> tuple[list[Mention], list[Mention]]:
+    """The mentions that the drawing shows, and the events that nothing orders."""
     document = timeline.document
+    placed: list[Mention] = []
+    loose: list[Mention] = []
+    for mention in timeline.order:
+        is_known_date = mention.id == document.date_id and document.date
+        if mention.id in linked or is_known_date:
+            placed.append(mention)
+        elif isinstance(mention, Event):
+            loose.append(mention)
+    return placed, loose
+
+
+def _row(timeline: Timeline, mention: Mention) -> dict[str, str]:
+    document = timeline.document
+    row = {"id": mention.id, "words": document.words(mention.id)}
     if isinstance(mention, Timex):
-        return {
-            "id": mention.id,
-            "kind": "time",
-            "words": document.words(mention.id),
-            "when": mention.value,
-        }
-    before, after = context(document, mention)
-    when = str(timeline.bounds(mention.id))
+        return {**row, "kind": "time", "when": mention.value}
     return {
-        "id": mention.id,
+        **row,
         "kind": "event",
-        "words": document.words(mention.id),
-        "before": before,
-        "after": after,
-        "when": when,
+        "when": str(timeline.bounds(mention.id)),
+        "before": words_before(document, mention),
+        "after": words_after(document, mention),
     }
 
 
-def _note(timeline: Timeline, mention: Event | Timex) -> str:
+def _note(timeline: Timeline, mention: Mention) -> str:
     if isinstance(mention, Timex):
         return f"{mention.type.lower()} · {mention.value}"
-    traits = (
-        trait.lower().replace("_", " ")
-        for trait in (mention.cls, mention.tense, mention.aspect)
-        if trait != "NONE"
-    )
-    return " · ".join(
-        [
-            str(timeline.bounds(mention.id)) or "no date is implied",
-            *traits,
-            *["negated"] * (mention.polarity == "NEG"),
-        ]
-    )
+    notes = [str(timeline.bounds(mention.id)) or "no date is implied"]
+    for trait in (mention.cls, mention.tense, mention.aspect):
+        if trait != "NONE":
+            notes.append(trait.lower().replace("_", " "))
+    if mention.polarity == "NEG":
+        notes.append("negated")
+    return " · ".join(notes)
 
 
-def _arc(link: Link, place: dict[str, int]) -> dict[str, str]:
-    top, bottom = sorted(_ROW * place[end] + _ROW // 2 for end in (link.source, link.target))
-    bulge = _GUTTER - min(16 * ((bottom - top) / _ROW) ** 0.7 + 6, _GUTTER * 1.25)
-    path = f"M{_GUTTER} {top}C{bulge:.0f} {top} {bulge:.0f} {bottom} {_GUTTER} {bottom}"
+def _arc(link: Link, row_of: dict[str, int]) -> dict[str, str]:
+    """A longer arc bulges further, so that it goes around the shorter ones."""
+    top, bottom = sorted(_ROW * row_of[end] + _ROW // 2 for end in (link.source, link.target))
+    rows_spanned = (bottom - top) / _ROW
+    bulge = _GUTTER - min(16 * rows_spanned**0.7 + 6, _GUTTER * 1.25)
     return {
-        "path": path,
+        "path": f"M{_GUTTER} {top}C{bulge:.0f} {top} {bulge:.0f} {bottom} {_GUTTER} {bottom}",
         "style": _STYLES.get(link.relation or "", "within"),
         "source": link.source,
         "target": link.target,
@@ -117,14 +112,14 @@ def _link_data(
     timeline: Timeline, link: Link, through: tuple[str, str, str] | None
 ) -> dict[str, Any]:
     """A link, both ways round, with its formulas and a pair of links that implies it."""
-    ends, label = (link.source, link.target), link.relation or relations.VAGUE
+    ends = link.source, link.target
+    label = link.relation or relations.VAGUE
+    reasons = timeline.reasons.get(ends, [])
     return {
         "ends": ends,
         "labels": [label, relations.converse(label)],
-        "confidence": link.confidence and round(link.confidence, 2),
-        "reasons": [
-            [round(weight, 3), formula] for weight, formula in timeline.reasons.get(ends, [])
-        ],
+        "confidence": None if link.confidence is None else round(link.confidence, 2),
+        "reasons": [[round(weight, 3), formula] for weight, formula in reasons],
         "through": through,
     }
 
@@ -135,6 +130,5 @@ def _asset(name: str) -> str:
 
 @cache
 def _template() -> jinja2.Template:
-    return jinja2.Environment(autoescape=True, keep_trailing_newline=True).from_string(
-        _asset("page.html")
-    )
+    environment = jinja2.Environment(autoescape=True, keep_trailing_newline=True)
+    return environment.from_string(_asset("page.html"))

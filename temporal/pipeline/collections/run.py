@@ -119,7 +119,7 @@ def _sink(
             output, [*(path for path in read if str(path) != sources.STDIN), model]
         )
     if output and (output.is_dir() or (many and output.suffix.lower() not in _BY_SUFFIX)):
-        suffix, folder = FORMATS[form][0], output.resolve()
+        suffix, folder = FORMATS[form].suffix, output.resolve()
         if any(path.suffix == suffix and path.resolve().parent == folder for path in read):
             raise mln.Error(
                 f"{output} holds inputs that end in {suffix}, like the results; choose another"

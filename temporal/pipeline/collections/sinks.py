@@ -183,7 +183,7 @@ def file_name(name: str, form: str) -> str:
     safe = f"%2E{safe[1:]}" if safe.startswith(".") else safe
     if len(safe.encode()) > 200:
         safe = f"{safe[:40]}-{hashlib.sha256(safe.encode()).hexdigest()[:16]}"
-    return safe + FORMATS[form][0]
+    return safe + FORMATS[form].suffix
 
 
 def _string(value: object) -> str:

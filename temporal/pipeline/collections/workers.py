@@ -60,7 +60,7 @@ def work(job: Job, item: Item) -> Outcome:
         timeline = annotate(
             item.text, item.date, model=model, name=item.name, reasons=job.form == "html"
         )
-        return Outcome(FORMATS[job.form][1](timeline), warnings=tuple(warnings))
+        return Outcome(FORMATS[job.form].write(timeline), warnings=tuple(warnings))
     except mln.Error as error:
         return Outcome(error=str(error))
     except Exception as error:  # a fault of ours in one document must not end a long run

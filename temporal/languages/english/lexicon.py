@@ -1,8 +1,7 @@
-"""The word lists of `formulas/words.toml`, and stems."""
+"""The word lists of `formulas/words.toml`."""
 
 import tomllib
-from functools import cache, lru_cache
-from typing import Any
+from collections.abc import Iterable
 
 import mln
 from temporal.support.resources import FORMULAS
@@ -22,13 +21,15 @@ SIGNALS: dict[tuple[str, ...], str] = {
 }
 
 
-@lru_cache(maxsize=50_000)
-def stem(word: str) -> str:
-    return str(_stemmer().stem(word[:40]))
+def verb_group(before: Iterable[str]) -> str:
+    """The auxiliaries that lead up to a word, past any adverbs.
 
-
-@cache
-def _stemmer() -> Any:
-    from nltk.stem.porter import PorterStemmer  # noqa: PLC0415 - NLTK is slow to import
-
-    return PorterStemmer()
+    `before` has the words before it, the nearest first.
+    """
+    group = []
+    for word in before:
+        if word in AUXILIARIES:
+            group.append(word)
+        elif word not in ADVERBS and not word.endswith("ly"):
+            break
+    return " ".join(reversed(group))

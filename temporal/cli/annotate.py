@@ -1,0 +1,55 @@
+"""`tlink annotate`"""
+
+import argparse
+import logging
+
+import temporal
+from temporal.cli.options import A_MODEL, positive
+from temporal.reports import FORMATS
+
+log = logging.getLogger("temporal")
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "texts",
+        nargs="*",
+        default=["-"],
+        metavar="TEXT",
+        help="text files, folders, .jsonl files, or - for standard input",
+    )
+    add("--date", help="when the text was written, such as 2013-03-22")
+    add("--model", default="dense", metavar="NAME|PATH", help=A_MODEL)
+    add("--format", type=str.lower, choices=FORMATS, help="default: by the output's suffix")
+    add(
+        "-o",
+        "--output",
+        help="a file; for many texts, a folder or a .jsonl file, which a stopped run resumes",
+    )
+    add("--encoding", default="utf-8")
+    add("--jsonl", action="store_true", help="read JSON Lines, whatever the inputs' names")
+    add("--jobs", type=positive, default=1, help="worker processes")
+    add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    summary = temporal.annotate_all(
+        arguments.texts,
+        arguments.output,
+        form=arguments.format,
+        model=arguments.model,
+        date=arguments.date,
+        encoding=arguments.encoding,
+        lines=arguments.jsonl,
+        jobs=arguments.jobs,
+        scheduler=arguments.scheduler,
+    )
+    if summary.written != 1 or summary.skipped or summary.failed:
+        log.info(
+            "%d documents done, %d already there, %d failed",
+            summary.written,
+            summary.skipped,
+            summary.failed,
+        )
+    return 1 if summary.failed else 0

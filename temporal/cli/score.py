@@ -1,0 +1,21 @@
+"""`tlink score`"""
+
+import argparse
+import sys
+
+import temporal
+from temporal.cli.options import AN_INPUT
+from temporal.reports.scores import score_json, score_text
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("gold", metavar="GOLD", help=AN_INPUT)
+    parser.add_argument("predicted", metavar="PREDICTED")
+    parser.add_argument("--json", action="store_true")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    gold = temporal.read(arguments.gold)
+    predicted = temporal.read(arguments.predicted)
+    score = temporal.score(gold.documents, predicted.documents)
+    sys.stdout.write(score_json(score) if arguments.json else score_text(score))

@@ -1,0 +1,34 @@
+"""A timeline as CSV."""
+
+import csv
+import io
+
+import mln
+from temporal.dating.timeline import Timeline
+from temporal.reports.data import ATTRIBUTES, event_data
+
+_COLUMNS = ("document", "id", "text", "earliest", "latest", "when", "start", "end", "class")
+_FORMULA_SIGNS = ("=", "+", "-", "@")
+
+
+def to_csv(timeline: Timeline) -> str:
+    """A row for each event, in an order that time allows."""
+    table = io.StringIO()
+    writer = csv.DictWriter(table, (*_COLUMNS, *ATTRIBUTES), lineterminator="\r\n")
+    writer.writeheader()
+    for event in timeline.events:
+        row = {
+            "document": timeline.document.name,
+            **event_data(timeline, event),
+            "when": str(timeline.bounds(event.id)),
+        }
+        writer.writerow({column: _harmless(cell) for column, cell in row.items()})
+    return table.getvalue()
+
+
+def _harmless(cell: object) -> object:
+    """A spreadsheet would take a cell that starts with a sign for a formula."""
+    if not isinstance(cell, str):
+        return cell
+    text = mln.support.escape_controls(cell, keep="\n")
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_SIGNS) else text
