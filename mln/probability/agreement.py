@@ -13,7 +13,8 @@ from scipy.special import fdtri
 from mln.support.arrays import Bools, Floats
 
 LARGEST_ERROR = 0.005  # then even among thousands of atoms, none should be off by 0.02
-_FEWEST_BATCHES, _MOST_BATCHES = 3, 10
+_FEWEST_BATCHES = 3
+_MOST_BATCHES = 10  # then each two become one
 _BY_CHANCE = 1e-6  # a difference that chance gives less often than this is real
 _SIGMAS = 6.0  # the same, for one chain among many
 _HARMLESS = 0.01  # a spread of probabilities; one chain, or their drift, may be off by twice that
@@ -39,11 +40,14 @@ class Batches:
             return None
         kept = np.array(self.means[1:])
         kept[..., -1] /= _COST_FOR_PROBABILITY
-        return Verdict(kept, self.length * kept.shape[0] * kept.shape[1])
+        batches, chains, _ = kept.shape
+        return Verdict(kept, samples=self.length * batches * chains)
 
 
 @dataclass(frozen=True, eq=False)
 class Verdict:
+    """What the batches say. Each test gives an answer for each column."""
+
     batches: Floats
     samples: int
 
@@ -84,6 +88,7 @@ class Verdict:
         return self.batches.var(axis=0, ddof=1).mean(axis=0) / len(self.batches)
 
     def _are_spread(self) -> Bools:
+        """The F test: whether chains differ more than their own batches explain."""
         batches, chains, _ = self.batches.shape
         ratio = fdtri(chains - 1, chains * (batches - 1), 1 - _BY_CHANCE)
         excess = self._between - self._within
@@ -96,6 +101,7 @@ class Verdict:
         return away.max(axis=0) > np.maximum(_SIGMAS * np.sqrt(self._within), 2 * _HARMLESS)
 
     def _drifts(self) -> Bools:
+        """Whether the chains have all moved one way, from the first batch to the last."""
         changes = self.batches[-1] - self.batches[0]
         by_chance = _SIGMAS * changes.std(axis=0, ddof=1) / np.sqrt(len(changes))
         return abs(changes.mean(axis=0)) > np.maximum(by_chance, _HARMLESS)

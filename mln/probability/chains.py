@@ -14,10 +14,12 @@ from mln.support.deadline import Deadline
 from mln.support.errors import NoAnswerError
 
 _MENDING = 20  # sweeps, for a start to come to keep the hard formulas
-_HOLDING, _HOLD = 8, 100.0  # sweeps for which `holding` keeps atoms true, and by what reward
+_HOLDING_SWEEPS = 8
+_HOLDING_REWARD = 100.0  # for each atom that `holding` keeps true
 _CLUSTER_WORK = 20  # what a variable with strong ties adds to a sweep, in literals visited
 _CALL_WORK = 2e7  # literals visited between two looks at the clock
-_FIRST_RUNGS, _MOST_RUNGS = 24, 400
+_FIRST_RUNGS = 24
+_MOST_RUNGS = 400
 _TUNING = 16, 32, 64, 128, 256  # rounds, after each of which the rungs are spaced anew
 _NEGLIGIBLE = 40.0  # a cost above the rest, whose worlds add nothing to a float
 _LARGEST_COST = 1e13  # beside which a float still resolves a thousandth
@@ -28,13 +30,12 @@ class Chains:
 
     def __init__(self, problem: Problem, best: Ints, seed: int, deadline: Deadline) -> None:
         self.problem = _hardened(problem, problem.cost(best))
-        self.best, self.deadline = best, deadline
+        self.best = best
+        self.deadline = deadline
         self.random = np.random.default_rng(seed)
         self.state, self.pairs, self.ties = graph.laid_out(self.problem, best)
         self.path = _Path(self.problem)
-        tied = np.count_nonzero(np.diff(self.ties.starts)[: len(best)])
-        visited = len(self.state.readers) + 2 * len(self.state.tables) + len(self.pairs.costs) // 20
-        self.sweep_work = visited // 2 + 2 * len(problem.unary) + _CLUSTER_WORK * int(tied)
+        self.sweep_work = self._sweep_work()
         self.work = 0  # literals visited
         self.trouble = "there were too few samples to judge by"  # what still keeps them running
 
@@ -55,12 +56,14 @@ class Chains:
 
     def climb(self, ladder: Ladder, rounds: int) -> tuple[Floats, int]:
         """The mean of each slot and then of the cost, and how many fresh worlds came down."""
-        totals, arrivals = np.zeros(len(self.problem.unary) + 1), 0
+        totals = np.zeros(len(self.problem.unary) + 1)
+        arrivals = 0
         round_work = self.sweep_work * len(ladder.worlds)
         at_once = 2 * math.ceil(_CALL_WORK / (2 * round_work))  # even, as swaps take turns
         for done in range(0, rounds, at_once):
             self.deadline.check(f"sampling: {self.trouble}")
-            some, seed = min(at_once, rounds - done), int(self.random.integers(2**32))
+            some = min(at_once, rounds - done)
+            seed = int(self.random.integers(2**32))
             arrivals += sweeps.climb(self.state, self.pairs, self.ties, ladder, some, totals, seed)
         self.work += rounds * round_work
         return totals / rounds, arrivals
@@ -83,9 +86,10 @@ class Chains:
 
     def holding(self, world: Ints, slots: Ints) -> Ints:
         """The world after the other variables have settled around these true slots."""
-        ladder, costs = self.single(world), self.state.soft[slots]
-        self.state.soft[slots] -= _HOLD
-        self.climb(ladder, _HOLDING)
+        ladder = self.single(world)
+        costs = self.state.soft[slots]
+        self.state.soft[slots] -= _HOLDING_REWARD
+        self.climb(ladder, _HOLDING_SWEEPS)
         self.state.soft[slots] = costs
         return ladder.worlds[0]
 
@@ -95,7 +99,8 @@ class Chains:
         for place in places[1:-1]:
             worlds.append(self._swept(worlds[-1], place))
         last = self.mended(worlds[-1])
-        return self.ladder(np.array([*worlds, self.best if last is None else last]), places)
+        worlds.append(self.best if last is None else last)
+        return self.ladder(np.array(worlds), places)
 
     def tuned_places(self) -> Floats:
         """Rungs between any two of which about half the swaps succeed."""
@@ -103,12 +108,19 @@ class Chains:
         ladder = self.filled(places)
         for rounds in _TUNING:
             self.climb(ladder, rounds)
+            # The refusals add up to a distance along the ladder, and rungs stand evenly in that.
             barrier = np.cumsum(np.append(0, ladder.refusals / rounds + 1e-6))
             count = min(math.ceil(2 * barrier[-1]) + 2, _MOST_RUNGS)
             spaced = np.interp(np.linspace(0, barrier[-1], count), barrier, places)
             ladder = self.ladder(ladder.worlds[places.searchsorted(spaced)], spaced)
             places = spaced
         return places
+
+    def _sweep_work(self) -> int:
+        """Roughly the literals that one sweep of one world visits."""
+        tied = np.count_nonzero(np.diff(self.ties.starts)[: len(self.best)])
+        visited = len(self.state.readers) + 2 * len(self.state.tables) + len(self.pairs.costs) // 20
+        return visited // 2 + 2 * len(self.problem.unary) + _CLUSTER_WORK * int(tied)
 
     def _swept(self, world: Ints, place: float) -> Ints:
         ladder = self.single(world, place)
@@ -130,26 +142,37 @@ class _Path:
             raise NoAnswerError(
                 "weights this large, which contradict each other, cannot be sampled"
             )
-        self.penalty = 2 * max(1.0, float(np.quantile(soft[soft > 0], 0.9)) if soft.any() else 0)
-        self.first, self.last, harshest = 0.0, 1.0, soft.max()
+        strong = float(np.quantile(soft[soft > 0], 0.9)) if soft.any() else 0.0
+        self.penalty = 2 * max(1.0, strong)
+
+        # The costs are multiplied by a factor that grows from `first` to `last`.
+        self.last = 1.0
+        harshest = soft.max()
         if hard := int(np.isinf(costs).sum()):
             enough = 10 * soft.max() + math.log(hard) + 5  # to make broken worlds rare
-            self.last, harshest = enough / self.penalty, max(harshest, self.penalty)
-        busy = problem.size / len(problem.sizes)
-        self.first = 0.1 / max(harshest * busy, 1)
+            self.last = enough / self.penalty
+            harshest = max(harshest, self.penalty)
+        terms_per_variable = problem.size / len(problem.sizes)
+        self.first = 0.1 / max(harshest * terms_per_variable, 1)
 
     def at(self, places: Floats) -> tuple[Floats, Floats]:
         """The coldness and the penalty."""
         factors = np.where(places > 0, self.first * (self.last / self.first) ** places, 0)
         coldness = np.where(places < 1, np.minimum(factors, 1), 1)
-        return coldness, np.where(places < 1, self.penalty * factors, FORBIDDING)
+        penalty = np.where(places < 1, self.penalty * factors, FORBIDDING)
+        return coldness, penalty
 
 
 def _hardened(problem: Problem, known_cost: float) -> Problem:
     """With an infinite cost for each that makes all its worlds together negligible."""
     limit = known_cost + np.log(problem.sizes).sum() + _NEGLIGIBLE
-    unary, gate_costs = (
-        np.where(c > limit, np.inf, c) for c in (problem.unary, problem.gate_costs)
+
+    def harden(costs: Floats) -> Floats:
+        return np.where(costs > limit, np.inf, costs)
+
+    return replace(
+        problem,
+        unary=harden(problem.unary),
+        gate_costs=harden(problem.gate_costs),
+        tables=[replace(tables, costs=harden(tables.costs)) for tables in problem.tables],
     )
-    tables = [replace(batch, costs=np.minimum(batch.costs, limit)) for batch in problem.tables]
-    return replace(problem, unary=unary, gate_costs=gate_costs, tables=tables)

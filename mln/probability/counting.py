@@ -19,18 +19,27 @@ from mln.support.arrays import Floats, Ints, sum_by
 from mln.support.deadline import Deadline
 
 _MAX_BYTES = 600_000_000  # past this, counting gives up
-_HOPEFUL = 0.2
+_HOPEFUL = 0.2  # the share of the inputs that the largest part counted must have
 _BRANCH_BYTES = 330
-_BRANCH_WORK = 1_500  # what Python adds to a step, in literals visited
+_PART_BYTES = 40  # for each part that a branch leaves
+
+# Work is counted in literals visited.
+_BRANCH_WORK = 1_500  # what Python adds to a step
+_PART_WORK = 20
+_WORK_BETWEEN_CHECKS = 1000 * _BRANCH_WORK
 
 
 class _Branch(NamedTuple):
+    """One value of the input that a part was split on, with all that follows from it."""
+
     cost: float  # that is as probable as all its worlds together
     literals: bytes  # of the inputs that it sets
     parts: tuple[int, ...]  # that it leaves, by their signatures
 
 
 class _Part(NamedTuple):
+    """Inputs that are tied together, with a branch for each value that leaves them a world."""
+
     cost: float
     branches: tuple[_Branch, ...]
 
@@ -45,7 +54,8 @@ class Counter:
         self.unit = UNIT if is_exact(problem.unary) else 1
         self.counted: dict[int, _Part] = {}  # each after the parts that it leaves
         self.whole: _Branch | None = None
-        self.work = self.bytes = 0
+        self.work = 0
+        self.bytes = 0
         self.inputs = self._inputs_among(self.boolean.nodes)
         self.largest = 0  # of the parts counted, in inputs
         self.calls = [self._count_whole()]  # a stack of our own, since Python's is too shallow
@@ -55,7 +65,7 @@ class Counter:
         calls = self.calls
         while calls and self.work < work:
             deadline.check(f"counting exactly: {len(self.counted):,} parts so far")
-            pause = self.work + 1000 * _BRANCH_WORK
+            pause = self.work + _WORK_BETWEEN_CHECKS
             while calls and self.work < pause:
                 if inner := next(calls[-1], None):
                     calls.append(inner)
@@ -84,7 +94,8 @@ class Counter:
         self.bytes += nodes.nbytes
         branches = []
         for literal in (2 * choice, 2 * choice + 1):
-            if branch := (yield from self._branch(height, np.array([literal]), nodes)):
+            branch = yield from self._branch(height, np.array([literal]), nodes)
+            if branch:
                 branches.append(branch)
         self.counted[signature] = _Part(self._together(branches), tuple(branches))
         self.bytes -= nodes.nbytes
@@ -98,7 +109,8 @@ class Counter:
         self, height: int, literals: Ints, nodes: Ints
     ) -> Generator[Any, None, _Branch | None]:
         """None if no world has these literals. It yields the count of each part that is new."""
-        board, counted = self.board, self.counted
+        board = self.board
+        counted = self.counted
         count, work = residual.step(board, height, literals, nodes)
         self.work += work + _BRANCH_WORK
         if count == residual.CONTRADICTION:
@@ -116,13 +128,16 @@ class Counter:
         yield from new
         signatures = tuple(part[0] for part in parts)
         cost += sum(counted[signature].cost for signature in signatures)
-        self.work += 20 * count
-        self.bytes += _BRANCH_BYTES + len(inputs) + 40 * count
+        self.work += _PART_WORK * count
+        self.bytes += _BRANCH_BYTES + len(inputs) + _PART_BYTES * count
         return _Branch(cost, inputs, signatures) if cost < math.inf else None
 
     def _together(self, branches: list[_Branch]) -> float:
-        if len(branches) < 2:
-            return branches[0].cost if branches else math.inf
+        """The one cost that is as probable as these branches together."""
+        if not branches:
+            return math.inf
+        if len(branches) == 1:
+            return branches[0].cost
         least, most = sorted(branch.cost for branch in branches)
         gain = math.log1p(math.exp((least - most) / self.unit))
         return least - (gain if self.unit == 1 else round(gain * self.unit))
@@ -130,7 +145,8 @@ class Counter:
     def _probabilities(self, whole: _Branch) -> Floats:
         """Each part passes its own probability on to its branches, and they to their parts."""
         reached = dict.fromkeys(self.counted, 0.0)
-        pieces, chances = [], []
+        pieces = []
+        chances = []
 
         def follow(branch: _Branch, chance: float) -> None:
             pieces.append(branch.literals)
@@ -141,10 +157,13 @@ class Counter:
         follow(whole, 1.0)
         for signature, part in reversed(self.counted.items()):
             for branch in part.branches:
-                follow(branch, reached[signature] * math.exp((part.cost - branch.cost) / self.unit))
+                share = math.exp((part.cost - branch.cost) / self.unit)
+                follow(branch, reached[signature] * share)
+
         literals = np.frombuffer(b"".join(pieces), np.int64)
         lengths = [len(piece) // literals.itemsize for piece in pieces]
         by_literal = sum_by(literals, np.repeat(chances, lengths), 2 * len(self.problem.unary))
-        slots, firsts = by_literal[::2].copy(), self.problem.starts[self.problem.sizes == 2]
+        slots = by_literal[::2].copy()
+        firsts = self.problem.starts[self.problem.sizes == 2]  # each is the next slot's negation
         slots[firsts] = by_literal[2 * (firsts + 1) + 1]
         return slots

@@ -43,10 +43,8 @@ def laid_out(problem: Problem, values: Ints) -> tuple[State, Couplings, Ties]:
     circuit = problem.circuit
     is_coupling = _is_coupling(problem)
     first = circuit.starts[:-1][is_coupling]
-    slots, (others, negated) = (
-        circuit.literals[first] >> 1,
-        np.divmod(circuit.literals[first + 1], 2),
-    )
+    slots = circuit.literals[first] >> 1  # `merge_pairs` leaves the first literal positive
+    others, negated = np.divmod(circuit.literals[first + 1], 2)
     costs = problem.gate_costs[is_coupling, 0]
     rest = replace(
         problem,
@@ -60,38 +58,50 @@ def laid_out(problem: Problem, values: Ints) -> tuple[State, Couplings, Ties]:
 
 def _is_coupling(problem: Problem) -> Bools:
     """The gates that `merge_pairs` made, unless they are heavy or lie within one variable."""
-    circuit, (if_true, if_false) = problem.circuit, problem.gate_costs.T
+    circuit = problem.circuit
+    if_true, if_false = problem.gate_costs.T
     is_pair = (circuit.widths == 2) & (circuit.levels == 1) & ~circuit.inner
     first = circuit.starts[:-1]
-    one, other = (problem.vertex_of[circuit.literals[first + i] >> 1] for i in (0, 1))
+    one = problem.vertex_of[circuit.literals[first] >> 1]
+    other = problem.vertex_of[circuit.literals[first + 1] >> 1]
     return is_pair & (if_true <= _LARGEST_COUPLING) & (if_false == 0) & (one != other)
 
 
-def _couplings(slots: Ints, others: Ints, costs: Floats, truth: Ints) -> Couplings:
-    slots, others = np.append(slots, others), np.append(others, slots)
-    costs, order = np.tile(costs, 2), slots.argsort(kind="stable")
-    starts = offsets(np.bincount(slots, minlength=len(truth)))
-    fields = sum_by(slots, costs * truth[others], len(truth))
-    return Couplings(starts, others[order].astype(np.int32), costs[order], fields)
+def _couplings(ones: Ints, others: Ints, costs: Floats, truth: Ints) -> Couplings:
+    """Each coupling is listed under both of its slots."""
+    slots = np.append(ones, others)
+    partners = np.append(others, ones)
+    costs = np.tile(costs, 2)
+    order = slots.argsort(kind="stable")
+    return Couplings(
+        starts=offsets(np.bincount(slots, minlength=len(truth))),
+        others=partners[order].astype(np.int32),
+        costs=costs[order],
+        fields=sum_by(slots, costs * truth[partners], len(truth)),
+    )
 
 
 def _ties(problem: Problem) -> Ties:
-    circuit, count = problem.circuit, len(problem.sizes)
+    circuit = problem.circuit
+    variables = len(problem.sizes)
     is_strong = circuit.inner | (problem.gate_costs.max(axis=1, initial=0) >= _STRONG)
     kept = is_strong[circuit.gate_of]
-    tails, heads = [problem.vertex_of[circuit.literals[kept] >> 1]], [count + circuit.gate_of[kept]]
-    vertices = count + len(circuit)
+    tails = [problem.vertex_of[circuit.literals[kept] >> 1]]
+    heads = [variables + circuit.gate_of[kept]]
+    vertices = variables + len(circuit)
     for tables in problem.tables:
-        scopes = tables.scopes[tables.costs.reshape(len(tables.scopes), -1).max(axis=1) >= _STRONG]
+        largest = tables.costs.reshape(len(tables.scopes), -1).max(axis=1)
+        scopes = tables.scopes[largest >= _STRONG]
         tails.append(scopes.ravel())
         heads.append(vertices + np.arange(len(scopes)).repeat(scopes.shape[1]))
         vertices += len(scopes)
-    one, other = np.concatenate(tails + heads), np.concatenate(heads + tails)
+    ends = np.concatenate(tails + heads)
+    other_ends = np.concatenate(heads + tails)
     return Ties(
-        starts=offsets(np.bincount(one, minlength=vertices)),
-        neighbours=other[one.argsort(kind="stable")].astype(np.int32),
+        starts=offsets(np.bincount(ends, minlength=vertices)),
+        neighbours=other_ends[ends.argsort(kind="stable")].astype(np.int32),
         queue=np.zeros(vertices, np.int64),
         seen=np.zeros(vertices, np.int64),
-        cluster=np.zeros(count, np.int64),
+        cluster=np.zeros(variables, np.int64),
         odds=np.zeros(problem.sizes.max()),
     )

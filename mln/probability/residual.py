@@ -12,13 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mln.probability.boolean import Boolean
-from mln.solving.moves import compiled, inlined
+from mln.solving.moves import compiled, inlined, readers_of
 from mln.support.arrays import Ints, offsets
 
 Hashes = NDArray[np.uint64]
 
 CONTRADICTION = -1
 _OPEN = -1
+_SIGNATURE, _CHOICE, _SIZE, _END = range(4)  # the columns of `Board.parts`
 _NEGATION = np.uint64(0x5851F42D4C957F2D)
 _REQUIRED = np.uint64(0x2545F4914F6CDD1D)  # stands for the infinite cost of the other value
 
@@ -49,22 +50,21 @@ class Board(NamedTuple):
 
 
 def board_of(problem: Boolean) -> Board:
-    circuit, count = problem.circuit, problem.circuit.nodes
-    nodes = circuit.literals >> 1
-    readers = 2 * (circuit.inputs + circuit.gate_of) + (circuit.literals & 1)
-    degrees = np.bincount(nodes, minlength=count)
-    none = np.zeros(circuit.inputs, np.int64)
+    circuit = problem.circuit
+    count = circuit.nodes
+    reader_starts, readers = readers_of(circuit)
+    none = np.zeros(circuit.inputs, np.int64)  # an input needs nothing, and has no literals
     random = np.random.default_rng(0)
-    kind_of_cost = np.unique(problem.costs, return_inverse=True)[1]
+    _, kind_of_cost = np.unique(problem.costs, return_inverse=True)
     tags = random.integers(2**64, size=2 * count, dtype=np.uint64)[kind_of_cost] | np.uint64(1)
     tags[problem.costs == 0] = 0
     return Board(
         need=np.concatenate([none, circuit.need]),
         starts=offsets(np.concatenate([none, circuit.widths])),
         literals=circuit.literals,
-        reader_starts=offsets(degrees),
-        readers=readers[nodes.argsort(kind="stable")],
-        rank=_ranks(degrees[: circuit.inputs]),
+        reader_starts=reader_starts,
+        readers=readers,
+        rank=_ranks(np.diff(reader_starts)[: circuit.inputs]),
         keys=random.integers(2**64, size=count, dtype=np.uint64),
         tags=tags,
         truth=np.full(count, _OPEN),
@@ -106,7 +106,9 @@ def step(board: Board, height: int, literals: Ints, nodes: Ints) -> tuple[int, i
 
 @inlined
 def _record(board: Board, literal: int, change: int) -> None:
-    node, negated = literal >> 1, literal & 1
+    """Make a literal true if `change` is 1, and take that back if it is -1."""
+    node = literal >> 1
+    negated = literal & 1
     board.truth[node] = 1 - negated if change > 0 else _OPEN
     for i in range(board.reader_starts[node], board.reader_starts[node + 1]):
         board.counts[board.readers[i] ^ negated] += change
@@ -125,6 +127,7 @@ def _make_true(board: Board, literal: int) -> bool:
 
 @inlined
 def _propagate(board: Board, done: int) -> bool:
+    """Draw all that follows from the trail past `done`. False if that is a contradiction."""
     while done < board.height[0]:
         node = board.trail[done] >> 1
         done += 1
@@ -178,9 +181,14 @@ def _connect(board: Board, nodes: Ints) -> int:
                 child = board.literals[i] >> 1
                 if board.truth[child] == _OPEN:
                     board.matters[child] = True
-                    one, other = _root(board, gate), _root(board, child)
-                    board.leader[max(one, other)] = min(one, other)
+                    _join(board, gate, child)
     return work
+
+
+@inlined
+def _join(board: Board, node: int, other: int) -> None:
+    roots = _root(board, node), _root(board, other)
+    board.leader[max(roots)] = min(roots)
 
 
 @inlined
@@ -194,36 +202,45 @@ def _root(board: Board, node: int) -> int:
 @inlined
 def _gather(board: Board, nodes: Ints) -> int:
     """Fill in `parts` and `members`. A part's root is its first node, which is an input."""
-    parts, count = board.parts, 0
+    parts = board.parts
+    count = 0
     for node in nodes:
         if not board.matters[node]:
             continue
         root = _root(board, node)
         if root == node:
             board.part_of[node] = count
-            parts[count, 0], parts[count, 1], parts[count, 2] = 0, node, 0
+            parts[count, _SIGNATURE] = 0
+            parts[count, _CHOICE] = node
+            parts[count, _SIZE] = 0
             count += 1
-        part = board.part_of[node] = board.part_of[root]
-        parts[part, 0] += np.int64(_signature(board, node))
-        parts[part, 2] += 1
-        if not board.need[node] and board.rank[node] < board.rank[parts[part, 1]]:
-            parts[part, 1] = node
+        part = board.part_of[root]
+        board.part_of[node] = part
+        parts[part, _SIGNATURE] += np.int64(_signature(board, node))
+        parts[part, _SIZE] += 1
+        if not board.need[node] and board.rank[node] < board.rank[parts[part, _CHOICE]]:
+            parts[part, _CHOICE] = node
+
+    # Each part's end begins at its start, and moves on as the members are listed.
     start = 0
     for part in range(count):
-        parts[part, 3] = start
-        start += parts[part, 2]
+        parts[part, _END] = start
+        start += parts[part, _SIZE]
     for node in nodes:
         if board.matters[node]:
-            board.members[parts[board.part_of[node], 3]] = node
-            parts[board.part_of[node], 3] += 1
+            part = board.part_of[node]
+            board.members[parts[part, _END]] = node
+            parts[part, _END] += 1
     return count
 
 
 @inlined
 def _signature(board: Board, node: int) -> np.uint64:
     """What a node adds to its part's signature."""
-    shape = board.shapes[node] = _shape(board, node) if board.need[node] else board.keys[node]
-    if_true, if_false = _mix(shape), _mix(shape ^ _NEGATION)
+    shape = _shape(board, node) if board.need[node] else board.keys[node]
+    board.shapes[node] = shape
+    if_true = _mix(shape)
+    if_false = _mix(shape ^ _NEGATION)
     if board.truth[node] != _OPEN:
         return (if_true if board.truth[node] else if_false) * _REQUIRED
     costs = if_true * board.tags[2 * node] + if_false * board.tags[2 * node + 1]
@@ -232,10 +249,13 @@ def _signature(board: Board, node: int) -> np.uint64:
 
 @inlined
 def _shape(board: Board, gate: int) -> np.uint64:
+    """A hash of what a gate still needs of its undecided literals."""
     to_true, to_false = _margins(board, gate)
-    total = last = np.uint64(0)
+    total = np.uint64(0)
+    last = np.uint64(0)
     for i in range(board.starts[gate], board.starts[gate + 1]):
-        child, negated = board.literals[i] >> 1, board.literals[i] & 1
+        child = board.literals[i] >> 1
+        negated = board.literals[i] & 1
         if board.truth[child] == _OPEN:
             last = board.shapes[child] ^ (_NEGATION * np.uint64(negated))
             total += _mix(last)

@@ -24,7 +24,8 @@ _SWEEP_WORK = 1_000_000  # between those numbers of chains, the literals in a sw
 _LADDERS = 16
 _FIRST_BATCH = 16  # sweeps
 _COOLING = 24  # sweeps, for the slowest start
-_STALLED_BATCHES, _STALLED_SHARE = 10, 0.75  # stuck chains keep this much of their error that long
+_STALLED_BATCHES = 10
+_STALLED_SHARE = 0.75  # of their error, which stuck chains still have after so many batches
 _LOST = 1000  # sweeps, after which a scout is not expected back without tempering
 _FRESH_WORLDS = 8  # that each ladder must take in
 
@@ -50,13 +51,14 @@ class Sampler:
         yield from self._tempered()
 
     def _plain(self) -> Iterator[Verdict | None]:
-        """It ends if the chains keep to different modes."""
+        """Chains of one rung. It ends if they keep to different modes."""
         chains = self.chains
         count = int(np.clip(_SWEEP_WORK // chains.sweep_work, *_CHAINS))
         worlds = [chains.mended(start) for start in self.starts]
         while len(worlds) < count:
             worlds.append(chains.cooled(1 + len(worlds) % _COOLING))
-            if sum(world is None for world in worlds) > count / 4:
+            failures = sum(world is None for world in worlds)
+            if failures > count / 4:
                 return
         ladders = [chains.single(world) for world in worlds if world is not None]
         errors = []
@@ -83,6 +85,7 @@ class Sampler:
             yield verdict if is_mixed and self._suffices(verdict, ladders[-1]) else None
 
     def _suffices(self, verdict: Verdict, typical: Ladder) -> bool:
+        """Whether the chains agree closely, and the scouts have all come back to them."""
         if not (verdict.chains_agree and verdict.is_precise and verdict.samples >= self.samples):
             return False
         self.chains.trouble = "a chain stays in a mode that the others never reach"
@@ -92,7 +95,8 @@ class Sampler:
 
     def _verdicts(self, ladders: list[Ladder]) -> Iterator[tuple[Verdict, int]]:
         """After each batch: the verdict, and the fewest fresh worlds that a ladder has taken in."""
-        batches, arrivals = Batches(_FIRST_BATCH), np.zeros(len(ladders), np.int64)
+        batches = Batches(_FIRST_BATCH)
+        arrivals = np.zeros(len(ladders), np.int64)
         while True:
             climbs = [self.chains.climb(ladder, batches.length) for ladder in ladders]
             batches.add(np.array([means for means, _ in climbs]))

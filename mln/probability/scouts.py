@@ -20,6 +20,7 @@ _RARE = 0.002
 _SHARES = 1, 1, 1, 0.5, 0.25, 0.1, 1, 1  # of the rare slots still untried, that each scout takes
 _LONGEST_STAY = 0.005  # as a share of the samples
 _LOOK = 4  # sweeps between two looks at a scout
+_STILL_TRUE = 0.25  # a slot's mean over those sweeps, above which the scout has not left it
 
 
 @dataclass
@@ -30,16 +31,18 @@ class Scout:
     age: int = 0
 
     def is_back(self, chains: Chains, samples: int) -> bool:
+        """Run on for as long as so many samples allow, and say if it has left its mode."""
         while len(self.away) and self.age < _LONGEST_STAY * samples:
             means, _ = chains.climb(self.ladder, _LOOK)
-            self.away = self.away[means[self.away] > 0.25]
+            self.away = self.away[means[self.away] > _STILL_TRUE]
             self.age += _LOOK
         return not len(self.away)
 
 
 def send(chains: Chains, like: Ladder, probabilities: Floats) -> list[Scout]:
     """Each scout is a copy of that ladder, with another world on its last rung."""
-    problem, scouts = chains.problem, []
+    problem = chains.problem
+    scouts = []
     rare = (probabilities < _RARE) & (problem.unary < np.inf)
     untried = rare.copy()
     for share in _SHARES:
@@ -51,7 +54,8 @@ def send(chains: Chains, like: Ladder, probabilities: Floats) -> list[Scout]:
             continue
         slots = problem.starts + world
         untried[slots] = False
-        if len(away := slots[rare[slots]]):
+        away = slots[rare[slots]]
+        if len(away):
             ladder = copy.deepcopy(like)
             start = chains.holding(world, away)
             ladder.worlds[-1] = start

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from mln.network.costs import finite_part, is_infinite
-from mln.network.problem import Problem
+from mln.network.problem import Problem, Tables
 from mln.solving import chain
 from mln.solving.presolve import prune
-from mln.support.arrays import Bools, Ints
+from mln.support.arrays import Bools, Floats, Ints
 from mln.support.deadline import Deadline
 
 _MOST_LABELS = 6
@@ -44,6 +44,7 @@ def with_slots(
     It also keeps the heavy formulas that are too intricate for sampling to come upon.
     """
     circuit = problem.circuit
+    # Leaving the world costs a little, at random so that ties fall differently each time.
     changes = random.integers(50, 100, len(problem.unary)) / 100_000
     changes[problem.starts + world] = 0
     is_heavy = problem.gate_costs.max(axis=1, initial=0) >= _HEAVY
@@ -67,6 +68,15 @@ def _heavy_parts(problem: Problem) -> Iterator[Problem]:
 
 def _only(problem: Problem, gates: Bools) -> Problem:
     """With no finite costs but those of these gates."""
-    unary = np.where(is_infinite(problem.unary), np.inf, 0.0)
-    gate_costs = np.where(gates[:, None] | is_infinite(problem.gate_costs), problem.gate_costs, 0)
-    return prune(replace(problem, unary=unary, gate_costs=gate_costs, tables=()))
+    gate_costs = np.where(gates[:, None], problem.gate_costs, _hard_part(problem.gate_costs))
+    tables = []
+    for batch in problem.tables:
+        forbids = is_infinite(batch.costs).reshape(len(batch.scopes), -1).any(axis=1)
+        if forbids.any():
+            tables.append(Tables(batch.scopes[forbids], _hard_part(batch.costs[forbids])))
+    unary = _hard_part(problem.unary)
+    return prune(replace(problem, unary=unary, gate_costs=gate_costs, tables=tables))
+
+
+def _hard_part(costs: Floats) -> Floats:
+    return np.where(is_infinite(costs), np.inf, 0.0)

@@ -16,13 +16,16 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from mln.probability.graph import Couplings, Ties
-from mln.solving.moves import State, change, compiled, inlined, spliced
+from mln.solving.moves import State, change, compiled, entry_cost, inlined, spliced
 from mln.support.arrays import Floats, Ints
 
 FORBIDDING = 1e100  # a penalty that no gain can pay
 # For a plain 0 or 1, Numba would compile `change` again.
-_FALSE, _TRUE = cast(int, np.int64(0)), cast(int, np.int64(1))
-_CLUSTERS = 2.0, 8  # a variable with n ties starts a cluster in 2 sweeps out of 8 + n
+_FALSE = cast(int, np.int64(0))
+_TRUE = cast(int, np.int64(1))
+# A variable with n ties starts a cluster in 2 sweeps out of 8 + n.
+_CLUSTER_TURNS = 2.0
+_CLUSTER_WAIT = 8
 _TAIL = 0.6  # the larger, the more clusters are large
 _ALL_SHARE = 0.1  # of the sweeps, in which all variables turn
 
@@ -55,7 +58,8 @@ def climb(
     rung. That varies less than the slot's truth, and has the same mean.
     """
     np.random.seed(seed)  # noqa: NPY002 - Numba's own generator
-    last, arrivals = len(ladder.worlds) - 1, 0
+    last = len(ladder.worlds) - 1
+    arrivals = 0
     for number in range(rounds):
         for rung in range(last + 1):
             _sweep(state, pairs, ties, ladder, rung, totals)
@@ -76,7 +80,9 @@ def climb(
 def _sweep(
     state: State, pairs: Couplings, ties: Ties, ladder: Ladder, rung: int, totals: Floats
 ) -> None:
-    world, heat = ladder.worlds[rung], (ladder.coldness[rung], ladder.penalty[rung])
+    """Load a rung's world into the state, make each kind of move, and store it again."""
+    world = ladder.worlds[rung]
+    heat = (ladder.coldness[rung], ladder.penalty[rung])
     for variable in range(len(world)):
         if state.values[variable] != world[variable]:
             _commit(state, pairs, variable, world[variable])
@@ -98,7 +104,8 @@ def _sweep(
 @inlined
 def _commit(state: State, pairs: Couplings, variable: int, value: int) -> tuple[float, int]:
     """As `change`, with the couplings too."""
-    old, new = state.starts[variable] + state.values[variable], state.starts[variable] + value
+    old = state.starts[variable] + state.values[variable]
+    new = state.starts[variable] + value
     soft, hard = change(state, variable, value)
     _spread(pairs, old, new)
     return soft + pairs.fields[new] - pairs.fields[old], hard
@@ -116,14 +123,25 @@ def _spread(pairs: Couplings, old: int, new: int) -> None:
 @inlined
 def _accepts(heat: Heat, cost: float, broken: int, odds: float) -> bool:
     """Metropolis and Hastings's rule. `odds` is how much likelier the reverse move is offered."""
-    return _draw() < odds * math.exp(-(heat[0] * cost + heat[1] * broken))
+    return _draw() < odds * math.exp(-_energy(heat, cost, broken))
+
+
+@inlined
+def _energy(heat: Heat, cost: float, broken: int) -> float:
+    coldness, penalty = heat
+    return coldness * cost + penalty * broken
 
 
 @inlined
 def _redraw(state: State, pairs: Couplings, variable: int, heat: Heat, odds: Floats) -> None:
-    """Leaves the chance of each value in `odds`."""
-    old, size, first = state.values[variable], state.sizes[variable], state.starts[variable]
-    cost, broken, least, total = 0.0, 0, 0.0, 0.0
+    """Draw a value given all the others. It leaves the chance of each value in `odds`."""
+    old = state.values[variable]
+    size = state.sizes[variable]
+    first = state.starts[variable]
+
+    # Try each value, for its energy beside the old one's.
+    cost, broken = 0.0, 0
+    least = 0.0
     odds[old] = 0
     for value in range(size):
         if value != old:
@@ -131,12 +149,16 @@ def _redraw(state: State, pairs: Couplings, variable: int, heat: Heat, odds: Flo
             cost += soft
             broken += hard
             coupled = pairs.fields[first + value] - pairs.fields[first + old]
-            odds[value] = heat[0] * (cost + coupled) + heat[1] * broken
+            odds[value] = _energy(heat, cost + coupled, broken)
             least = min(least, odds[value])
+
+    total = 0.0
     for value in range(size):
         odds[value] = 1.0 if odds[value] == least else math.exp(least - odds[value])
         total += odds[value]
-    chosen, left = old, _draw()
+
+    chosen = old
+    left = _draw()
     for value in range(size):
         odds[value] /= total
         if 0 <= left < odds[value]:
@@ -156,7 +178,9 @@ def _degree(ties: Ties, vertex: int) -> int:
 @spliced
 def _hand_on(state: State, pairs: Couplings, ties: Ties, heat: Heat) -> None:
     """True atoms take walks, of about one step for each tied atom all together."""
-    walkers, count, tied = ties.cluster, 0, 0
+    walkers = ties.cluster
+    count = 0
+    tied = 0
     for variable in range(len(state.values)):
         if state.sizes[variable] == 2 and _degree(ties, variable):
             tied += 1
@@ -164,7 +188,8 @@ def _hand_on(state: State, pairs: Couplings, ties: Ties, heat: Heat) -> None:
             count += state.values[variable]
     for _ in range(min(count, (tied + 3) // 4)):
         walker = int(_draw() * count)
-        walkers[walker] = _walk(state, pairs, ties, heat, walkers[walker], max(tied // count, 4))
+        steps = max(tied // count, 4)
+        walkers[walker] = _walk(state, pairs, ties, heat, walkers[walker], steps)
 
 
 @spliced
@@ -181,8 +206,10 @@ def _walk(state: State, pairs: Couplings, ties: Ties, heat: Heat, here: int, ste
         soft, hard = change(state, there, _TRUE)
         change(state, there, _FALSE)
         soft += pairs.fields[state.starts[there] + 1] - pairs.fields[state.starts[there]]
-        if _accepts(heat, soft - cost, hard - broken, _degree(ties, here) / _degree(ties, there)):
-            here, cost, broken = there, soft, hard
+        odds = _degree(ties, here) / _degree(ties, there)
+        if _accepts(heat, soft - cost, hard - broken, odds):
+            here = there
+            cost, broken = soft, hard
     _commit(state, pairs, here, _TRUE)
     return here
 
@@ -195,7 +222,7 @@ def _cluster(ties: Ties, variable: int) -> int:
     """
     if variable < len(ties.cluster):
         degree = _degree(ties, variable)
-        is_due = degree > 0 and _draw() * (_CLUSTERS[1] + degree) < _CLUSTERS[0]
+        is_due = degree > 0 and _draw() * (_CLUSTER_WAIT + degree) < _CLUSTER_TURNS
         return _grow(ties, variable) if is_due else 0
     if _draw() >= _ALL_SHARE:
         return 0
@@ -208,11 +235,14 @@ def _cluster(ties: Ties, variable: int) -> int:
 def _grow(ties: Ties, variable: int) -> int:
     """Breadth first, in a random order."""
     limit = 2 / (1 - _draw()) ** _TAIL  # mostly two or three, but any size gets its turn
-    ties.queue[0] = ties.cluster[0] = variable
+    ties.queue[0] = variable
+    ties.cluster[0] = variable
     ties.seen[variable] = True
-    head, tail, size = 0, 1, 1
+    size = 1
+    head, tail = 0, 1
     while head < tail and size + 1 <= limit:
-        start, degree = ties.starts[ties.queue[head]], _degree(ties, ties.queue[head])
+        start = ties.starts[ties.queue[head]]
+        degree = _degree(ties, ties.queue[head])
         first = int(_draw() * degree)
         head += 1
         for i in range(degree):
@@ -261,21 +291,21 @@ def _measure(state: State, pairs: Couplings) -> tuple[float, int]:
     for node in range(len(state.truth)):
         cost += (state.truth[node] - (state.soft[node] < 0)) * state.soft[node]
         broken += (state.truth[node] - (state.hard[node] < 0)) * state.hard[node]
-    for entry in state.entries:
-        cost += state.costs[entry]
+    for table in range(len(state.entries)):
+        soft, hard = entry_cost(state, table)
+        cost += soft
+        broken += hard
     return cost, broken
 
 
 @inlined
 def _chance_to_swap(ladder: Ladder, rung: int) -> float:
     colder = rung + 1
-    soft = (ladder.coldness[colder] - ladder.coldness[rung]) * (
-        ladder.costs[rung] - ladder.costs[colder]
-    )
-    hard = (ladder.penalty[colder] - ladder.penalty[rung]) * (
-        ladder.broken[rung] - ladder.broken[colder]
-    )
-    return math.exp(-max(soft + hard, 0.0))
+    coldness = ladder.coldness[colder] - ladder.coldness[rung]
+    penalty = ladder.penalty[colder] - ladder.penalty[rung]
+    cost = ladder.costs[rung] - ladder.costs[colder]
+    broken = ladder.broken[rung] - ladder.broken[colder]
+    return math.exp(-max(_energy((coldness, penalty), cost, broken), 0.0))
 
 
 @inlined
@@ -286,7 +316,8 @@ def _swap(ladder: Ladder, rung: int) -> None:
     fresh = ladder.is_fresh
     fresh[rung], fresh[rung + 1] = fresh[rung + 1], fresh[rung]
     # The next pair's chance is only added to `refusals`, but it must be of the worlds as they are.
-    costs, broken = ladder.costs, ladder.broken
+    costs = ladder.costs
+    broken = ladder.broken
     costs[rung], costs[rung + 1] = costs[rung + 1], costs[rung]
     broken[rung], broken[rung + 1] = broken[rung + 1], broken[rung]
 

@@ -27,23 +27,35 @@ _INFEASIBLE = -1
 
 def find_solver(name: str, seconds: float = math.inf) -> Any:
     """A quiet and exact solver by PuLP's name for it, in any case, with its suffix or not."""
-    known = {full.lower(): [full] for full in pulp.listSolvers()}
-    for full in pulp.listSolvers():
-        short = full.lower().removesuffix("_cmd").removesuffix("_py")
-        known.setdefault("cbc" if short in ("pulp_cbc", "coin") else short, []).append(full)
+    known = _known_solvers()
     if name.lower() not in known:
         raise Error(f"unknown solver {name}{nearest(name, ['auto', *known])}")
-    limit = {} if math.isinf(seconds) else {"timeLimit": round(seconds)}
-    for full in known[name.lower()]:
-        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-            try:
-                solver = pulp.getSolver(full, msg=False, gapRel=0, **limit)
-            except TypeError:  # this one has no gap to close
-                solver = pulp.getSolver(full, msg=False, **limit)
+    for full_name in known[name.lower()]:
+        solver = _configured(full_name, seconds)
         if solver.available():
             return solver
     hint = "; get it with: pip install 'temporal-mln[cbc]'" if name.lower() == "cbc" else ""
     raise Error(f"the solver {name} is not installed{hint}")
+
+
+def _known_solvers() -> dict[str, list[str]]:
+    """For each name that a user may give, PuLP's solvers that it can mean."""
+    known = {full_name.lower(): [full_name] for full_name in pulp.listSolvers()}
+    for full_name in pulp.listSolvers():
+        short_name = full_name.lower().removesuffix("_cmd").removesuffix("_py")
+        if short_name in ("pulp_cbc", "coin"):
+            short_name = "cbc"
+        known.setdefault(short_name, []).append(full_name)
+    return known
+
+
+def _configured(full_name: str, seconds: float) -> Any:
+    limit = {} if math.isinf(seconds) else {"timeLimit": round(seconds)}
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        try:
+            return pulp.getSolver(full_name, msg=False, gapRel=0, **limit)
+        except TypeError:  # this one has no gap to close
+            return pulp.getSolver(full_name, msg=False, **limit)
 
 
 def solve(name: str, problem: Problem, deadline: Deadline) -> Answer:
@@ -78,13 +90,18 @@ def _in_pulp(name: str, program: LinearProgram, seconds: float) -> Result:
     status = int(getattr(outcome, "status", outcome))
     if status == _INFEASIBLE:
         return NO_RESULT if stopping.expired else Result(Outcome.INFEASIBLE, None, math.inf)
-    found = np.array([column.value() for column in columns], float)
-    unused = np.where(program.costs < 0, program.upper, program.lower)
-    found = np.where(np.isnan(found), unused, found)
+    found = _solution(program, columns)
     # PuLP 3 calls any solution optimal, and keeps the truth in `sol_status`.
     if status in _PROVED and getattr(model, "sol_status", 1) == 1:
         return Result(Outcome.OPTIMAL, found, float(program.costs @ found))
     return Result(Outcome.STOPPED, found, -math.inf)
+
+
+def _solution(program: LinearProgram, columns: list[Any]) -> Floats:
+    """PuLP gives no value to a column that it never used, so that takes its cheaper bound."""
+    found = np.array([column.value() for column in columns], float)
+    cheaper = np.where(program.costs < 0, program.upper, program.lower)
+    return np.where(np.isnan(found), cheaper, found)
 
 
 def _model(program: LinearProgram) -> tuple[Any, list[Any]]:
@@ -95,12 +112,14 @@ def _model(program: LinearProgram) -> tuple[Any, list[Any]]:
         model.add_variable(f"x{number}", lower, upper, "Integer" if integer else "Continuous")
         for number, (lower, upper, integer) in enumerate(bounds)
     ]
-    model += pulp.lpSum(c * x for c, x in zip(program.costs.tolist(), columns, strict=True))
-    terms = list(zip(program.matrix.data.tolist(), program.matrix.indices.tolist(), strict=True))
-    spans = itertools.pairwise(program.matrix.indptr.tolist())
-    for (first, last), lower, upper in zip(
-        spans, program.row_lower, program.row_upper.tolist(), strict=True
-    ):
-        total = pulp.lpSum(factor * columns[column] for factor, column in terms[first:last])
-        model += total == upper if lower == upper else total <= upper
+    model += pulp.lpDot(program.costs.tolist(), columns)
+    factors = program.matrix.data.tolist()
+    used = [columns[number] for number in program.matrix.indices.tolist()]
+    for row, (first, last) in enumerate(itertools.pairwise(program.matrix.indptr.tolist())):
+        total = pulp.lpDot(factors[first:last], used[first:last])
+        limit = float(program.row_upper[row])
+        if program.row_lower[row] == limit:
+            model += total == limit
+        else:
+            model += total <= limit
     return model, columns

@@ -1,5 +1,9 @@
 """The integer program in HiGHS: the relaxation first, and branching only where that is fractional.
 
+Say that a problem has a hundred components, and the relaxation, which lets a column lie between 0
+and 1, comes out whole in all but two. Then 98 are proved at once, and HiGHS branches on the other
+two, one at a time.
+
 When HiGHS takes more than a moment, local search gives it a good world to start from, which is
 also the answer if time runs out.
 """
@@ -16,58 +20,92 @@ from mln.solving import local, tiers
 from mln.solving.answer import Answer, Outcome, Result
 from mln.solving.highs import REACH, Highs
 from mln.solving.linear import LinearProgram, linear_program
-from mln.support.arrays import Bools, Floats, Ints
+from mln.support.arrays import Floats
 from mln.support.deadline import Deadline
 
-_PATIENCE = 0.1, 10.0  # the share of the time left, and the most seconds, before local search
+_MOMENT = 0.1, 10.0  # the share of the time left, and the most seconds, before local search
 _SEARCH_SHARE = 0.6
 
 
 def solve(problem: Problem, deadline: Deadline) -> Answer:
-    program = linear_program(problem)
-    costs, step = in_steps(program.costs)
-    values, bound = problem.cheapest_values, problem.floor
-    unproved = np.ones(len(values), bool)
-    searched = False
-    if abs(costs).max() <= REACH:  # past that, the relaxation's optimum would prove nothing
-        relaxation = Highs(replace(program, costs=costs.astype(float), offset=0.0), integer=False)
-        relaxed = relaxation.run(deadline.share(*_PATIENCE))
-        if searched := relaxed.outcome is Outcome.STOPPED:
-            values = local.search(problem, values, deadline.share(_SEARCH_SHARE))
-            relaxed = relaxation.run(deadline)
-        if relaxed.columns is None or relaxed.outcome is not Outcome.OPTIMAL:
-            return Answer(values, max(relaxed.bound, bound))
-        unproved, rounded = program.fractional(relaxed.columns), program.values(relaxed.columns)
-        values = np.where(unproved, problem.better(rounded, values), rounded)
-        bound = program.offset + step * math.floor(relaxed.bound)
-    if unproved.any() and not searched:
-        bound = max(bound, _branch(problem, values, unproved, deadline.share(*_PATIENCE)))
-        if unproved.any() and bound < math.inf:
-            rest, searching = problem.part(unproved), deadline.share(_SEARCH_SHARE)
-            values[unproved] = local.search(rest, values[unproved], searching)
-    if unproved.any() and bound < math.inf:
-        bound = max(bound, _branch(problem, values, unproved, deadline))
-    return Answer(values, bound if unproved.any() else None)
+    progress = _Progress(problem)
+    if not progress.relax(deadline):
+        return progress.answer
+    if progress.is_open and not progress.has_searched:
+        progress.branch(deadline.share(*_MOMENT))
+        if progress.is_open:
+            progress.search(deadline)
+    if progress.is_open:
+        progress.branch(deadline)
+    return progress.answer
 
 
-def _branch(problem: Problem, values: Ints, unproved: Bools, deadline: Deadline) -> float:
-    """Solve the unproved components one by one, updating both arrays, and bound the whole."""
-    numbers = unproved.nonzero()[0]
-    rest = problem.part(unproved)
-    bound = problem.constant + problem.part(~unproved).cost(values[~unproved]) + rest.floor
-    for variables, component in rest.split():
-        if deadline.expired:
-            break
-        own = numbers[variables]
-        program = linear_program(component)
-        answer = tiers.minimise(program, values[own], partial(_run, deadline), REACH)
-        if answer.bound == math.inf:
-            return math.inf
-        values[own] = answer.values
-        unproved[own] = answer.bound is not None
-        least = component.cost(answer.values) if answer.bound is None else answer.bound
-        bound += least - component.floor
-    return bound
+class _Progress:
+    """The best values so far, which of them are not yet proved, and a bound on the least cost."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.values = problem.cheapest_values
+        self.unproved = np.ones(len(self.values), bool)
+        self.bound = problem.floor
+        self.has_searched = False
+
+    @property
+    def is_open(self) -> bool:
+        """Whether there is something left to prove. An infinite bound means no world at all."""
+        return bool(self.unproved.any()) and self.bound < math.inf
+
+    @property
+    def answer(self) -> Answer:
+        return Answer(self.values, self.bound if self.unproved.any() else None)
+
+    def relax(self, deadline: Deadline) -> bool:
+        """Prove the components whose relaxation is whole. False if it is infeasible, or late."""
+        program = linear_program(self.problem)
+        costs, step = in_steps(program.costs)
+        if abs(costs).max() > REACH:  # the relaxation's optimum would prove nothing
+            return True
+        highs = Highs(replace(program, costs=costs.astype(float), offset=0.0), integer=False)
+        result = highs.run(deadline.share(*_MOMENT))
+        if result.outcome is Outcome.STOPPED:
+            self.search(deadline)
+            result = highs.run(deadline)
+        if result.columns is None or result.outcome is not Outcome.OPTIMAL:
+            self.bound = max(result.bound, self.bound)
+            return False
+        rounded = program.values(result.columns)
+        self.unproved = program.fractional(result.columns)
+        self.values = np.where(self.unproved, self.problem.better(rounded, self.values), rounded)
+        self.bound = program.offset + step * math.floor(result.bound)
+        return True
+
+    def search(self, deadline: Deadline) -> None:
+        """Improve the unproved values by local search."""
+        rest = self.problem.part(self.unproved)
+        start = self.values[self.unproved]
+        self.values[self.unproved] = local.search(rest, start, deadline.share(_SEARCH_SHARE))
+        self.has_searched = True
+
+    def branch(self, deadline: Deadline) -> None:
+        """Solve the unproved components one by one. Each that is tried raises the bound."""
+        numbers = self.unproved.nonzero()[0]
+        rest = self.problem.part(self.unproved)
+        proved_cost = self.problem.part(~self.unproved).cost(self.values[~self.unproved])
+        bound = self.problem.constant + proved_cost + rest.floor
+        for variables, component in rest.split():
+            if deadline.expired:
+                break
+            own = numbers[variables]
+            program = linear_program(component)
+            answer = tiers.minimise(program, self.values[own], partial(_run, deadline), REACH)
+            if answer.bound == math.inf:
+                self.bound = math.inf
+                return
+            self.values[own] = answer.values
+            self.unproved[own] = answer.bound is not None
+            least = component.cost(answer.values) if answer.bound is None else answer.bound
+            bound += least - component.floor
+        self.bound = max(self.bound, bound)
 
 
 def _run(deadline: Deadline, program: LinearProgram, start: Floats | None) -> Result:

@@ -1,22 +1,33 @@
-"""A problem as an integer linear program. It is the tight one: a table's entries sum to its slots.
+"""A problem as an integer linear program (ILP).
 
-Rows are first written over the circuit's nodes. One affine map then turns nodes into columns, so
-a true-or-false variable is one column, and a hard gate none.
+Each slot, each gate and each allowed entry of a table has an *indicator*, which is 1 when it holds.
+The cost is linear in the indicators, and three kinds of row tie them together:
+
+- A variable takes one value, so its slots add up to 1.
+- A gate follows its literals. `1.5 Smokes(A) => Cancer(A)` is the gate `s and not c`, which costs
+  1.5 when it holds. It adds `1.5 g` to the cost, and the row `s + (1 - c) - g <= 1`. No row is
+  needed to keep `g` from being 1 without cause, since the cost does that.
+- A table's entries add up to its variables' slots. For a table over `x` and `y`, each value `i` of
+  `x` has the row `t[i,0] + t[i,1] + ... = x[i]`, and likewise for `y`. This is the tight form: on
+  a chain or a tree, the relaxation's optimum is already whole. A forbidden entry is left out.
+
+The rows are first written over all the indicators. Then those that need no column of their own are
+substituted away: "false" is 1 minus "true", and a hard gate is a constant. With a final period in
+place of the weight above, `g` is 0, and the row becomes `s - c <= 0`.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from mln.network.costs import Costs, finite_part, is_infinite
-from mln.network.problem import Problem
+from mln.network.problem import Problem, Tables
 from mln.support.arrays import Bools, Floats, Ints
 
-_Rows = tuple[
-    sparse.csr_array, Floats, bool
-]  # the left sides, the right sides, and whether they are equal
+_WHOLE = 1e-7  # a column this near to an integer counts as one
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,132 +43,202 @@ class LinearProgram:
     lower: Floats
     upper: Floats
     integer: Bools
-    nodes: Ints  # that the first columns stand for; the others are the tables' entries
+    nodes: Ints  # that the first columns stand for; the others are the tables' allowed entries
 
     def values(self, columns: Floats) -> Ints:
         """Each variable's value with the largest share in a solution."""
         problem = self.problem
-        shares = np.full(problem.circuit.nodes, 0.5)
+        shares = np.full(problem.circuit.nodes, 0.5)  # "false" has no column: it wins below 0.5
         shares[self.nodes] = columns[: len(self.nodes)]
         return problem.best_slots(-shares[: problem.circuit.inputs]) - problem.starts
 
     def columns(self, values: Ints) -> Floats:
         """The solution that stands for these values."""
-        parts = [self.problem.circuit.evaluate(self.problem.starts + values)[self.nodes]]
+        truth = self.problem.circuit.evaluate(self.problem.starts + values)
+        parts = [truth[self.nodes]]
         for tables in self.problem.tables:
             chosen = np.zeros(tables.costs.shape, bool)
             chosen[np.arange(len(chosen)), *values[tables.scopes].T] = True
-            parts.append(chosen.ravel())
+            parts.append(chosen[_allowed(tables)])
         return np.concatenate(parts).astype(float)
 
     def fractional(self, columns: Floats) -> Bools:
         """The variables of the components in which a solution is not whole."""
-        labels = self.problem.components
-        broken = (self.integer & (abs(columns - np.rint(columns)) > 1e-7)).nonzero()[0]
-        their_labels = labels[self.problem.vertex_of[self.nodes[broken]]]
-        return np.isin(labels[: len(self.problem.sizes)], their_labels)
+        problem = self.problem
+        is_fractional = self.integer & (abs(columns - np.rint(columns)) > _WHOLE)
+        vertices = problem.vertex_of[self.nodes[is_fractional.nonzero()[0]]]
+        return np.isin(problem.components[: len(problem.sizes)], problem.components[vertices])
+
+
+class _Rows(NamedTuple):
+    """`left @ indicators <= right`, or with `=`."""
+
+    left: sparse.csr_array
+    right: Floats
+    are_equations: bool = False
+
+
+class _Substitution(NamedTuple):
+    """`indicators = constants + matrix @ columns`"""
+
+    constants: Floats
+    matrix: sparse.csr_array
+    kept: Ints  # the indicator that each column is
 
 
 def linear_program(problem: Problem) -> LinearProgram:
     """The problem must have a finite `floor`."""
-    circuit = problem.circuit
-    if_true, if_false = problem.gate_costs.T
-    size = circuit.nodes + sum(tables.costs.size for tables in problem.tables)
-    blocks = [_choice_rows(problem, size), *_gate_rows(problem, size), *_table_rows(problem, size)]
-    left = sparse.vstack([matrix for matrix, _, _ in blocks], format="csr")
-    right = np.concatenate([sides for _, sides, _ in blocks])
-    equal = np.repeat(
-        [is_equal for _, _, is_equal in blocks], [len(sides) for _, sides, _ in blocks]
-    )
+    costs, offset = _objective(problem)
+    count = len(costs)
+    blocks = [
+        _choice_rows(problem, count),
+        *_gate_rows(problem, count),
+        *_table_rows(problem, count),
+    ]
+    left = sparse.vstack([rows.left for rows in blocks], format="csr")
+    right = np.concatenate([rows.right for rows in blocks])
+    is_equation = np.concatenate([np.full(len(rows.right), rows.are_equations) for rows in blocks])
 
-    falses = problem.starts[problem.sizes == 2]
-    is_column, fixed = np.ones(size, bool), np.zeros(size)
-    is_column[falses], fixed[falses] = False, 1
-    is_column[circuit.inputs : circuit.nodes] = ~is_infinite(if_true + if_false)
-    fixed[circuit.inputs : circuit.nodes] = is_infinite(if_false)
-    sources, column_of = is_column.nonzero()[0], np.cumsum(is_column) - 1
-    signs = np.repeat([1.0, -1.0], [len(sources), len(falses)])
-    places = np.append(sources, falses), np.append(column_of[sources], column_of[falses + 1])
-    to_columns = sparse.csr_array((signs, places), shape=(size, len(sources)))
-
-    unary, if_true, if_false = map(finite_part, (problem.unary, if_true, if_false))
-    costs = np.concatenate([unary, if_true - if_false, *(t.costs.ravel() for t in problem.tables)])
-    lower, upper, integer = np.zeros(size), np.ones(size), np.zeros(size, bool)
-    upper[: circuit.inputs] = ~is_infinite(problem.unary)
-    lower[falses + 1] = is_infinite(problem.unary[falses])
-    integer[: circuit.inputs] = True
-    integer[circuit.inputs : circuit.nodes] = circuit.need < circuit.widths
-    right = right - left @ fixed
+    constants, to_columns, kept = _substitution(problem, count)
+    right -= left @ constants
+    falses = _false_slots(problem)
     costs[falses + 1] -= costs[falses]
-    is_settled = is_column & (lower == upper)  # then its cost is no part of any choice
-    always_paid = (fixed == 1) | (is_settled & (lower == 1))
+    offset += costs[constants == 1].sum()
+
+    costs = costs[kept]
+    lower, upper = _bounds(problem, count)
+    is_settled = lower[kept] == upper[kept]  # then its cost is no part of any choice
     return LinearProgram(
         problem,
-        costs=np.where(is_settled, 0, costs)[sources],
-        offset=problem.constant + if_false.sum() + costs[always_paid].sum(),
+        costs=np.where(is_settled, 0, costs),
+        offset=offset + costs[is_settled & (lower[kept] == 1)].sum(),
         matrix=left @ to_columns,
-        row_lower=np.where(equal, right, -np.inf),
+        row_lower=np.where(is_equation, right, -np.inf),
         row_upper=right,
-        lower=lower[sources],
-        upper=upper[sources],
-        integer=integer[sources],
-        nodes=sources[sources < circuit.nodes],
+        lower=lower[kept],
+        upper=upper[kept],
+        integer=_must_be_integer(problem, count)[kept],
+        nodes=kept[kept < problem.circuit.nodes],
     )
+
+
+def _objective(problem: Problem) -> tuple[Costs, float]:
+    """Each indicator's finite cost, and what is paid when all are 0."""
+    if_true, if_false = finite_part(problem.gate_costs).T
+    entries = [tables.costs[_allowed(tables)] for tables in problem.tables]
+    costs = np.concatenate([finite_part(problem.unary), if_true - if_false, *entries])
+    return costs, problem.constant + if_false.sum()
+
+
+def _choice_rows(problem: Problem, count: int) -> _Rows:
+    """With two values the substitution sees to it, so those variables need no row."""
+    slots = np.arange(problem.circuit.inputs)
+    totals = _matrix(problem.variable_of, slots, 1, (len(problem.sizes), count))
+    left = totals[problem.sizes != 2]
+    return _Rows(left, np.ones(left.shape[0]), are_equations=True)
+
+
+def _gate_rows(problem: Problem, count: int) -> Iterator[_Rows]:
+    """A gate is tied to its literals only against the pull of its cost, unless a gate reads it."""
+    circuit = problem.circuit
+    if_true, if_false = problem.gate_costs.T
+    must_rise = (circuit.inner | (if_true > if_false)) & ~is_infinite(if_false)
+    must_fall = (circuit.inner | (if_false > if_true)) & ~is_infinite(if_true)
+    is_conjunction = circuit.need == circuit.widths
+
+    # A literal is `x` or `1 - x`. So the number that hold in each gate is `total + negations`.
+    nodes, negated = np.divmod(circuit.literals, 2)
+    signs = 1 - 2 * negated
+    gates = np.arange(len(circuit))
+    shape = (len(circuit), count)
+    total = _matrix(circuit.gate_of, nodes, signs, shape)
+    negations = np.bincount(circuit.gate_of, negated, len(circuit)).astype(float)
+
+    # If enough literals hold, the gate does.
+    slack = _matrix(gates, circuit.inputs + gates, circuit.widths - circuit.need + 1, shape)
+    yield _Rows((total - slack)[must_rise], (circuit.need - 1 - negations)[must_rise])
+
+    # If the gate holds, enough literals do.
+    counting = must_fall & ~is_conjunction
+    needed = _matrix(gates, circuit.inputs + gates, circuit.need, shape)
+    yield _Rows((needed - total)[counting], negations[counting])
+
+    # For a conjunction it is tighter to say so of each literal.
+    implied = (must_fall & is_conjunction)[circuit.gate_of].nonzero()[0]
+    rows = np.arange(len(implied))
+    shape = (len(implied), count)
+    literal = _matrix(rows, nodes[implied], signs[implied], shape)
+    gate = _matrix(rows, circuit.inputs + circuit.gate_of[implied], 1, shape)
+    yield _Rows(gate - literal, negated[implied].astype(float))
+
+
+def _table_rows(problem: Problem, count: int) -> Iterator[_Rows]:
+    """A row for each slot of each table: the entries with that value add up to the slot."""
+    first = problem.circuit.nodes
+    for tables in problem.tables:
+        table_of, *values = _allowed(tables).nonzero()
+        entries = first + np.arange(len(table_of))
+        first += len(entries)
+        for axis, size in enumerate(tables.costs.shape[1:]):
+            slots = (problem.starts[tables.scopes[:, axis], None] + np.arange(size)).ravel()
+            shape = (len(slots), count)
+            total = _matrix(table_of * size + values[axis], entries, 1, shape)
+            slot = _matrix(np.arange(len(slots)), slots, 1, shape)
+            yield _Rows(total - slot, np.zeros(len(slots)), are_equations=True)
+
+
+def _substitution(problem: Problem, count: int) -> _Substitution:
+    gates = slice(problem.circuit.inputs, problem.circuit.nodes)
+    falses = _false_slots(problem)
+    never_true, never_false = is_infinite(problem.gate_costs).T
+
+    constants = np.zeros(count)
+    constants[falses] = 1
+    constants[gates] = never_false
+
+    is_column = np.ones(count, bool)
+    is_column[falses] = False
+    is_column[gates] = ~(never_true | never_false)
+    kept = is_column.nonzero()[0]
+    column_of = np.cumsum(is_column) - 1
+
+    shape = (count, len(kept))
+    themselves = _matrix(kept, column_of[kept], 1, shape)
+    opposites = _matrix(falses, column_of[falses + 1], 1, shape)
+    return _Substitution(constants, themselves - opposites, kept)
+
+
+def _bounds(problem: Problem, count: int) -> tuple[Floats, Floats]:
+    """A forbidden slot is 0, and where "false" is forbidden, "true" is 1."""
+    is_forbidden = is_infinite(problem.unary)
+    falses = _false_slots(problem)
+    lower = np.zeros(count)
+    lower[falses + 1] = is_forbidden[falses]
+    upper = np.ones(count)
+    upper[: len(is_forbidden)] = ~is_forbidden
+    return lower, upper
+
+
+def _must_be_integer(problem: Problem, count: int) -> Bools:
+    """Conjunctions and entries come out whole when the slots are, so they need no branching."""
+    circuit = problem.circuit
+    integer = np.zeros(count, bool)
+    integer[: circuit.inputs] = True
+    integer[circuit.inputs : circuit.nodes] = circuit.need < circuit.widths
+    return integer
+
+
+def _false_slots(problem: Problem) -> Ints:
+    """The first slot of each variable with two values. The slot after it is its "true"."""
+    return problem.starts[problem.sizes == 2]
+
+
+def _allowed(tables: Tables) -> Bools:
+    return ~is_infinite(tables.costs)
 
 
 def _matrix(
-    rows: Ints, columns: Ints, data: Ints | int, shape: tuple[int, int]
+    rows: Ints, columns: Ints, factors: Ints | int, shape: tuple[int, int]
 ) -> sparse.csr_array:
-    return sparse.csr_array(
-        (np.broadcast_to(data, rows.shape).astype(float), (rows, columns)), shape
-    )
-
-
-def _choice_rows(problem: Problem, size: int) -> _Rows:
-    """A variable takes exactly one value."""
-    slots = np.arange(problem.circuit.inputs)
-    matrix = _matrix(problem.variable_of, slots, 1, (len(problem.sizes), size))[problem.sizes != 2]
-    return matrix, np.ones(matrix.shape[0]), True
-
-
-def _gate_rows(problem: Problem, size: int) -> Iterator[_Rows]:
-    """A gate is tied to its literals only in the direction in which its cost pulls."""
-    circuit = problem.circuit
-    if_true, if_false = problem.gate_costs.T
-    gates, shape = np.arange(len(circuit)), (len(circuit), size)
-    nodes, negated = np.divmod(circuit.literals, 2)
-    total = _matrix(circuit.gate_of, nodes, 1 - 2 * negated, shape)
-    negations = np.bincount(circuit.gate_of, negated, len(circuit))
-
-    rises = (circuit.inner | (if_true > if_false)) & ~is_infinite(if_false)
-    slack = _matrix(gates, circuit.inputs + gates, circuit.widths - circuit.need + 1, shape)
-    yield (total - slack)[rises], (circuit.need - 1.0 - negations)[rises], False
-
-    falls = (circuit.inner | (if_false > if_true)) & ~is_infinite(if_true)
-    counts = falls & (circuit.need < circuit.widths)
-    needed = _matrix(gates, circuit.inputs + gates, circuit.need, shape)
-    yield (needed - total)[counts], negations[counts].astype(float), False
-
-    each = (falls & ~counts)[circuit.gate_of].nonzero()[0]  # a conjunction implies each literal
-    rows, shape = np.arange(len(each)), (len(each), size)
-    literal = _matrix(rows, nodes[each], 1 - 2 * negated[each], shape)
-    gate = _matrix(rows, circuit.inputs + circuit.gate_of[each], 1, shape)
-    yield gate - literal, negated[each].astype(float), False
-
-
-def _table_rows(problem: Problem, size: int) -> Iterator[_Rows]:
-    first = problem.circuit.nodes
-    for tables in problem.tables:
-        table, *values = np.indices(tables.costs.shape).reshape(tables.costs.ndim, -1)
-        for axis, length in enumerate(tables.costs.shape[1:]):
-            slots = (problem.starts[tables.scopes[:, axis], None] + np.arange(length)).ravel()
-            shape = len(slots), size
-            entries = _matrix(
-                table * length + values[axis], first + np.arange(len(table)), 1, shape
-            )
-            yield (
-                entries - _matrix(np.arange(len(slots)), slots, 1, shape),
-                np.zeros(len(slots)),
-                True,
-            )
-        first += tables.costs.size
+    data = np.broadcast_to(factors, rows.shape).astype(float)
+    return sparse.csr_array((data, (rows, columns)), shape)

@@ -6,7 +6,8 @@ from mln.support.deadline import Deadline
 from mln.support.errors import NoAnswerError
 
 # Seconds past the deadline. After Ctrl-C, a first search needs the longer one just to load.
-_GRACE, _SHORT_GRACE = 1.5, 0.4
+_GRACE = 1.5
+_SHORT_GRACE = 0.4
 
 
 def search(problem: Problem, start: Ints, deadline: Deadline, sweeps: int | None = None) -> Ints:
@@ -17,9 +18,8 @@ def search(problem: Problem, start: Ints, deadline: Deadline, sweeps: int | None
 
         return anneal(problem, start, deadline, sweeps)
 
+    grace = _SHORT_GRACE if sweeps else _GRACE
     try:
-        return deadline.wait_for(
-            work, "preparing the local search", _SHORT_GRACE if sweeps else _GRACE
-        )
+        return deadline.wait_for(work, "preparing the local search", grace)
     except NoAnswerError:
         return start

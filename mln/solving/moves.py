@@ -1,11 +1,13 @@
 """Changing one variable at a time, in compiled code: the base of local search and of sampling."""
 
+import math
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numba import njit
 
+from mln.network.circuit import Circuit
 from mln.network.problem import Problem
 from mln.support.arrays import NO_INTS, Floats, Ints, offsets
 
@@ -51,70 +53,93 @@ class State(NamedTuple):
     tables: Ints  # variable after variable: its tables
     strides: Ints  # and its stride in each
     entries: Ints  # by table: the place in `costs` of its current entry
-    costs: Floats
-    stack: Ints
+    costs: Floats  # of all the tables' entries; an infinite one counts as a hard formula
+    stack: Ints  # room for the nodes whose truth is yet to be updated
 
 
 def state_of(problem: Problem, values: Ints) -> tuple[State, int]:
     """The state, and how many hard formulas it breaks."""
     circuit = problem.circuit
-    truth = circuit.evaluate(problem.starts + values)
+    evaluated = circuit.evaluate(problem.starts + values)
+    truth = evaluated[:-1]
     if_true = np.concatenate([problem.unary, problem.gate_costs[:, 0]])
     if_false = np.concatenate([np.zeros(circuit.inputs), problem.gate_costs[:, 1]])
     hard = np.isinf(if_true).astype(np.int64) - np.isinf(if_false)
-    broken = int(np.isinf(np.where(truth[:-1], if_true, if_false)).sum())
-    nodes = circuit.literals >> 1
-    readers = 2 * (circuit.inputs + circuit.gate_of) + (circuit.literals & 1)
-
-    variables, tables, strides, entries = [NO_INTS], [NO_INTS], [NO_INTS], [NO_INTS]
-    count = first = 0
-    for batch in problem.tables:
-        length, *shape = batch.costs.shape
-        steps = np.cumprod([1, *shape[::-1]])[::-1]
-        variables.append(batch.scopes.ravel())
-        tables.append(np.repeat(count + np.arange(length), len(shape)))
-        strides.append(np.tile(steps[1:], length))
-        entries.append(first + steps[0] * np.arange(length) + values[batch.scopes] @ steps[1:])
-        count, first = count + length, first + batch.costs.size
-    order = np.concatenate(variables).argsort(kind="stable")
+    reader_starts, readers = readers_of(circuit)
+    variables, tables, strides, entries = _table_places(problem, values)
+    by_variable = variables.argsort(kind="stable")
     state = State(
         values=values.copy(),
         sizes=np.ascontiguousarray(problem.sizes),
         starts=np.ascontiguousarray(problem.starts),
-        margin=np.concatenate([truth[: circuit.inputs] - 1, circuit.counts(truth) - circuit.need]),
-        truth=truth[:-1].astype(np.int64),
+        margin=np.append(truth[: circuit.inputs] - 1, circuit.counts(evaluated) - circuit.need),
+        truth=truth.astype(np.int64),
         soft=np.where(hard == 0, if_true, 0) - np.where(hard == 0, if_false, 0),
         hard=hard,
-        reader_starts=offsets(np.bincount(nodes, minlength=circuit.nodes)),
-        readers=readers[nodes.argsort(kind="stable")],
-        table_starts=offsets(np.bincount(np.concatenate(variables), minlength=len(values))),
-        tables=np.concatenate(tables)[order],
-        strides=np.concatenate(strides)[order],
-        entries=np.concatenate(entries),
+        reader_starts=reader_starts,
+        readers=readers,
+        table_starts=offsets(np.bincount(variables, minlength=len(values))),
+        tables=tables[by_variable],
+        strides=strides[by_variable],
+        entries=entries,
         costs=np.concatenate([np.zeros(0), *(batch.costs.ravel() for batch in problem.tables)]),
         stack=np.zeros(2 * len(circuit.literals) + 2, np.int64),
     )
-    return state, broken
+    paid = np.append(np.where(truth, if_true, if_false), state.costs[entries])
+    return state, int(np.isinf(paid).sum())
+
+
+def readers_of(circuit: Circuit) -> tuple[Ints, Ints]:
+    """Where each node's readers start, and the readers: gates, negated where the node is."""
+    nodes, negated = np.divmod(circuit.literals, 2)
+    readers = 2 * (circuit.inputs + circuit.gate_of) + negated
+    starts = offsets(np.bincount(nodes, minlength=circuit.nodes))
+    return starts, readers[nodes.argsort(kind="stable")]
+
+
+def _table_places(problem: Problem, values: Ints) -> tuple[Ints, ...]:
+    """For each axis of each table: its variable, table and stride. Then each table's entry."""
+    parts = [(NO_INTS, NO_INTS, NO_INTS, NO_INTS)]
+    first_table = 0
+    first_entry = 0
+    for batch in problem.tables:
+        count, *shape = batch.costs.shape
+        table_size, *strides = np.cumprod([1, *reversed(shape)])[::-1]
+        variables = batch.scopes.ravel()
+        tables = np.repeat(first_table + np.arange(count), len(shape))
+        entries = first_entry + table_size * np.arange(count) + values[batch.scopes] @ strides
+        parts.append((variables, tables, np.tile(strides, count), entries))
+        first_table += count
+        first_entry += batch.costs.size
+    return tuple(map(np.concatenate, zip(*parts, strict=True)))
 
 
 @inlined
 def change(state: State, variable: int, value: int) -> tuple[float, int]:
     """Set a variable. Returns the change in finite cost, and in broken hard formulas."""
-    soft, hard, step = 0.0, 0, value - state.values[variable]
+    old = state.values[variable]
+    state.values[variable] = value
+    soft = 0.0
+    hard = 0
+
     for i in range(state.table_starts[variable], state.table_starts[variable + 1]):
         table = state.tables[i]
-        soft -= state.costs[state.entries[table]]
-        state.entries[table] += step * state.strides[i]
-        soft += state.costs[state.entries[table]]
-    state.stack[0] = state.starts[variable] + state.values[variable]
+        old_soft, old_hard = entry_cost(state, table)
+        state.entries[table] += (value - old) * state.strides[i]
+        new_soft, new_hard = entry_cost(state, table)
+        soft += new_soft - old_soft
+        hard += new_hard - old_hard
+
+    # Two slots turn, and each node that turns may turn the gates that read it.
+    state.stack[0] = state.starts[variable] + old
     state.stack[1] = state.starts[variable] + value
     state.margin[state.stack[0]] = -1
     state.margin[state.stack[1]] = 0
-    state.values[variable], height = value, 2
+    height = 2
     while height:
         height -= 1
         node = state.stack[height]
-        turn = (state.margin[node] >= 0) - state.truth[node]
+        turn = (state.margin[node] >= 0) - state.truth[node]  # 1 to true, -1 to false, or 0
         if turn:
             state.truth[node] += turn
             soft += turn * state.soft[node]
@@ -126,3 +151,10 @@ def change(state: State, variable: int, value: int) -> tuple[float, int]:
                     state.stack[height] = gate
                     height += 1
     return soft, hard
+
+
+@inlined
+def entry_cost(state: State, table: int) -> tuple[float, int]:
+    """The finite cost of a table's current entry, and 1 if that entry is forbidden."""
+    cost = state.costs[state.entries[table]]
+    return (0.0, 1) if cost == math.inf else (cost, 0)

@@ -55,26 +55,34 @@ class _Tier:
     def below(self, unit: int, leading: Costs, least: int, best: Ints) -> "_Tier":
         """The next tier, given the least sum of the leading digits and the best world so far."""
         rest = self.costs - unit * leading
-        spare = (self.costs @ self.columns(best) - _floor(rest, self.program)) // unit - least
+        # No world can beat the best if its leading digits pass their least by more than `spare`.
+        best_cost = self.costs @ self.columns(best)
+        spare = (best_cost - _floor(rest, self.program)) // unit - least
         costs = np.append(rest, np.array([unit if spare else 0], object))
         divisor = int(np.gcd.reduce(abs(costs))) or 1
         return _Tier(
-            _with_row(self.program, leading.astype(float), least, spare),
-            costs // divisor,
-            self.step * divisor,
-            self.offset + self.step * unit * least,
-            (*self.rows, (leading, least)),
+            program=_with_row(self.program, leading.astype(float), least, spare),
+            costs=costs // divisor,
+            step=self.step * divisor,
+            offset=self.offset + self.step * unit * least,
+            rows=(*self.rows, (leading, least)),
         )
+
+    def bound(self, unit: int, leading: Costs, least: float) -> float:
+        """No world costs less than this, if its leading digits add up to at least `least`."""
+        rest = _floor(self.costs - unit * leading, self.program)
+        return self.offset + self.step * (unit * math.floor(least) + rest)
 
 
 def minimise(program: LinearProgram, start: Ints, run: Run, reach: float) -> Answer:
     """The best values. `run` can be trusted to the last unit with costs of up to `reach`."""
-    problem, best = program.problem, start
+    problem = program.problem
     costs, step = in_steps(program.costs)
     tier = _Tier(program, costs.astype(object), step, program.offset)
+    best = start
     bound = problem.floor
     while True:
-        unit = 1 if tier.span <= reach else _power_of_ten(-(-tier.span // _LEADING))
+        unit = 1 if tier.span <= reach else _unit(tier.span)
         leading = np.sign(tier.costs) * (abs(tier.costs) // unit)  # all pull the same way
         is_feasible = problem.cost(best) < math.inf
         result = tier.run(run, leading, best if is_feasible else None)
@@ -84,8 +92,7 @@ def minimise(program: LinearProgram, start: Ints, run: Run, reach: float) -> Ans
         if found is not None:
             best = problem.better(best, found)
         if math.isfinite(result.bound):
-            rest = _floor(tier.costs - unit * leading, tier.program)
-            bound = max(bound, tier.offset + tier.step * (unit * math.floor(result.bound) + rest))
+            bound = max(bound, tier.bound(unit, leading, result.bound))
         if found is None or not _is_proved(tier, leading, result, found, best):
             return Answer(best, bound)
         if unit == 1:
@@ -108,18 +115,22 @@ def _floor(costs: Costs, program: LinearProgram) -> int:
     return int(np.minimum(costs, 0) @ program.upper.astype(np.int64))
 
 
-def _power_of_ten(at_least: int) -> int:
-    """Typed weights are multiples of one, and so leave no rest."""
-    return int(10 ** len(str(at_least - 1)))
+def _unit(span: int) -> int:
+    """A power of ten, since typed weights are multiples of one, and so leave no rest."""
+    unit = 10
+    while unit * _LEADING < span:
+        unit *= 10
+    return unit
 
 
 def _with_row(program: LinearProgram, factors: Floats, least: int, spare: int) -> LinearProgram:
     """With a new column from 0 to `spare`, and the row `factors @ columns - new <= least`."""
     row = sparse.csr_array(np.append(factors, -1.0)[None])
     new_column = sparse.csr_array((program.matrix.shape[0], 1))
+    widened = sparse.hstack([program.matrix, new_column])
     return replace(
         program,
-        matrix=sparse.vstack([sparse.hstack([program.matrix, new_column]), row], format="csr"),
+        matrix=sparse.vstack([widened, row], format="csr"),
         row_lower=np.append(program.row_lower, -np.inf),
         row_upper=np.append(program.row_upper, float(least)),
         lower=np.append(program.lower, 0.0),

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import mln
-from mln.solving import elimination, mincut, worker
+from mln.solving import elimination, flow, worker
 from tests.engine.test_inference import clustering
 
 posix = pytest.mark.skipif(os.name != "posix", reason="it needs pipes and process groups")
@@ -82,8 +82,8 @@ def test_a_large_cut_is_found_in_a_worker(monkeypatch):
     evidence.add("Next", rng.integers(500, size=(3000, 2)))
     evidence.add("V", range(500), values=rng.normal(size=500))
     expected = mln.infer(program, evidence, "P")
-    monkeypatch.setattr(mincut, "_MANY_EDGES", 0)
-    monkeypatch.setattr(mincut, "maximum_flow", None)  # only here, and not in the worker
+    monkeypatch.setattr(flow, "_MANY_EDGES", 0)
+    monkeypatch.setattr(flow, "maximum_flow", None)  # only here, and not in the worker
     assert mln.infer(program, evidence, "P", time_limit=100).atoms == expected.atoms
 
 
