@@ -25,9 +25,7 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
     data = arguments.data or download.tempeval2()
     split, model = corpora.tempeval2(data), temporal.load_model("document")
     weights, documents = model.program.weights, [document.unlabelled() for document in split.test]
-    networks = [
-        mln.ground(model.program, model.reader.read(document).evidence) for document in documents
-    ]
+    networks = [mln.ground(model.program, model.evidence(document)) for document in documents]
     expanded = [
         Grounder(network.atoms, weights.index, mln.Deadline()).network(lift=False, lazy=False)
         for network in networks

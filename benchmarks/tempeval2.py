@@ -18,7 +18,7 @@ import temporal
 from temporal import Document, Model, Score
 from temporal.facts import Analysis
 from temporal.links import training
-from temporal.links.evidence import Reader
+from temporal.links.evidence import EvidenceBuilder
 
 MODELS, TASKS = ("local", "sentence", "document"), "CDEF"
 TABLE_4 = {
@@ -40,7 +40,9 @@ class Experiment:
 
     def __init__(self, split: corpora.Split, spacy: str | None) -> None:
         self.split, self.spacy = split, spacy
-        worlds = training.worlds(Reader(temporal.load_formulas("document"), spacy), split.training)
+        worlds = training.worlds(
+            EvidenceBuilder(temporal.load_formulas("document"), spacy), split.training
+        )
         self.worlds = dict(zip((document.name for document in split.training), worlds, strict=True))
         self.analyses = {
             document.name: Analysis.of(document, spacy) for document in split.training + split.test
@@ -50,7 +52,9 @@ class Experiment:
         """As `temporal.train` does."""
         worlds = [self.worlds[document.name] for document in documents]
         return Model(
-            training.fit(Reader(program), worlds, rate=training.default_rate(documents), seed=seed),
+            training.fit(
+                EvidenceBuilder(program), worlds, rate=training.default_rate(documents), seed=seed
+            ),
             self.spacy,
         )
 

@@ -152,8 +152,8 @@ def locally(model: Model, document: Document) -> Document:
     return temporal.label_by_scores(
         document,
         {
-            key: {r: -cost for r, cost in costs.items()}
-            for key, costs in decoding.local_costs["rel"].items()
+            question.key: dict(zip(model.labels, -costs, strict=True))
+            for question, costs in zip(decoding.questions.named, decoding.local_costs, strict=True)
         },
     )
 
@@ -237,13 +237,16 @@ def known_links(report: harness.Report, model: Model, test: Sequence[Document]) 
 
 def speed(report: harness.Report, model: Model, test: Sequence[Document]) -> None:
     decodings = [model.decode(document.unlabelled()) for document in test]
-    full = [mln.ground(model.program, d.reading.evidence, lazy=False) for d in decodings]
+    full = [mln.ground(model.program, d.instance.evidence, lazy=False) for d in decodings]
     ours, mine = harness.timed(
-        lambda: [mln.solve(d.network, constraints=d.constraints).cost for d in decodings], 3
+        lambda: [
+            mln.solve(d.network, constraints=d.instance.constraints()).cost for d in decodings
+        ],
+        3,
     )
     whole, theirs = harness.timed(
         lambda: [
-            mln.solve(n, constraints=d.constraints, solver="highs").cost
+            mln.solve(n, constraints=d.instance.constraints(), solver="highs").cost
             for n, d in zip(full, decodings, strict=True)
         ]
     )

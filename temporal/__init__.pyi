@@ -1,16 +1,17 @@
 from . import classifier
-from .consistency.given import is_contradictory
+from .consistency.order import is_contradictory
 from .dating.timeline import Bounds, Timeline
 from .document import Document, Event, Link, Scores, Timex
 from .formats.corpus import Corpus, read
 from .formats.pairs import read_matres, read_timebank_dense
-from .links.evidence import load_formulas
+from .links.calibration import calibrate
 from .links.explaining import LinkExplanation, explain
+from .links.formulas import load_formulas
 from .links.model import Model
 from .links.scores import label_by_scores
 from .links.scoring import Score, score
 from .links.storage import load_model, save_model
-from .links.training import calibrate, train, train_with_encoder
+from .links.training import train, train_with_encoder
 from .pipeline.annotate import annotate, find_mentions
 from .pipeline.collections import annotate_all
 from .reports.data import from_data, to_data, to_json

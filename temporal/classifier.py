@@ -18,7 +18,7 @@ import mln
 from temporal.algebra import dates, relations
 from temporal.document import Document, Link, Scores, Timex
 from temporal.facts import FACTS, VALUES, Analysis, AskedPairs
-from temporal.links import tasks
+from temporal.links.questions import HiddenPredicate, ask
 from temporal.links.scores import label_by_scores
 
 Setting = Literal["features", "concatenation", "addition", "subtraction", "S1", "S2"]
@@ -58,7 +58,7 @@ class Pair:
 def pairs(document: Document, spacy: str) -> list[Pair]:
     """One for each of the document's links, unless it joins a mention to itself."""
     analysis = Analysis.of(document, spacy)
-    questions = tasks.questions(document, {"pair": "rel"}, analysis.same_sentence)
+    questions = ask(document, analysis, [HiddenPredicate("rel", "pair", relations.DENSE)]).by_link
     asked = AskedPairs(analysis, list(dict.fromkeys((q.source, q.target) for q in questions if q)))
     found: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for name in _OF_MENTIONS + _OF_PAIRS:

@@ -4,8 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+import numpy as np
+
 import mln
 from temporal.algebra import dates, relations
+from temporal.support.arrays import Ints
 
 Span = tuple[int, int]
 Scores = Mapping[tuple[str, str], Mapping[str, float]]  # for pairs of ids, each label's score
@@ -54,6 +57,9 @@ class Link:
         if self.relation is not None and self.relation not in relations.MEANINGS:
             object.__setattr__(self, "relation", relations.parse(str(self.relation), self.at))
 
+    def unlabelled(self) -> "Link":
+        return Link(self.source, self.target, None, self.task, self.confidence, self.at)
+
 
 @dataclass(frozen=True)
 class Document:
@@ -73,24 +79,18 @@ class Document:
             raise mln.Error(f"{self.name}: a text is a string, not {self.text!r:.40}")
         if self.date is not None:
             object.__setattr__(self, "date", dates.as_value(self.date))
-        for time in self.times:
-            if not isinstance(time.value, str):
-                raise mln.Error(f"{self.name}: the value of {time.id} is not a string")
-        mentions = self.mentions
-        for mention in self.marked:
-            if mentions[mention.id] is not mention:
-                raise mln.Error(f"{self.name}: the id {mention.id} is used twice")
-            if not 0 <= mention.start <= mention.end <= len(self.text):
-                raise mln.Error(f"{self.name}: the offsets of {mention.id} are not in the text")
-        for link in self.links:
-            for end in (link.source, link.target):
-                if end not in mentions:
-                    raise mln.Error(f"a link of {self.name} names the unknown id {end}", link.at)
+        self._check_mentions()
+        self._check_links()
 
     @property
     def marked(self) -> list[Mention]:
         """The events, then the times."""
         return [*self.events, *self.times]
+
+    @property
+    def all_times(self) -> list[Timex]:
+        """The date, then the other times."""
+        return [self.dct, *self.times]
 
     @cached_property
     def dct(self) -> Timex:
@@ -103,35 +103,77 @@ class Document:
         return {mention.id: mention for mention in (*self.marked, self.dct)}
 
     @cached_property
+    def mention_ids(self) -> list[str]:
+        """A mention's number is its place here."""
+        return list(self.mentions)
+
+    @cached_property
+    def numbers(self) -> Mapping[str, int]:
+        """Each mention's number, by its id."""
+        return {name: number for number, name in enumerate(self.mentions)}
+
+    @cached_property
+    def link_ends(self) -> Ints:
+        """A row for each link, with the numbers of its source and its target."""
+        numbers = self.numbers
+        sources = [numbers[link.source] for link in self.links]
+        targets = [numbers[link.target] for link in self.links]
+        return np.array([sources, targets], np.int64).T
+
+    @cached_property
     def ids(self) -> Mapping[str, str]:
         """Each mention's id, by that id and by an event's instance."""
-        return {e.instance: e.id for e in self.events if e.instance} | {i: i for i in self.mentions}
+        by_instance = {event.instance: event.id for event in self.events if event.instance}
+        return by_instance | {name: name for name in self.mentions}
 
     def resolve(self, name: str) -> str:
         if name not in self.ids:
-            raise mln.Error(
-                f"{self.name} has no event or time {name}{mln.support.nearest(name, self.ids)}"
-            )
+            hint = mln.support.nearest(name, self.ids)
+            raise mln.Error(f"{self.name} has no event or time {name}{hint}")
         return self.ids[name]
 
     def words(self, mention_id: str) -> str:
-        mention = self.mentions[mention_id]
         if mention_id == self.date_id:
             return "the document's date"
+        mention = self.mentions[mention_id]
         return " ".join(self.text[mention.start : mention.end].split())
 
     def describe(self, mention_id: str) -> str:
         """A mention as messages name it: its words, its id, and a time's value."""
-        mention, words = self.mentions[mention_id], self.words(mention_id)
-        value = f", {mention.value}" if isinstance(mention, Timex) else ""
-        return f"{words if mention_id == self.date_id else repr(words)} ({mention_id}{value})"
+        mention = self.mentions[mention_id]
+        words = self.words(mention_id)
+        if mention_id != self.date_id:
+            words = repr(words)
+        if isinstance(mention, Timex):
+            return f"{words} ({mention_id}, {mention.value})"
+        return f"{words} ({mention_id})"
 
     def kind(self, link: Link) -> str:
         """E-E, E-T, E-D or T-T, in whichever order the link names its ends."""
-        events = sum(isinstance(self.mentions[end], Event) for end in (link.source, link.target))
-        if events == 1:
+        source_is_event = isinstance(self.mentions[link.source], Event)
+        target_is_event = isinstance(self.mentions[link.target], Event)
+        if source_is_event and target_is_event:
+            return "E-E"
+        if source_is_event or target_is_event:
             return "E-D" if self.date_id in (link.source, link.target) else "E-T"
-        return "E-E" if events else "T-T"
+        return "T-T"
 
     def unlabelled(self) -> "Document":
-        return replace(self, links=[replace(link, relation=None) for link in self.links])
+        return replace(self, links=[link.unlabelled() for link in self.links])
+
+    def _check_mentions(self) -> None:
+        for time in self.times:
+            if not isinstance(time.value, str):
+                raise mln.Error(f"{self.name}: the value of {time.id} is not a string")
+        for mention in self.marked:
+            if self.mentions[mention.id] is not mention:
+                raise mln.Error(f"{self.name}: the id {mention.id} is used twice")
+            if not 0 <= mention.start <= mention.end <= len(self.text):
+                raise mln.Error(f"{self.name}: the offsets of {mention.id} are not in the text")
+
+    def _check_links(self) -> None:
+        mentions = self.mentions
+        for link in self.links:
+            if link.source not in mentions or link.target not in mentions:
+                unknown = link.target if link.source in mentions else link.source
+                raise mln.Error(f"a link of {self.name} names the unknown id {unknown}", link.at)

@@ -14,7 +14,7 @@ import peers
 def test_the_peers_reach_our_optimum_on_tables(here):
     model, (document,) = temporal.load_model("document"), temporal.read("harbour").documents
     network, weights = (
-        mln.ground(model.program, model.reader.read(document).evidence),
+        mln.ground(model.program, model.evidence(document)),
         model.program.weights,
     )
     problem = network.problem(weights.values)

@@ -7,7 +7,7 @@ from pathlib import Path
 import mln
 import temporal
 from temporal.cli.options import AN_INPUT, positive
-from temporal.links.evidence import FORMULAS
+from temporal.links.formulas import FORMULAS
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:

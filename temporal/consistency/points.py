@@ -1,101 +1,128 @@
 """Links and dates as orders between end points.
 
-They can be laid on one time line exactly when no strict order lies on a cycle. Triangles of links
-do not show that: a cycle of four, or one beside a VAGUE link, escapes them.
+Mention number m starts at the point 2m and ends at 2m + 1. The moments of the calendar that the
+document's times name come after those. So with the mentions e1, t1 = 2019 and the date, the link
+"e1 BEFORE t1" is the edge 1 <= 2, and the value of t1 makes 2 coincide with 6, the start of 2019.
+
+Triangles of links do not show every contradiction: a cycle of four, or one beside a VAGUE link,
+escapes them. Cycles of these edges do.
 """
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Mapping
+from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from functools import cache, cached_property
 
-import networkx as nx
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from temporal.algebra import dates, relations
+from temporal.consistency.graph import AXIOM, as_table
 from temporal.document import Document, Link, Timex
+from temporal.support.arrays import Bools, Ints
 
-Point = tuple[str, int] | datetime  # a mention's start (0) or end (1), or a moment of the calendar
-Cause = Link | Timex | None  # a link, a time's value, or the nature of time itself
-
-
-class Edge(NamedTuple):
-    first: Point
-    second: Point
-    strict: bool
-    cause: Cause = None
+_ALL_LABELS = tuple(relations.MEANINGS)
+_LABEL_NUMBERS = {label: number for number, label in enumerate(_ALL_LABELS)}
 
 
-def ends_of(source: str, target: str) -> list[Point]:
-    """A pair's four end points, as `relations.Order` numbers them."""
-    return [(end, side) for end in (source, target) for side in (0, 1)]
+@dataclass(frozen=True, eq=False)
+class Points:
+    """A document's points and the edges between them.
+
+    An edge's cause is a place in `causes`, which has the links and then the times.
+    """
+
+    document: Document
+
+    @property
+    def count(self) -> int:
+        return 2 * len(self.document.mentions) + len(self.calendar)
+
+    def start(self, mention: str) -> int:
+        return 2 * self.document.numbers[mention]
+
+    def end(self, mention: str) -> int:
+        return self.start(mention) + 1
+
+    def ends(self, source: str, target: str) -> list[int]:
+        """A pair's four end points, as `relations.Order` numbers them."""
+        return [self.start(source), self.end(source), self.start(target), self.end(target)]
+
+    @cached_property
+    def causes(self) -> list[Link | Timex]:
+        return [*self.document.links, *self.document.all_times]
+
+    @cached_property
+    def periods(self) -> Mapping[str, dates.Period]:
+        """For each time that the calendar places."""
+        return {
+            time.id: period
+            for time in self.document.all_times
+            if time.type in ("DATE", "TIME") and (period := dates.period(time.value))
+        }
+
+    @cached_property
+    def calendar(self) -> Mapping[datetime, int]:
+        """The point of each moment at which a period starts or ends, from the earliest."""
+        moments = {moment for period in self.periods.values() for moment in period[:2]}
+        first_point = 2 * len(self.document.mentions)
+        return {moment: point for point, moment in enumerate(sorted(moments), first_point)}
+
+    def edges(self, *, dated: bool = True) -> Ints:
+        """The axioms, the labelled links, and the times' values if `dated`."""
+        tables = [self._axioms(), self._link_edges()]
+        if dated:
+            tables.append(self._date_edges())
+        return np.concatenate(tables)
+
+    def _axioms(self) -> Ints:
+        """Every start is before its end, and the calendar runs forward."""
+        starts = range(0, 2 * len(self.document.mentions), 2)
+        steps = [(start, start + 1) for start in starts]
+        steps += itertools.pairwise(self.calendar.values())
+        return as_table((first, second, 1, AXIOM) for first, second in steps)
+
+    def _link_edges(self) -> Ints:
+        vague = _LABEL_NUMBERS[relations.VAGUE]
+        labels = [_LABEL_NUMBERS.get(link.relation or "", vague) for link in self.document.links]
+        return edges_of_pairs(self.document.link_ends, np.array(labels, np.int64), _ALL_LABELS)
+
+    def _date_edges(self) -> Ints:
+        """A time lies within its period, and fills it if that is exact."""
+        edges = []
+        for cause, time in enumerate(self.document.all_times, len(self.document.links)):
+            if period := self.periods.get(time.id):
+                steps = [
+                    (self.calendar[period.start], self.start(time.id)),
+                    (self.end(time.id), self.calendar[period.end]),
+                ]
+                if period.exact:
+                    steps += [(second, first) for first, second in steps]
+                edges += [(first, second, 0, cause) for first, second in steps]
+        return as_table(edges)
 
 
-def edges_of(cause: Link | Timex) -> list[Edge]:
-    if isinstance(cause, Link):
-        points = ends_of(cause.source, cause.target)
-        orders = relations.MEANINGS[cause.relation or relations.VAGUE]
-        return [Edge(points[o.first], points[o.second], o.strict, cause) for o in orders]
-    period = dates.period(cause.value) if cause.type in ("DATE", "TIME") else None
-    if period is None:
-        return []
-    inside = [
-        Edge(period.start, (cause.id, 0), False, cause),
-        Edge((cause.id, 1), period.end, False, cause),
-    ]
-    return inside + [Edge(edge.second, edge.first, False, cause) for edge in inside if period.exact]
+def edges_of_pairs(pairs: Ints, chosen: Ints, labels: tuple[str, ...]) -> Ints:
+    """The edges that hold if each pair of mentions has the label that `chosen` numbers.
+
+    An edge's cause is its pair's number.
+    """
+    orders, has_order = _meanings(labels)
+    pair, place = has_order[chosen].nonzero()
+    edges = np.empty((len(pair), 4), np.int64)
+    edges[:, :3] = orders[chosen[pair], place]
+    edges[:, 3] = pair
+    mention, side = np.divmod(edges[:, :2], 2)  # an order's points are 0 to 3
+    edges[:, :2] = 2 * pairs[pair[:, None], mention] + side
+    return edges
 
 
-def times_of(document: Document) -> list[Timex]:
-    """The date, then the other times."""
-    return [document.dct, *document.times]
-
-
-def axioms(document: Document) -> list[Edge]:
-    """Every start is before its end, and the calendar runs forward."""
-    ends = (point for time in times_of(document) for edge in edges_of(time) for point in edge[:2])
-    moments = sorted({point for point in ends if isinstance(point, datetime)})
-    intervals = [Edge((name, 0), (name, 1), True) for name in document.mentions]
-    return intervals + [Edge(*pair, True) for pair in itertools.pairwise(moments)]
-
-
-def graph_of(edges: Iterable[Edge]) -> "nx.DiGraph[Point]":
-    """Of parallel edges, a strict one is kept, and else the first."""
-    kept: dict[tuple[Point, Point], Edge] = {}
-    for edge in edges:
-        if kept.setdefault(edge[:2], edge).strict < edge.strict:
-            kept[edge[:2]] = edge
-    graph: nx.DiGraph[Point] = nx.DiGraph()
-    graph.add_edges_from((*ends, {"edge": edge}) for ends, edge in kept.items())
-    return graph
-
-
-def knots(edges: Sequence[Edge]) -> list[list[Edge]]:
-    """The edges of each strongly connected part that has a strict one."""
-    if not edges:
-        return []
-    numbers: dict[Point, int] = {}
-    ends = [numbers.setdefault(point, len(numbers)) for edge in edges for point in edge[:2]]
-    first, second = np.array(ends).reshape(-1, 2).T
-    # This runs once for every round of cutting planes, and SciPy is many times faster at it.
-    matrix = sparse.coo_array((np.ones(len(edges)), (first, second)), (len(numbers),) * 2)
-    part = connected_components(matrix.tocsr(), connection="strong")[1]
-    inside: dict[int, list[Edge]] = {}
-    for number in (part[first] == part[second]).nonzero()[0].tolist():
-        inside.setdefault(part[first[number]], []).append(edges[number])
-    return [knot for knot in inside.values() if any(edge.strict for edge in knot)]
-
-
-def cycles(knot: Sequence[Edge]) -> Iterator[list[Edge]]:
-    """For each strict edge of a knot, a shortest cycle that starts with it."""
-    graph = graph_of(knot)
-    for edge in knot:
-        if edge.strict:
-            yield [edge, *path(graph, edge.second, edge.first)]
-
-
-def path(graph: "nx.DiGraph[Point]", start: Point, end: Point) -> list[Edge]:
-    points = nx.bidirectional_shortest_path(graph, start, end)
-    return [graph[first][second]["edge"] for first, second in itertools.pairwise(points)]
+@cache
+def _meanings(labels: tuple[str, ...]) -> tuple[Ints, Bools]:
+    """Each label's orders, padded to one length, and which of them are not padding."""
+    meanings = [relations.MEANINGS[label] for label in labels]
+    lengths = np.array([len(orders) for orders in meanings])
+    has_order = np.arange(lengths.max()) < lengths[:, None]
+    orders = np.zeros((*has_order.shape, 3), np.int64)
+    orders[has_order] = np.array(list(itertools.chain(*meanings))).reshape(-1, 3)
+    return orders, has_order

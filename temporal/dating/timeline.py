@@ -1,17 +1,18 @@
 """A labelled document as a timeline: when each event can have been, and how any two relate."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
-from typing import NamedTuple
-
-import networkx as nx
+from typing import TYPE_CHECKING, NamedTuple
 
 from temporal.algebra import dates, relations
-from temporal.consistency.given import Given
-from temporal.consistency.points import Point
+from temporal.consistency.graph import parts, parts_in_order
+from temporal.consistency.order import KnownOrder
 from temporal.document import Document, Event, Link, Mention
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 
 class Bounds(NamedTuple):
@@ -63,12 +64,14 @@ class Timeline:
 
     def bounds(self, event: str) -> Bounds:
         """The earliest and the latest dates that the links and the calendar imply."""
-        start, end = (self._part[self.document.resolve(event), side] for side in (0, 1))
+        known = self._known
+        start = known.points.start(self.document.resolve(event))
+        end = known.points.end(self.document.resolve(event))
         return Bounds(
-            _first_moment(self._not_before.get(start)),
-            _last_moment(self._not_after.get(end)),
-            _first_moment(self._not_after.get(start)),
-            _last_moment(self._not_before.get(end)),
+            _first_moment(known.not_before.get(start)),
+            _last_moment(known.not_after.get(end)),
+            _first_moment(known.not_after.get(start)),
+            _last_moment(known.not_before.get(end)),
         )
 
     def relation(self, source: str, target: str) -> str:
@@ -77,7 +80,7 @@ class Timeline:
         used = {link.relation for link in self.document.links}
         fitting = [label for label in labels if label in relations.DENSE or label in used]
         return (
-            self._given.implied(
+            self._known.implied(
                 self.document.resolve(source), self.document.resolve(target), fitting
             )
             or relations.VAGUE
@@ -85,6 +88,8 @@ class Timeline:
 
     def graph(self, *, reduced: bool = False) -> "nx.DiGraph[str]":
         """A node for each mention, and an edge for each link that is not VAGUE."""
+        import networkx as nx  # noqa: PLC0415 - slow to import
+
         graph: nx.DiGraph[str] = nx.DiGraph()
         for name, mention in self.document.mentions.items():
             graph.add_node(name, text=self.document.words(name), mention=mention)
@@ -118,45 +123,45 @@ class Timeline:
     @cached_property
     def order(self) -> list[Mention]:
         """All the mentions by their starts. Where the links leave a choice, the telling decides."""
+        known = self._known
+        part_of = parts(known.edges)
+        part_at = part_of.tolist()
+        not_before = {part_at[point]: moment for point, moment in known.not_before.items()}
+        not_after = {part_at[point]: moment for point, moment in known.not_after.items()}
         starting: dict[int, list[Mention]] = {}
         places: dict[int, tuple[datetime, int]] = {}
         told = datetime.min  # the last date that the text has reached
         for mention in sorted(self.document.mentions.values(), key=lambda mention: mention.start):
-            part = self._part[mention.id, 0]
+            part = part_at[known.points.start(mention.id)]
             starting.setdefault(part, []).append(mention)
             earliest, latest = (
-                self._not_before.get(part, datetime.min),
-                self._not_after.get(part, datetime.max),
+                not_before.get(part, datetime.min),
+                not_after.get(part, datetime.max),
             )
-            if (
-                part in self._not_before
-                and part in self._not_after
-                and mention.id != self.document.date_id
-            ):
+            if part in not_before and part in not_after and mention.id != self.document.date_id:
                 told = earliest
             places.setdefault(
                 part,
                 (
                     min(max(earliest, told), latest)
-                    if told != datetime.min or part in self._not_before
+                    if told != datetime.min or part in not_before
                     else latest,
                     mention.start,
                 ),
             )
 
         def key(part: int) -> tuple[datetime, int]:
-            return places.get(part) or (self._not_before.get(part, datetime.min), -1)
+            return places.get(part) or (not_before.get(part, datetime.min), -1)
 
-        parts = nx.lexicographical_topological_sort(self._parts, key=key)
         return [
             m
-            for part in parts
+            for part in parts_in_order(known.edges, part_of, key)
             for m in sorted(starting.get(part, []), key=lambda m: isinstance(m, Event))
         ]
 
     @cached_property
-    def _given(self) -> Given:
-        return Given.of(self.document)
+    def _known(self) -> KnownOrder:
+        return KnownOrder.of(self.document)
 
     @cached_property
     def _definite(self) -> list[Link]:
@@ -164,40 +169,12 @@ class Timeline:
             link for link in self.document.links if link.relation not in (None, relations.VAGUE)
         ]
 
-    @cached_property
-    def _parts(self) -> "nx.DiGraph[int]":
-        """The points, with those that must coincide as one."""
-        return nx.condensation(self._given.graph)
-
-    @cached_property
-    def _part(self) -> Mapping[Point, int]:
-        return dict(self._parts.graph["mapping"])
-
-    @cached_property
-    def _not_before(self) -> dict[int, datetime]:
-        return self._limits(nx.topological_sort(self._parts), forwards=True)
-
-    @cached_property
-    def _not_after(self) -> dict[int, datetime]:
-        return self._limits(reversed(list(nx.topological_sort(self._parts))), forwards=False)
-
     def _neighbours(self) -> dict[str, dict[str, str]]:
         known: dict[str, dict[str, str]] = {name: {} for name in self.document.mentions}
         for link in self._definite:
             known[link.source][link.target] = label = link.relation or relations.VAGUE
             known[link.target][link.source] = relations.converse(label)
         return known
-
-    def _limits(self, parts: Iterable[int], *, forwards: bool) -> dict[int, datetime]:
-        """For each part, the nearest moment of the calendar before it, or after it."""
-        limits = {part: point for point, part in self._part.items() if isinstance(point, datetime)}
-        neighbours, nearest = (self._parts.pred, max) if forwards else (self._parts.succ, min)
-        for part in parts:
-            if part not in limits and (
-                found := [limits[other] for other in neighbours[part] if other in limits]
-            ):
-                limits[part] = nearest(found)
-        return limits
 
 
 def _implying(known: Mapping[str, Mapping[str, str]], link: Link) -> tuple[str, str, str] | None:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from functools import partial
 
 from temporal.algebra import dates, relations
-from temporal.consistency.points import times_of
 from temporal.document import Event, Timex
 from temporal.facts.analysis import Analysis, AskedPairs, Row, fact, pair_fact
 
@@ -23,7 +22,7 @@ for _name in ("tense", "aspect", "polarity", "modality"):
 
 @fact("type")
 def time_type(analysis: Analysis) -> Iterator[Row]:
-    return ((time.id, time.type) for time in times_of(analysis.document))
+    return ((time.id, time.type) for time in analysis.document.all_times)
 
 
 @fact("value")
@@ -33,7 +32,7 @@ def value(analysis: Analysis) -> Iterator[Row]:
 
 @fact("valueShape")
 def value_shape(analysis: Analysis) -> Iterator[Row]:
-    return ((time.id, re.sub(r"\d+", "9", time.value)) for time in times_of(analysis.document))
+    return ((time.id, re.sub(r"\d+", "9", time.value)) for time in analysis.document.all_times)
 
 
 @fact("date")

@@ -1,4 +1,7 @@
-"""The lazy constraints that hold a model's answers to one time line: each forbids one cycle.
+"""The cuts that keep a model's answers consistent: each forbids one cycle of end points.
+
+Say the answers are a BEFORE b, b BEFORE c and c BEFORE a. Their edges make a strict cycle, and the
+cut is that not all three questions may take a label that gives their edge on it.
 
 The calendar and the document's date touch most of a document, so a cycle through them could wander
 through any innocent part of it. They are therefore searched apart, for a path that leaves one of
@@ -6,127 +9,121 @@ their points and comes back no later. Without them, the cycles that remain are l
 """
 
 import itertools
-from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import datetime
+from functools import cache, cached_property
 
-import networkx as nx
+import numpy as np
 
-import mln
 from temporal.algebra import relations
-from temporal.consistency import points
-from temporal.consistency.given import Given
-from temporal.consistency.points import Edge, Point
-from temporal.document import Link, Timex
-from temporal.links.tasks import Question
+from temporal.consistency.graph import AXIOM, CAUSE, FIRST, SECOND, Edge, Graph, as_edges, knots
+from temporal.consistency.order import KnownOrder
+from temporal.consistency.points import edges_of_pairs
+from temporal.support.arrays import Ints
+
+# Some questions, each with some labels, all by number. Not every question may take one of its own.
+Cut = frozenset[tuple[int, frozenset[int]]]
+# Points whose order is settled, each with a number that is greater for a later one.
+Ruler = Mapping[int, int]
 
 
-class TimelineConstraints:
-    """Called with a world, it yields a constraint against each of many cycles, if there is any."""
+class CycleFinder:
+    """Finds the cuts that some answers break. `pairs` has each question's two mentions."""
 
-    def __init__(
-        self, given: Given, questions: Sequence[Question], labels: Mapping[str, Sequence[str]]
-    ) -> None:
-        self.given, self.questions, self.labels = given, questions, labels
-        self.rulers = _rulers(given)
-        self._edges: dict[tuple[Question, str], list[Edge]] = {}
-        self._asked: dict[int, Question] = {}  # by the identity of a link that answers it
+    def __init__(self, known: KnownOrder, pairs: Ints, labels: tuple[str, ...]) -> None:
+        self._points = known.points
+        self._pairs = pairs
+        self._labels = labels
+        # Here an edge's cause is the question that it answers, and all that is known is an axiom.
+        self._known_edges = known.edges.copy()
+        self._known_edges[:, CAUSE] = AXIOM
+        self._dropped = known.dropped
 
-    def __call__(self, world: mln.World) -> Iterator[mln.Constraint]:
-        answers, edges = {name: world.labels(name) for name in self.labels}, list(self.given.edges)
-        for question in self.questions:
-            if (label := answers[question.predicate][question.key]) != relations.VAGUE:
-                edges += self._edges.get((question, label)) or self._answer(question, label)
-        tangled = [edge for knot in points.knots(edges) for edge in knot]
-        cycles = [cycle for ruler in self.rulers for cycle in _backward_paths(tangled, ruler)]
-        local = [
-            e
-            for e in tangled
-            if not any(e.first in ruler or e.second in ruler for ruler in self.rulers)
-        ]
-        cycles += [cycle for knot in points.knots(local) for cycle in self._short_cycles(knot)]
-        yield from dict.fromkeys(map(self._cut, cycles))
+    def cuts(self, answers: Ints) -> list[Cut]:
+        """Many cuts if the answers, each a label's number, contradict anything, and else none."""
+        answered = edges_of_pairs(self._pairs, answers, self._labels)
+        found = knots(np.concatenate([self._known_edges, answered]))
+        if not found:
+            return []
+        knotted = np.concatenate(found)
+        graph = Graph(as_edges(knotted))
+        cycles = [cycle for ruler in self._rulers for cycle in _backward_paths(graph, ruler)]
+        for knot in knots(self._away_from_rulers(knotted)):
+            cycles += _short_cycles(as_edges(knot))
+        return list(dict.fromkeys(map(self._cut, cycles)))
 
-    def _answer(self, question: Question, label: str) -> list[Edge]:
-        link = Link(question.source, question.target, label)
-        self._asked[id(link)] = question
-        return self._edges.setdefault((question, label), points.edges_of(link))
+    @cached_property
+    def _rulers(self) -> list[Ruler]:
+        """The calendar with the times that it fixes, and the date's two points if it is not one."""
+        points = self._points
+        document = points.document
+        calendar = {point: point for point in points.calendar.values()}
+        for cause, time in enumerate(document.all_times, len(document.links)):
+            period = points.periods.get(time.id)
+            if period and period.exact and cause not in self._dropped:
+                calendar[points.start(time.id)] = points.calendar[period.start]
+                calendar[points.end(time.id)] = points.calendar[period.end]
+        date_start = points.start(document.date_id)
+        if date_start in calendar:
+            return [calendar]
+        return [calendar, {date_start: 0, points.end(document.date_id): 1}]
 
-    def _short_cycles(self, knot: Sequence[Edge]) -> Iterator[list[Edge]]:
-        """Through each strict edge, until none is left that avoids those already found."""
-        graph = points.graph_of(knot)
-        for strict in (edge for edge in knot if edge.strict):
-            while True:
-                try:
-                    rest = points.path(graph, strict.second, strict.first)
-                except nx.NetworkXNoPath:
-                    break
-                yield [strict, *rest]
-                decided = [edge for edge in rest if id(edge.cause) in self._asked]
-                if not decided:
-                    break
-                graph.remove_edge(*decided[len(decided) // 2][:2])
+    def _away_from_rulers(self, edges: Ints) -> Ints:
+        is_free = np.ones(self._points.count, bool)
+        is_free[list(itertools.chain(*self._rulers))] = False
+        return edges[is_free[edges[:, FIRST]] & is_free[edges[:, SECOND]]]
 
-    def _cut(self, cycle: Sequence[Edge]) -> mln.Constraint:
-        """Not every question on the cycle may take a label that gives its edge, or a stronger one.
+    def _cut(self, cycle: Sequence[Edge]) -> Cut:
+        """The labels that give each question's edges on the cycle, or stronger ones.
 
-        Only the first edge needs to be strict.
+        One strict edge is enough. If an axiom is that one, the cut covers the most labels.
         """
-        guilty: dict[Question, Sequence[str]] = {}
-        for number, edge in enumerate(cycle):
-            if question := self._asked.get(id(edge.cause)):
-                ends = points.ends_of(question.source, question.target)
-                order = relations.Order(
-                    ends.index(edge.first), ends.index(edge.second), strict=number == 0
-                )
-                before = guilty.get(question, self.labels[question.predicate])
-                guilty[question] = [label for label in before if order in relations.implied(label)]
-        atoms = sorted(question.atom(label) for question, some in guilty.items() for label in some)
-        return mln.Constraint(len(guilty) - 1, tuple(atoms))
+        needed = min((edge for edge in cycle if edge.strict), key=lambda edge: edge.cause != AXIOM)
+        guilty: dict[int, frozenset[int]] = {}
+        for edge in cycle:
+            if edge.cause != AXIOM:
+                labels = _labels_implying(self._order(edge, edge is needed), self._labels)
+                guilty[edge.cause] = guilty.get(edge.cause, labels) & labels
+        return frozenset(guilty.items())
+
+    def _order(self, edge: Edge, strict: bool) -> relations.Order:
+        """An answer's edge, as an order between the four end points of its question."""
+        source = int(self._pairs[edge.cause, 0])
+        first, second = (point % 2 + (0 if point // 2 == source else 2) for point in edge[:2])
+        return relations.Order(first, second, strict)
 
 
-def _rulers(given: Given) -> list[dict[Point, datetime]]:
-    """Points whose order is settled: the calendar's, and the date's two if it is not on that."""
-    dated = [edge for edge in given.edges if isinstance(edge.cause, Timex)]
-    calendar: dict[Point, datetime] = {
-        p: p for edge in given.edges for p in edge[:2] if isinstance(p, datetime)
-    }
-    both_ways = {edge[:2] for edge in dated} & {edge[1::-1] for edge in dated}
-    calendar |= {point: moment for point, moment in both_ways if isinstance(moment, datetime)}
-    date = given.document.date_id
-    return (
-        [calendar]
-        if (date, 0) in calendar
-        else [calendar, {(date, 0): datetime.min, (date, 1): datetime.max}]
-    )
+@cache
+def _labels_implying(order: relations.Order, labels: tuple[str, ...]) -> frozenset[int]:
+    return frozenset(i for i, label in enumerate(labels) if order in relations.implied(label))
 
 
-def _backward_paths(edges: Sequence[Edge], ruler: Mapping[Point, datetime]) -> Iterator[list[Edge]]:
-    """Paths from the ruler back to it that go back in time, or strictly forward to the same moment.
+def _backward_paths(graph: Graph, ruler: Ruler) -> Iterator[list[Edge]]:
+    """Cycles that leave the ruler and come back earlier, or at the same moment but strictly.
 
     The search runs from the latest moment down, so each point is reached from the latest one that
     leads to it, and is visited twice at most.
     """
-    leaving: dict[Point, list[Edge]] = defaultdict(list)
-    for edge in edges:
-        leaving[edge.first].append(edge)
-    reached: dict[Point, tuple[datetime, bool]] = {}
-    starts = sorted(
-        (point for point in leaving if point in ruler), key=ruler.__getitem__, reverse=True
-    )
-    for moment, group in itertools.groupby(starts, ruler.__getitem__):
-        waiting = deque((point, False, list[Edge]()) for point in group)
-        while waiting:
-            point, was_strict, path = waiting.popleft()
-            for edge in leaving[point]:
-                strict = was_strict or edge.strict
-                if edge.second not in ruler:
-                    if edge.second not in reached or reached[edge.second] < (moment, strict):
-                        reached[edge.second] = moment, strict
-                        waiting.append((edge.second, strict, [*path, edge]))
-                elif ruler[edge.second] < moment:
-                    yield [Edge(ruler[edge.second], moment, strict=True), *path, edge]
-                elif ruler[edge.second] == moment and strict:
-                    yield sorted(
-                        [*path, edge], key=lambda step: (not step.strict, step.cause is not None)
-                    )
+    reached: set[int] = set()
+    latest_first = sorted(ruler, key=ruler.__getitem__, reverse=True)
+    for moment, starts in itertools.groupby(latest_first, ruler.__getitem__):
+        paths = list(graph.paths(starts, stops=ruler, avoid=reached))
+        for path in paths:
+            if path.end not in ruler:
+                reached.add(path.end)
+            elif ruler[path.end] < moment:
+                edges = path.edges()
+                yield [*edges, Edge(path.end, edges[0].first, strict=1)]
+            elif ruler[path.end] == moment and path.strict:
+                yield path.edges()
+
+
+def _short_cycles(knot: Sequence[Edge]) -> Iterator[list[Edge]]:
+    """Cycles through each strict edge, until none is left that avoids those already found."""
+    graph = Graph(knot)
+    for edge in knot:
+        while edge.strict and (way_back := graph.shortest_path(edge.second, edge.first)):
+            yield [edge, *way_back]
+            answers = [step for step in way_back if step.cause != AXIOM]
+            if not answers:
+                break
+            graph.remove(answers[len(answers) // 2])

@@ -1,140 +1,127 @@
-"""A document as the engine's evidence: its questions, and the facts that a program uses."""
+"""A document as the engine's evidence: its questions, the facts that a program uses, and scores."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 import mln
 from temporal.algebra import relations
-from temporal.document import Document, Link, Scores
+from temporal.document import Document, Scores
 from temporal.facts import FACTS, VALUES, Analysis, AskedPairs
-from temporal.links import tasks
+from temporal.links import questions as asking
+from temporal.links.questions import NO_QUESTION, SCOPES, HiddenPredicate, Questions
 from temporal.links.scores import checked, completed, scores_of
-from temporal.links.tasks import Question
-from temporal.support import resources
-
-FORMULAS = ("local", "sentence", "document", "dense", "matres")
-
-
-def shipped_formulas(name: str) -> mln.Program:
-    return mln.load(resources.FORMULAS / f"{name}.mln")
-
-
-def load_formulas(formulas: mln.PathLike) -> mln.Program:
-    """Shipped formulas by name, or a file, which may include the shipped ones wherever it is."""
-    if formulas in FORMULAS:
-        return shipped_formulas(str(formulas))
-    if not Path(formulas).exists():
-        raise mln.Error(f"{formulas} is neither a file nor one of {', '.join(FORMULAS)}")
-    return mln.load(formulas, search=[resources.FORMULAS])
+from temporal.support.arrays import Bools
 
 
 @dataclass(frozen=True)
-class Reading:
-    """One document's evidence, with no answers in it yet."""
-
-    document: Document
-    evidence: mln.Evidence
-    questions: list[Question | None]  # link by link
-
-
-@dataclass(frozen=True)
-class Reader:
+class EvidenceBuilder:
     program: mln.Program
-    pipeline: str | None = None
+    pipeline: str | None = None  # the spaCy pipeline that tags and parses the documents
 
     @cached_property
-    def labels(self) -> dict[str, tuple[str, ...]]:
-        """For each hidden predicate."""
-        return tasks.label_sets(self.program)
+    def hidden(self) -> list[HiddenPredicate]:
+        return asking.hidden_predicates(self.program)
 
     @cached_property
-    def all_labels(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(label for labels in self.labels.values() for label in labels))
+    def query(self) -> list[str]:
+        return [predicate.name for predicate in self.hidden]
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """Those of all the hidden predicates. A label's number is its place here."""
+        labels = (label for predicate in self.hidden for label in predicate.labels)
+        return tuple(dict.fromkeys(labels))
 
     @cached_property
     def used(self) -> set[str]:
         """The predicates that facts must be found for."""
         used = set()
         for formula in self.program.formulas:
-            for name in formula.predicates - {*self.labels, *tasks.SCOPES}:
+            for name in formula.predicates - {*self.query, *SCOPES}:
                 if name not in (*FACTS, *VALUES, "score"):
-                    raise mln.Error(
-                        f"no document has facts for {name}{mln.support.nearest(name, FACTS)}",
-                        formula.at,
-                    )
+                    hint = mln.support.nearest(name, FACTS)
+                    raise mln.Error(f"no document has facts for {name}{hint}", formula.at)
                 used.add(name)
         return used
 
-    def read(
-        self,
-        document: Document,
-        scores: Scores | None = None,
-        analysis: Analysis | None = None,
-        *,
-        only_open: bool = False,
-    ) -> Reading:
-        """With `only_open`, labelled links are facts about the others, but no candidates."""
-        if analysis is None:
-            analysis = Analysis.of(document, self.pipeline)
-        elif analysis.pipeline != self.pipeline:
-            analysis = replace(analysis, pipeline=self.pipeline)
-        evidence = mln.Evidence(self.program)
-        predicates = {str(self.program.predicates[name].scope): name for name in self.labels}
-        questions = tasks.questions(document, predicates, analysis.same_sentence)
-        asked = list(
-            dict.fromkeys(
-                q
-                for q, link in zip(questions, document.links, strict=True)
-                if q and not (only_open and link.relation)
-            )
-        )
-        ends = list(dict.fromkeys((q.source, q.target) for q in asked))
-        pairs = AskedPairs(analysis, ends, self.all_labels, document.links)
-        for scope, predicate in predicates.items():
-            evidence.add(
-                scope, [question.key for question in asked if question.predicate == predicate]
-            )
-        for name in filter(self.used.__contains__, FACTS):
-            evidence.add(name, FACTS[name](pairs))
-        for name in filter(self.used.__contains__, VALUES):
-            values = VALUES[name](pairs)
-            evidence.add(name, values, values=list(values.values()))
-        if scores:
-            self._add_scores(evidence, pairs, scores)
-        return Reading(document, evidence, questions)
+    def analyse(self, document: Document, existing: Analysis | None = None) -> Analysis:
+        if existing is None:
+            return Analysis.of(document, self.pipeline)
+        if existing.pipeline != self.pipeline:
+            return replace(existing, pipeline=self.pipeline)
+        return existing
 
-    def answered(
-        self, reading: Reading, links: Iterable[tuple[Link, Question | None]]
+    def ask(self, document: Document, analysis: Analysis) -> Questions:
+        return asking.ask(document, analysis, self.hidden)
+
+    def build(
+        self,
+        questions: Questions,
+        analysis: Analysis,
+        scores: Scores | None = None,
+        *,
+        only: Bools | None = None,
     ) -> mln.Evidence:
-        """The evidence, with these links' labels in the model's terms. Of two, the first counts."""
-        evidence = reading.evidence.copy()
-        answers: dict[tuple[str, tuple[str, ...]], str | None] = {}
-        for link, question in links:
-            if question and link.relation:
-                label = relations.coarsen(
-                    question.oriented(link, link.relation), self.labels[question.predicate]
-                )
-                answers.setdefault((question.predicate, question.key), label)
-        for predicate in self.labels:
-            evidence.add(
-                predicate,
-                [
-                    (*key, label)
-                    for (name, key), label in answers.items()
-                    if name == predicate and label
-                ],
-            )
+        """The evidence with no answers in it. If `only` is given, it marks the candidates."""
+        is_candidate = np.ones(len(questions), bool) if only is None else only
+        evidence = mln.Evidence(self.program)
+        for predicate, block in questions.blocks.items():
+            keys = [
+                q.key
+                for q, kept in zip(questions.named[block], is_candidate[block], strict=True)
+                if kept
+            ]
+            evidence.add(predicate.scope, keys)
+        ends = [q[2:] for q, kept in zip(questions.named, is_candidate, strict=True) if kept]
+        asked = AskedPairs(analysis, ends, self.labels, questions.document.links)
+        for name, find in FACTS.items():
+            if name in self.used:
+                evidence.add(name, find(asked))
+        for name, measure in VALUES.items():
+            if name in self.used:
+                _add_values(evidence, name, measure(asked))
+        if scores:
+            _add_values(evidence, "score", self._scores(asked, scores))
         return evidence
 
-    def _add_scores(self, evidence: mln.Evidence, pairs: AskedPairs, scores: Scores) -> None:
+    def _scores(self, asked: AskedPairs, scores: Scores) -> dict[tuple[str, str, str], float]:
         if "score" not in self.used:
             raise mln.Error("there are scores, but no formula is scaled by score(a, b, r)")
-        by_pair = checked(scores, pairs.analysis.document)
-        values = {
+        by_pair = checked(scores, asked.analysis.document)
+        return {
             (a, b, label): score
-            for a, b in pairs.pairs
-            for label, score in completed(scores_of(by_pair, a, b), self.all_labels).items()
+            for a, b in asked.pairs
+            for label, score in completed(scores_of(by_pair, a, b), self.labels).items()
         }
-        evidence.add("score", values, values=list(values.values()))
+
+
+def add_answers(
+    evidence: mln.Evidence, questions: Questions, labels: Iterable[tuple[int, str]]
+) -> list[int]:
+    """Add some links' labels, each given with its link's number, and say which questions they
+    answer. A label is coarsened to the model's. Of two for one question, the first counts."""
+    first_labels: dict[int, str] = {}
+    for link_number, label in labels:
+        number = int(questions.of_link[link_number])
+        if number != NO_QUESTION:
+            link = questions.document.links[link_number]
+            first_labels.setdefault(number, questions.named[number].oriented(link, label))
+
+    answered = []
+    for predicate, block in questions.blocks.items():
+        rows = []
+        for number, label in first_labels.items():
+            coarse = relations.coarsen(label, predicate.labels)
+            if coarse and block.start <= number < block.stop:
+                rows.append((*questions.named[number].key, coarse))
+                answered.append(number)
+        evidence.add(predicate.name, rows)
+    return answered
+
+
+def _add_values(evidence: mln.Evidence, name: str, values: Mapping[Any, Any]) -> None:
+    evidence.add(name, list(values), values=list(values.values()))

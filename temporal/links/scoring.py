@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import mln
 from temporal.algebra import relations
-from temporal.consistency.given import is_contradictory
+from temporal.consistency.order import is_contradictory
 from temporal.document import Document, Link
 
 NO_GOLD = "NONE"  # an answer for a link that the gold leaves unlabelled counts as wrong

@@ -14,9 +14,10 @@ from typing import Any
 import numpy as np
 
 import mln
-from temporal.links.evidence import Reader
-from temporal.links.model import Model, TunedEncoder
+from temporal.links.evidence import EvidenceBuilder
+from temporal.links.model import Model
 from temporal.neural import Pin
+from temporal.neural.tuned import TunedEncoder
 
 FORMAT_VERSION = 1
 MAX_BYTES = 1_000_000_000  # unpacked
@@ -42,13 +43,15 @@ def model_path(model: mln.PathLike) -> Path:
     return shipped(str(model)) if model in SHIPPED else Path(model)
 
 
+def lasting_name(name: str) -> str:
+    """A pipeline's or an encoder's name. If that is a folder, it is made to work from anywhere."""
+    return str(Path(name).resolve()) if Path(name).is_dir() else name
+
+
 def save_model(model: Model, path: mln.PathLike) -> None:
-    pipeline = model.pipeline
     fields: dict[str, Any] = {
         "note": model.note,
-        "spacy": str(Path(pipeline).resolve())
-        if pipeline and Path(pipeline).is_dir()
-        else pipeline,
+        "spacy": model.pipeline and lasting_name(model.pipeline),
         "encoder": model.encoder and model.encoder.base,
         "calibration": model.calibration,
     }
@@ -68,7 +71,7 @@ def load_model(model: mln.PathLike) -> Model:
     if model in SHIPPED:
         return _shipped_model(str(model))
     with opened(model_path(model), "links") as (program, fields, archive):
-        labels, encoder, calibration = Reader(program).all_labels, None, None
+        labels, encoder, calibration = EvidenceBuilder(program).labels, None, None
         if fields["encoder"]:
             base, pin = str(fields["encoder"]), fields.get("encoder_pin")
             pin = Pin(*map(str, pin)) if pin else _FORMAT_1_PINS.get(base)

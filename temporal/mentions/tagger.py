@@ -12,7 +12,7 @@ from temporal.document import Document, Event
 from temporal.facts import Analysis, Tokens
 from temporal.languages.english import lexicon, stemmer
 from temporal.links import storage
-from temporal.links.evidence import shipped_formulas
+from temporal.links.formulas import shipped_formulas
 
 _ATTRIBUTES = ("class", "form", "polarity")
 _LEAN = 0.4  # towards "event", since new words lower recall; chosen on development documents

@@ -11,7 +11,8 @@ from temporal.dating.timeline import Timeline
 from temporal.document import Document, Event, Link, Span
 from temporal.facts import Analysis, Tokens
 from temporal.languages import tokens
-from temporal.links.model import Decoding, Model
+from temporal.links.decoding import Decoding
+from temporal.links.model import Model
 from temporal.links.storage import load_model
 from temporal.mentions.tagger import shipped_tagger
 from temporal.mentions.times import find_times
@@ -106,12 +107,12 @@ def _pairs(analysis: Analysis) -> Iterator[Link]:
 def _reasons(decoding: Decoding) -> dict[tuple[str, str], list[tuple[float, str]]]:
     found = {
         name: mln.local_reasons(decoding.network, decoding.solution, name)
-        for name in decoding.answers
+        for name in decoding.questions.predicates
     }
     return {
         (link.source, link.target): [
             (r.weight, r.formula) for r in found[question.predicate].get(question.key, [])
         ]
-        for link, question in zip(decoding.document.links, decoding.reading.questions, strict=True)
+        for link, question in zip(decoding.document.links, decoding.questions.by_link, strict=True)
         if question
     }

@@ -11,7 +11,7 @@ import mln
 import temporal
 from temporal import Document, Event, Link, Model, Timex
 from temporal.algebra import dates, relations
-from temporal.consistency.given import Given
+from temporal.consistency.order import KnownOrder
 
 # Written apart from relations.toml: each takes two (start, end) pairs.
 HOLDS = {
@@ -178,7 +178,7 @@ def test_the_kept_part_of_contradictory_links_is_maximal(seed):
         date=None,
         times=[replace(t, value="P1D") for t in document.times],
     )
-    dropped = Given.of(document).dropped
+    dropped = [document.links[number] for number in KnownOrder.of(document).dropped]
     kept = [link for link in document.links if link not in dropped]
     assert not temporal.is_contradictory(replace(document, links=kept))
     assert all(

@@ -17,8 +17,9 @@ import temporal
 from temporal import Document, Event, Link, Timex
 from temporal.facts import FACTS, VALUES, Analysis, AskedPairs
 from temporal.links import training
-from temporal.links.evidence import FORMULAS, Reader
-from temporal.links.tasks import SCOPES
+from temporal.links.evidence import EvidenceBuilder
+from temporal.links.formulas import FORMULAS
+from temporal.links.questions import SCOPES
 
 
 @pytest.fixture
@@ -173,7 +174,7 @@ def test_a_damaged_model_is_named(run, member, change, cause):
 def test_a_models_printed_weights_are_a_program_that_means_the_same(run, harbour):
     run("tlink train harbour --formulas sentence --epochs 1 -o m")
     model, printed = temporal.load_model("m"), mln.parse(run("tlink weights m").out)
-    evidence = model.reader.read(harbour).evidence
+    evidence = model.evidence(harbour)
     assert mln.infer(printed, evidence).atoms == mln.infer(model.program, evidence).atoms
 
 
@@ -217,7 +218,9 @@ def test_explain_names_the_links_that_forced_a_label(here):
 
 def test_known_links_are_never_facts_about_themselves_in_training(here):
     (gold,) = temporal.read("harbour.tml").documents
-    plain, partly = training.worlds(Reader(temporal.load_formulas("dense")), [gold], seed=0)
+    plain, partly = training.worlds(
+        EvidenceBuilder(temporal.load_formulas("dense")), [gold], seed=0
+    )
     assert plain.facts["knownShare"] == []
     assert (
         0 < len(partly.facts["pair"][0].rows) == len(partly.facts["rel"][0].rows) < len(gold.links)

@@ -1,0 +1,186 @@
+"""From documents to their best labels, with all that led to them."""
+
+import logging
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+import mln
+from temporal.algebra import relations
+from temporal.consistency.order import KnownOrder
+from temporal.document import Document, Link, Scores
+from temporal.facts import Analysis
+from temporal.links.atoms import AnswerAtoms, ConsistencyConstraints
+from temporal.links.evidence import EvidenceBuilder, add_answers
+from temporal.links.questions import NO_QUESTION, Questions
+from temporal.support.arrays import Floats, Ints
+
+log = logging.getLogger("temporal")
+
+Calibration = tuple[float, float]  # from a margin to log-odds: the slope and the intercept
+
+
+@dataclass(frozen=True, eq=False)
+class Instance:
+    """One document, made ready for the engine."""
+
+    questions: Questions
+    known: KnownOrder
+    evidence: mln.Evidence  # with the answers that labelled links give
+    answered: Sequence[int]  # the questions that have such an answer
+    labels: tuple[str, ...]  # the model's
+    must_be_consistent: bool
+
+    @classmethod
+    def of(
+        cls,
+        builder: EvidenceBuilder,
+        document: Document,
+        scores: Scores | None,
+        analysis: Analysis | None,
+        *,
+        must_be_consistent: bool,
+    ) -> "Instance":
+        known = KnownOrder.of(document)
+        if known.dropped and must_be_consistent:
+            log.warning("%s", known.warning())
+        analysis = builder.analyse(document, analysis)
+        questions = builder.ask(document, analysis)
+        evidence = builder.build(questions, analysis, scores)
+        kept_labels = [
+            (number, link.relation)
+            for number, link in enumerate(document.links)
+            if link.relation and number not in known.dropped
+        ]
+        answered = add_answers(evidence, questions, kept_labels)
+        return cls(questions, known, evidence, answered, builder.labels, must_be_consistent)
+
+    @property
+    def document(self) -> Document:
+        return self.questions.document
+
+    def constraints(self) -> ConsistencyConstraints | None:
+        """They remember a network's atoms, so each network needs its own."""
+        if not self.must_be_consistent:
+            return None
+        return ConsistencyConstraints(self.questions, self.known, self.labels)
+
+
+def solve_all(
+    builder: EvidenceBuilder, instances: Sequence[Instance], seconds: float
+) -> Iterator[mln.Solution | mln.Error]:
+    """Ordering is NP-hard, and scores that contradict each other everywhere can show it."""
+    for instance in instances:
+        name = instance.document.name
+        try:
+            network = mln.ground(builder.program, instance.evidence, builder.query)
+            try:
+                solution = mln.solve(
+                    network, constraints=instance.constraints(), time_limit=seconds
+                )
+                if solution.status != "optimal":
+                    log.warning(
+                        "%s: the labels are consistent, but were not proved best in %.0f s",
+                        name,
+                        seconds,
+                    )
+            except mln.NoAnswerError:
+                log.warning(
+                    "%s: no consistent labels were found in %.0f s, so all are VAGUE", name, seconds
+                )
+                solution = _all_vague(network, instance)
+            object.__setattr__(solution, "network", network)
+            yield solution
+        except mln.Error as error:
+            yield error
+
+
+def _all_vague(network: mln.Network, instance: Instance) -> mln.Solution:
+    questions = instance.questions
+    undecided = set(questions.unlabelled.nonzero()[0].tolist()) - set(instance.answered)
+    vague: dict[mln.AtomLike, bool] = {
+        questions.named[number].atom(relations.VAGUE): True for number in sorted(undecided)
+    }
+    return mln.solve(network, fixed=vague, constraints=instance.constraints())
+
+
+@dataclass(frozen=True, eq=False)
+class Decoding:
+    """The best labels for one document. Its arrays have a row for each question."""
+
+    instance: Instance
+    solution: mln.Solution
+    calibration: Calibration | None = None
+
+    @property
+    def questions(self) -> Questions:
+        return self.instance.questions
+
+    @property
+    def network(self) -> mln.Network:
+        return self.solution.network  # type: ignore[attr-defined]
+
+    @cached_property
+    def answers(self) -> Ints:
+        """Each label's place among the model's."""
+        return self._atoms.answers(self.solution)
+
+    @cached_property
+    def local_costs(self) -> Floats:
+        """Each label's cost by the formulas on that question alone."""
+        return self._atoms.local_costs(self.network)
+
+    @cached_property
+    def margins(self) -> Floats:
+        """How much less each answer costs than its best rival. NaN where there was no choice."""
+        chosen = np.arange(len(self.answers)), self.answers
+        rivals = self.local_costs.copy()
+        rivals[chosen] = np.inf
+        margins = rivals.min(axis=1) - self.local_costs[chosen]
+        margins[list(self.instance.answered)] = np.nan
+        for predicate, block in self.questions.blocks.items():
+            if len(predicate.labels) == 1:
+                margins[block] = np.nan
+        return margins
+
+    @cached_property
+    def document(self) -> Document:
+        """With every link labelled."""
+        document = self.instance.document
+        labels = [self.instance.labels[answer] for answer in self.answers.tolist()]
+        sources = [document.mention_ids[source] for source in self.questions.pairs[:, 0].tolist()]
+        confidences = self._confidences()
+        links = []
+        for link, number in zip(document.links, self.questions.of_link.tolist(), strict=True):
+            if link.relation:
+                links.append(link)
+            elif number == NO_QUESTION:
+                links.append(self._implied(link))
+            else:
+                label = labels[number]
+                if link.source != sources[number]:
+                    label = relations.converse(label)
+                links.append(
+                    Link(link.source, link.target, label, link.task, confidences[number], link.at)
+                )
+        return replace(document, links=links)
+
+    @cached_property
+    def _atoms(self) -> AnswerAtoms:
+        return AnswerAtoms(self.solution, self.questions, self.instance.labels)
+
+    def _confidences(self) -> Sequence[float | None]:
+        if self.calibration is None:
+            return [None] * len(self.questions)
+        slope, intercept = self.calibration
+        log_odds = slope * self.margins + intercept
+        chances = (1 + np.tanh(log_odds / 2)) / 2  # the logistic function, which cannot overflow
+        return [None if math.isnan(chance) else chance for chance in chances.tolist()]
+
+    def _implied(self, link: Link) -> Link:
+        """No formula speaks of this link, so it gets what the dates and the other links imply."""
+        label = self.instance.known.implied(link.source, link.target, self.instance.labels)
+        return replace(link, relation=label or relations.VAGUE)

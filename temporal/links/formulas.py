@@ -1,0 +1,21 @@
+"""The formula files that ship with the package, and the user's own."""
+
+from pathlib import Path
+
+import mln
+from temporal.support import resources
+
+FORMULAS = ("local", "sentence", "document", "dense", "matres")
+
+
+def shipped_formulas(name: str) -> mln.Program:
+    return mln.load(resources.FORMULAS / f"{name}.mln")
+
+
+def load_formulas(formulas: mln.PathLike) -> mln.Program:
+    """Shipped formulas by name, or a file, which may include the shipped ones wherever it is."""
+    if formulas in FORMULAS:
+        return shipped_formulas(str(formulas))
+    if not Path(formulas).exists():
+        raise mln.Error(f"{formulas} is neither a file nor one of {', '.join(FORMULAS)}")
+    return mln.load(formulas, search=[resources.FORMULAS])
