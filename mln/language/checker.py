@@ -1,90 +1,39 @@
-"""Statements to a `Program`. Afterwards every name is declared and every variable has one type."""
+"""Sentences to formulas. Afterwards every name is declared, and every variable has one type.
+
+A variable takes its type from the first atom that it stands in. In `Has(d, w) ^ w != u`, that gives
+`d` and `w` theirs, and `u` takes the type of what it is compared with.
+"""
 
 import itertools
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-
-import numpy as np
+from typing import NamedTuple, cast
 
 from mln.language import logic
-from mln.language.program import Formula, Predicate, Program, WeightLine, label_types, unknown_label
-from mln.language.syntax import Domain, Sentence
-from mln.language.weights import Blocks, FeatureIndex, Key, Weights
-from mln.support.arrays import Floats
-from mln.support.errors import Error, TooLargeError, nearest
+from mln.language.listing import Listing
+from mln.language.program import Formula, Predicate, Program, label_types, unknown_label
+from mln.language.repeats import Repeat
+from mln.language.syntax import Sentence
+from mln.language.written import written_weights
+from mln.support.errors import Error, Location, TooLargeError, nearest
 
 MAX_STARS = 10
 MAX_LABEL_COMBINATIONS = 1_000_000
 
-
-def check(statements: Iterable[Domain | Sentence], sources: Mapping[str, str]) -> Program:
-    domains: dict[str, tuple[str, ...]] = {}
-    predicates: dict[str, Predicate] = {}
-    scopes: list[tuple[Predicate, logic.Variable]] = []
-    sentences: list[Sentence] = []
-    for statement in statements:
-        if isinstance(statement, Domain):
-            if domains.setdefault(statement.name, statement.constants) != statement.constants:
-                raise Error(f"the type {statement.name} is already declared", statement.at)
-        elif predicate := _declaration(statement, predicates):
-            predicates[predicate.name] = predicate
-            scopes += [(predicate, statement.scope)] if statement.scope else []
-        else:
-            sentences += _signed(statement)
-    for predicate, scope in scopes:
-        _check_scope(predicate, scope, predicates)
-    return assemble(domains, predicates, sentences, sources)
+_BRACKETS = "a weight in [brackets] and a formula scaled by a vector go together"
 
 
 def assemble(
     domains: Mapping[str, tuple[str, ...]],
     predicates: Mapping[str, Predicate],
-    sentences: Sequence[Sentence],
+    sentences: Sequence[Sentence | Repeat],
     sources: Mapping[str, str],
 ) -> Program:
     """The program that has these declarations, and these sentences as its formulas."""
     checker = _Checker(domains, predicates)
-    formulas = tuple(map(checker.formula, sentences))
+    formulas = tuple(formula for sentence in sentences for formula in checker.formulas(sentence))
     constants = {name: tuple(members) for name, members in checker.constants.items()}
-    return Program(domains, constants, predicates, formulas, sources, _stated_weights(formulas))
-
-
-def _declaration(sentence: Sentence, known: Mapping[str, Predicate]) -> Predicate | None:
-    """The predicate that the sentence declares, if it is the first to name it."""
-    atom = sentence.body
-    bare = sentence.weight is None and not sentence.hard and not sentence.scale
-    if not isinstance(atom, logic.Atom) or not bare:
-        if sentence.scope or sentence.valued:
-            raise Error("only a declaration can end in 'for', 'real' or 'vector'", sentence.at)
-        return None
-    types = tuple(term.name for term in atom.terms)
-    marked = [i for i, t in enumerate(atom.terms) if isinstance(t, logic.Variable) and t.bang]
-    if atom.predicate in known:
-        if marked or sentence.scope or sentence.valued:
-            raise Error(f"{atom.predicate} is already declared", atom.at)
-        return None
-    for term in atom.terms:
-        if isinstance(term, logic.Constant) or term.plus:
-            hint = nearest(atom.predicate, known) or "; a declaration lists types, in lower case"
-            raise Error(f"unknown predicate {atom.predicate}{hint}", atom.at)
-    if len(marked) > 1:
-        raise Error("more than one ! argument is not supported", atom.terms[marked[1]].at)
-    if marked and sentence.valued:
-        raise Error(f"a {sentence.valued} predicate has no ! argument", atom.terms[marked[0]].at)
-    scope = sentence.scope.name if sentence.scope else None
-    valued = str(sentence.valued) if sentence.valued else None
-    return Predicate(atom.predicate, types, next(iter(marked), None), scope, atom.starred, valued)
-
-
-def _check_scope(hidden: Predicate, name: logic.Variable, known: Mapping[str, Predicate]) -> None:
-    scope = known.get(name.name)
-    if scope is None:
-        raise Error(f"unknown predicate {name}{nearest(name.name, known)}", name.at)
-    wanted = tuple(hidden.types[position] for position in hidden.keys)
-    if scope.types != wanted or scope.scope or scope.valued or scope.label is not None:
-        cause = f"the candidates of {hidden.name} need a plain predicate over ({', '.join(wanted)})"
-        raise Error(f"{cause}, not {scope}", name.at)
+    return Program(domains, constants, predicates, formulas, sources, written_weights(formulas))
 
 
 def _signed(sentence: Sentence) -> Iterator[Sentence]:
@@ -103,6 +52,13 @@ def _signed(sentence: Sentence) -> Iterator[Sentence]:
         yield replace(sentence, body=sign(sentence.body, iter(signs))) if stars else sentence
 
 
+class _Original(NamedTuple):
+    """What a repeat needs of the line that it repeats."""
+
+    formulas: list[Formula]
+    constant_types: list[str]  # of its atoms' constants, from left to right
+
+
 class _Checker:
     """Gives each variable its type, and collects the constants of each type."""
 
@@ -112,45 +68,100 @@ class _Checker:
         self.predicates = predicates
         self.label_types = label_types(domains, predicates)
         self.constants = {name: dict.fromkeys(members) for name, members in domains.items()}
+        self.originals: dict[tuple[str, int], _Original] = {}  # by file and line
+
+    def formulas(self, sentence: Sentence | Repeat) -> list[Formula]:
+        """One formula, unless atoms are marked `*`."""
+        if isinstance(sentence, Repeat):
+            return self.repeated(sentence)
+        formulas = list(map(self.formula, _signed(sentence)))
+        constant_types = [
+            type_name
+            for atom in logic.atoms_in(sentence.whole)
+            for term, type_name in zip(atom.terms, self.argument_types(atom), strict=True)
+            if isinstance(term, logic.Constant)
+        ]
+        self.originals[sentence.at.file, sentence.at.line] = _Original(formulas, constant_types)
+        return formulas
+
+    def repeated(self, repeat: Repeat) -> list[Formula]:
+        original = self.originals[repeat.at.file, repeat.original]
+        for number, type_name in enumerate(original.constant_types):
+            name = repeat.constants[number]
+            if not self.allows(type_name, name):
+                raise self.unknown_label(name, type_name, repeat.constant_at(number))
+            self.constants[type_name][name] = None
+        formulas = []
+        for formula in original.formulas:
+            names = iter(repeat.constants)
+            body = logic.with_constants(formula.body, names)
+            scale = formula.scale and cast(logic.Atom, logic.with_constants(formula.scale, names))
+            formulas.append(
+                replace(formula, body=body, scale=scale, stated=repeat.weight, at=repeat.at)
+            )
+        return formulas
 
     def formula(self, sentence: Sentence) -> Formula:
-        whole = sentence.body
+        whole = sentence.whole
+        for atom in logic.atoms_in(sentence.body):
+            self.check_atom(atom, scales=False)
         if sentence.scale:
-            whole = logic.Connective("^", (whole, sentence.scale))
-        for atom in logic.atoms_in(whole):
-            self.check_atom(atom, scales=atom is sentence.scale)
-        free = logic.free_variables(whole)
-        types = self.types_of(free, whole, {})
+            self.check_atom(sentence.scale, scales=True)
+        types = self.types_of(logic.free_variables(whole), whole, {})
         body = self.typed(sentence.body, types)
         if sentence.hard and isinstance(body, logic.Quantified) and body.kind == "FORALL":
             return self.formula(replace(sentence, body=body.body))  # the same, in smaller pieces
         if sentence.scale:
             self.typed(sentence.scale, types)
-        is_vector = sentence.scale and self.predicates[sentence.scale.predicate].valued == "vector"
-        written: list[Sentence | WeightLine] = [sentence, *sentence.listed]
-        for line in written:
-            if line.weight is not None and isinstance(line.weight, tuple) != bool(is_vector):
-                cause = "a weight in [brackets] and a formula scaled by a vector go together"
-                raise Error(cause, line.at)
-        plus = tuple(dict.fromkeys(variable.name for variable in free if variable.plus))
-        labels = {
-            name: self.label_types[types[name]] for name in self.label_variables(whole, types)
-        }
+        labels = self.label_variables(whole, types)
         formula = Formula(
-            body,
-            sentence.at,
-            sentence.hard,
-            sentence.weight,
-            sentence.scale,
-            types,
-            plus,
-            labels,
-            sentence.listed,
+            body=body,
+            at=sentence.at,
+            hard=sentence.hard,
+            stated=sentence.weight,
+            scale=sentence.scale,
+            types=types,
+            plus=sentence.plus,
+            label_domains={name: self.label_types[types[name]] for name in labels},
+            listed=sentence.listed,
         )
+        self.check_weights(formula)
+        if formula.listed:
+            self.check_listed_constants(formula, adds_them=sentence.adds_constants)
         if formula.width > MAX_LABEL_COMBINATIONS:
             cause = f"this formula has {formula.width:,} combinations of + labels"
             raise TooLargeError(f"{cause}; the limit is {MAX_LABEL_COMBINATIONS:,}", sentence.at)
         return formula
+
+    def check_weights(self, formula: Formula) -> None:
+        """They must all be numbers, or all be vectors of one length."""
+        scale = formula.scale
+        is_vector = scale is not None and self.predicates[scale.predicate].valued == "vector"
+        if formula.stated is not None and isinstance(formula.stated, tuple) != is_vector:
+            raise Error(_BRACKETS, formula.at)
+        if not formula.listed:
+            return
+        listing = Listing.of(formula.listed)
+        dimension = 0
+        for row, weight in enumerate(listing.weights):
+            if isinstance(weight, tuple) != is_vector:
+                raise Error(_BRACKETS, listing.at(row))
+            if isinstance(weight, tuple):
+                dimension = dimension or len(weight)
+                if len(weight) != dimension:
+                    cause = f"this weight needs {dimension} numbers, like those above it"
+                    raise Error(cause, listing.at(row))
+
+    def check_listed_constants(self, formula: Formula, *, adds_them: bool) -> None:
+        listing = Listing.of(formula.listed)
+        for variable in formula.plus if adds_them else formula.labels:
+            type_name = formula.types[variable]
+            column = listing.constants[variable]
+            distinct = dict.fromkeys(column)
+            for name in distinct:
+                if not self.allows(type_name, name):
+                    raise self.unknown_label(name, type_name, listing.at(column.index(name)))
+            self.constants.setdefault(type_name, {}).update(distinct)
 
     def check_atom(self, atom: logic.Atom, *, scales: bool) -> None:
         name = atom.predicate
@@ -172,21 +183,22 @@ class _Checker:
     ) -> dict[str, str]:
         """Each variable's type: from its first atom in `scope`, else from a comparison."""
         names = {variable.name for variable in variables}
-        occurrences = {id(variable) for variable in logic.free_variables(scope)}
         known = {name: type_name for name, type_name in outer.items() if name not in names}
-        for atom in logic.atoms_in(scope):
-            for term, type_name in zip(
-                atom.terms, self.predicates[atom.predicate].types, strict=True
-            ):
-                if id(term) in occurrences:
-                    known.setdefault(term.name, type_name)
+        occurrences = logic.occurrences(scope)
+        for variable, leaf, position in occurrences:
+            if isinstance(leaf, logic.Atom):
+                known.setdefault(variable.name, self.argument_types(leaf)[position])
         compared = [
-            leaf.terms for leaf in logic.leaves(scope) if isinstance(leaf, logic.Comparison)
+            (left.variable.name, right.variable.name)
+            for left, right in itertools.pairwise(occurrences)
+            if isinstance(left.leaf, logic.Comparison) and left.leaf is right.leaf
         ]
-        for terms in compared * len(compared):
-            for term, other in (terms, terms[::-1]):
-                if id(term) in occurrences and id(other) in occurrences and other.name in known:
-                    known.setdefault(term.name, known[other.name])
+        for _ in compared:  # a type may have to pass along a whole chain of comparisons
+            for left, right in compared:
+                if right in known:
+                    known.setdefault(left, known[right])
+                if left in known:
+                    known.setdefault(right, known[left])
         for variable in variables:
             if variable.name not in known:
                 raise Error(f"{variable.name} stands in no atom, so it has no type", variable.at)
@@ -195,8 +207,8 @@ class _Checker:
     def typed(self, expression: logic.Expression, types: Mapping[str, str]) -> logic.Expression:
         """The expression with its quantifiers' types filled in, once its terms are checked."""
         match expression:
-            case logic.Atom(name, terms):
-                for term, wanted in zip(terms, self.predicates[name].types, strict=True):
+            case logic.Atom(_, terms):
+                for term, wanted in zip(terms, self.argument_types(expression), strict=True):
                     self.check_term(term, wanted, types)
                     if isinstance(term, logic.Constant):
                         self.constants.setdefault(wanted, {})[term.name] = None
@@ -229,50 +241,29 @@ class _Checker:
             if types[term.name] != wanted:
                 cause = f"{term.name} has the type {types[term.name]}, but here it needs {wanted}"
                 raise Error(cause, term.at)
-        elif term.name not in self.label_types.get(wanted, (term.name,)):
-            raise Error(unknown_label(term.name, wanted, self.label_types[wanted]), term.at)
+        elif not self.allows(wanted, term.name):
+            raise self.unknown_label(term.name, wanted, term.at)
 
     def label_variables(self, whole: logic.Expression, types: Mapping[str, str]) -> list[str]:
         """The variables that are the `!` argument of every atom in which they stand."""
-        names = {name for name, type_name in types.items() if self.label_types.get(type_name)}
-        for atom in logic.atoms_in(whole):
-            names -= {
-                atom.terms[position].name for position in self.predicates[atom.predicate].keys
-            }
-        return [name for name in types if name in names]
+        elsewhere = {
+            term.name
+            for atom in logic.atoms_in(whole)
+            for position in self.predicates[atom.predicate].keys
+            if isinstance(term := atom.terms[position], logic.Variable)
+        }
+        return [
+            name
+            for name, type_name in types.items()
+            if self.label_types.get(type_name) and name not in elsewhere
+        ]
 
+    def argument_types(self, atom: logic.Atom) -> tuple[str, ...]:
+        return self.predicates[atom.predicate].types
 
-def _stated_weights(formulas: Sequence[Formula]) -> Weights | None:
-    """The written weights; None if a soft formula has none."""
-    if any(formula.lacks_weight for formula in formulas):
-        return None
-    index = FeatureIndex([Blocks() for _ in formulas])
-    values = [np.zeros(0)]
-    for formula, blocks in zip(formulas, index.formulas, strict=True):
-        if formula.stated is not None:
-            blocks.dimension = np.size(formula.stated)
-            blocks.default = index.allocate(formula.width * blocks.dimension)
-            values.append(np.tile(formula.stated, formula.width))
-        for key, block in listed_blocks(formula).items():
-            blocks.dimension = block.shape[1]
-            blocks.starts[key] = index.allocate(block.size)
-            values.append(block.ravel())
-    return Weights(index, np.concatenate(values))
+    def allows(self, type_name: str, constant: str) -> bool:
+        """The declared type of a `!` argument is complete. Any other takes new constants."""
+        return type_name not in self.label_types or constant in self.constants[type_name]
 
-
-def listed_blocks(formula: Formula) -> dict[Key, Floats]:
-    """The weights that a learned program lists under a formula: by key, a row for each label."""
-    if not formula.listed:
-        return {}
-    dimension = np.size(formula.listed[0].weight)
-    row_of = {labels: row for row, labels in enumerate(formula.label_combinations())}
-    blocks: dict[Key, Floats] = defaultdict(lambda: np.zeros((formula.width, dimension)))
-    for constants, weight, at in formula.listed:
-        if isinstance(weight, tuple) and len(weight) != dimension:
-            raise Error(f"this weight needs {dimension} numbers, like those above it", at)
-        for name in formula.labels:
-            if constants[name] not in (labels := formula.label_domains[name]):
-                raise Error(unknown_label(constants[name], formula.types[name], labels), at)
-        key = tuple(constants[name] for name in formula.keys)
-        blocks[key][row_of[tuple(constants[name] for name in formula.labels)]] += weight
-    return dict(blocks)
+    def unknown_label(self, constant: str, type_name: str, at: Location | None) -> Error:
+        return Error(unknown_label(constant, type_name, self.label_types[type_name]), at)

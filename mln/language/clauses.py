@@ -1,7 +1,10 @@
-"""Alchemy's reading of a weight: it is divided among the clauses of the formula's normal form."""
+"""Alchemy's reading of a weight: it is divided among the clauses of the formula's normal form.
+
+`3 P(x) <=> Q(x)` becomes `1.5 !P(x) v Q(x)` and `1.5 P(x) v !Q(x)`.
+"""
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
@@ -49,10 +52,10 @@ def _parts(
         yield Sentence(formula.body, formula.at, hard=True)
         return
     # A clause must know which weight is its own, even if the `+` was written in another.
-    keyed = {
-        name: logic.Variable(name, plus=True) for name in (lines[0].constants if lines else ())
-    }
-    whole = logic.substitute(formula.body, keyed)
+    names = lines[0].constants if lines else ()
+    whole = logic.substitute(
+        formula.body, {name: logic.Variable(name, plus=True) for name in names}
+    )
     clauses = _Normaliser(formula, constants, itertools.count(1)).clauses(whole, True)
     bodies = [_join("v", clause) for clause in clauses if len(clause) > 1]
     if units := [clause[0] for clause in clauses if len(clause) == 1]:
@@ -81,6 +84,14 @@ def _join(operator: logic.Operator, literals: Sequence[_Literal]) -> logic.Expre
     return operands[0] if len(operands) == 1 else logic.Connective(operator, operands)
 
 
+def _variable_names(expressions: Iterable[logic.Expression]) -> set[str]:
+    return {variable.name for part in expressions for variable in logic.free_variables(part)}
+
+
+def _always_holds(literals: frozenset[_Literal]) -> bool:
+    return any((part, not truth) in literals for part, truth in literals)
+
+
 @dataclass(frozen=True)
 class _Normaliser:
     formula: Formula
@@ -97,37 +108,37 @@ class _Normaliser:
                 backward = self.distribute(self.clauses(left, True), self.clauses(right, not truth))
                 return self.tidy(forward + backward)
             case logic.Connective():
-                if len(parts := logic.conjuncts(expression, truth)) > 1:
-                    return self.tidy([clause for part in parts for clause in self.clauses(*part)])
-                parts = logic.conjuncts(expression, not truth)
-                return reduce(
-                    self.distribute, (self.clauses(part, not wanted) for part, wanted in parts)
-                )
+                needed = logic.conjuncts(expression, truth)
+                if len(needed) > 1:
+                    return self.tidy([clause for part in needed for clause in self.clauses(*part)])
+                # It is a disjunction: one of the parts that its opposite needs must fail.
+                opposite = logic.conjuncts(expression, not truth)
+                options = (self.clauses(part, not wanted) for part, wanted in opposite)
+                return reduce(self.distribute, options)
             case logic.Quantified("EXIST" | "FORALL"):
                 return self.quantified(expression, truth)
         return [((expression, truth),)]
 
     def quantified(self, quantified: logic.Quantified, truth: bool) -> list[_Clause]:
-        if (quantified.kind == "FORALL") == truth:  # its variables become the clauses' own
+        is_universal = (quantified.kind == "FORALL") == truth
+        if is_universal:  # its variables become the clauses' own
             fresh = {
                 name: logic.Variable(f"{name}'{next(self.serial)}") for name in quantified.bound
             }
             return self.clauses(logic.substitute(quantified.body, fresh), truth)
         inner = self.clauses(quantified.body, truth)
-        nested = {
-            v.name for clause in inner for part, _ in clause for v in logic.free_variables(part)
-        }
-        if len(inner) <= 1 and nested <= {v.name for v in logic.free_variables(quantified.body)}:
+        inner_names = _variable_names(part for clause in inner for part, _ in clause)
+        if len(inner) <= 1 and inner_names <= _variable_names([quantified.body]):
             return [((quantified, truth), (quantified, truth))]  # one long clause, not a unit
         result: list[_Clause] = [()]
         for row in itertools.product(*map(self.constants, quantified.types)):
             terms = dict(zip(quantified.bound, map(logic.Constant, row), strict=True))
-            result = self.distribute(
-                result, self.clauses(logic.substitute(quantified.body, terms), truth)
-            )
+            option = self.clauses(logic.substitute(quantified.body, terms), truth)
+            result = self.distribute(result, option)
         return result
 
     def distribute(self, first: list[_Clause], second: list[_Clause]) -> list[_Clause]:
+        """The clauses that say: all of the first hold, or all of the second."""
         self.check(len(first) * len(second))
         return self.tidy([tuple(dict.fromkeys(one + other)) for one in first for other in second])
 
@@ -135,11 +146,7 @@ class _Normaliser:
         """Each clause once, and none that always holds."""
         self.check(len(clauses))
         distinct = {frozenset(clause): clause for clause in clauses}
-        return [
-            c
-            for key, c in distinct.items()
-            if not any((part, not truth) in key for part, truth in c)
-        ]
+        return [clause for literals, clause in distinct.items() if not _always_holds(literals)]
 
     def check(self, clauses: int) -> None:
         if clauses > MAX_CLAUSES:

@@ -1,16 +1,20 @@
 """Formula files, with all that they include, to a `Program`."""
 
+import gc
 import itertools
 import os
 import posixpath
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
-from importlib.metadata import entry_points
 from pathlib import Path
 
 from mln.language import stored, syntax
-from mln.language.checker import check
+from mln.language.checker import assemble
+from mln.language.declarations import sort_out
 from mln.language.program import Program
+from mln.language.repeats import Repeat, take_repeats
+from mln.language.syntax import Domain, Include, Sentence, Source, Statement
 from mln.support.errors import Error, Location
 from mln.support.files import PathLike, read_text
 
@@ -36,25 +40,42 @@ def load(path: PathLike, *, search: Sequence[PathLike] = ()) -> Program:
 
 def parse(text: str, name: str = "<text>", *, includes: Mapping[str, str] | None = None) -> Program:
     """Read a program from a string. `includes` has the text of each file that it may include."""
-    texts = includes or {}
-    return _program(name, name, text, lambda path: (path, texts[path]) if path in texts else None)
+
+    def find(path: str) -> tuple[str, str] | None:
+        return (path, includes[path]) if includes and path in includes else None
+
+    return _program(name, name, text, find)
 
 
 def _offered_folders() -> Iterator[Path]:
+    from importlib.metadata import entry_points  # noqa: PLC0415 - it is slow, and seldom needed
+
     for entry in entry_points(group="mln.includes"):
         yield entry.load()
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """A long program is millions of objects that all stay, and scanning them doubles the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_garbage_collection()
 def _program(name: str, file: str, text: str, find: _Finder) -> Program:
     sources: dict[str, str] = {}
     headers: dict[str, stored.Header | None] = {}  # of each file
 
-    def read(name: str, file: str, text: str) -> Iterator[syntax.Domain | syntax.Sentence]:
+    def read(name: str, file: str, text: str) -> Iterator[Domain | Sentence | Repeat]:
         sources[name] = text
-        header = headers[file] = stored.header_of(text, file)
-        found = stored.statements(text, file, header) if header else syntax.statements(text, file)
-        for statement in found:
-            if not isinstance(statement, syntax.Include):
+        headers[file] = stored.header_of(text, file)
+        for statement in _statements(text, file, headers[file]):
+            if not isinstance(statement, Include):
                 yield statement
                 continue
             path = posixpath.normpath(posixpath.join(posixpath.dirname(name), statement.path))
@@ -63,12 +84,24 @@ def _program(name: str, file: str, text: str, find: _Finder) -> Program:
             if path not in sources:  # a file counts once, however often it is included
                 yield from read(path, *_included(path, statement.at, find))
 
+    domains, predicates, formulas = sort_out(list(read(name, file, text)))
     return replace(
-        check(list(read(name, file, text)), sources),
+        assemble(domains, predicates, formulas, sources),
         files=tuple(headers),
         learned=any(headers.values()),
         closed_world=any(header and header.closed_world for header in headers.values()),
     )
+
+
+def _statements(text: str, file: str, header: stored.Header | None) -> list[Statement | Repeat]:
+    """The grammar is slow, so it only gets the lines that two quicker readers leave."""
+    if header and header.format == 1:
+        text = stored.without_json_escapes(text)
+    source = Source.of(text, file)
+    listings = stored.take_listings(source, header) if header else []
+    repeats = take_repeats(source)
+    found: list[Statement | Repeat] = [*listings, *repeats, *syntax.statements(source)]
+    return sorted(found, key=lambda statement: statement.at.line)
 
 
 def _included(path: str, at: Location, find: _Finder) -> tuple[str, str]:

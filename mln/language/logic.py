@@ -16,7 +16,7 @@ class Variable:
     at: Location | None = field(default=None, compare=False)
 
     def __str__(self) -> str:
-        return "+" * self.plus + self.name
+        return f"+{self.name}" if self.plus else self.name
 
 
 @dataclass(frozen=True)
@@ -69,14 +69,15 @@ class Connective:
     operands: tuple["Expression", ...]
 
     def __str__(self) -> str:
-        looser = _LOOSEST_FIRST[: _LOOSEST_FIRST.index(self.operator) + 1]
         return f" {self.operator} ".join(
-            f"({operand})"
-            if isinstance(operand, Quantified)
-            or (isinstance(operand, Connective) and operand.operator in looser)
-            else str(operand)
+            f"({operand})" if self._needs_brackets(operand) else str(operand)
             for operand in self.operands
         )
+
+    def _needs_brackets(self, operand: "Expression") -> bool:
+        if isinstance(operand, Connective):
+            return _LOOSEST_FIRST.index(operand.operator) <= _LOOSEST_FIRST.index(self.operator)
+        return isinstance(operand, Quantified)
 
 
 @dataclass(frozen=True)
@@ -129,18 +130,33 @@ def atoms_in(expression: Expression, *, quantified: bool = True) -> list[Atom]:
     return [leaf for leaf in leaves(expression, quantified=quantified) if isinstance(leaf, Atom)]
 
 
-def free_variables(expression: Expression) -> list[Variable]:
-    """Every occurrence of a variable that no quantifier binds."""
+class Occurrence(NamedTuple):
+    variable: Variable
+    leaf: Leaf
+    position: int  # among the leaf's terms
+
+
+def occurrences(expression: Expression) -> list[Occurrence]:
+    """Each place where a variable stands that no quantifier binds."""
     match expression:
         case Atom() | Comparison():
-            return [term for term in expression.terms if isinstance(term, Variable)]
+            return [
+                Occurrence(term, expression, position)
+                for position, term in enumerate(expression.terms)
+                if isinstance(term, Variable)
+            ]
         case Not(body):
-            return free_variables(body)
+            return occurrences(body)
         case Connective(_, operands):
-            return [variable for operand in operands for variable in free_variables(operand)]
+            return [occurrence for operand in operands for occurrence in occurrences(operand)]
         case Quantified(_, _, variables, body):
             bound = {variable.name for variable in variables}
-            return [variable for variable in free_variables(body) if variable.name not in bound]
+            return [found for found in occurrences(body) if found.variable.name not in bound]
+
+
+def free_variables(expression: Expression) -> list[Variable]:
+    """Every occurrence of a variable that no quantifier binds."""
+    return [occurrence.variable for occurrence in occurrences(expression)]
 
 
 def map_parts(expression: Expression, change: Callable[[Expression], Expression]) -> Expression:
@@ -157,17 +173,23 @@ def map_parts(expression: Expression, change: Callable[[Expression], Expression]
 def substitute(expression: Expression, terms: Mapping[str, Term]) -> Expression:
     """The expression with these terms in place of the free variables of these names."""
     if isinstance(expression, Atom | Comparison):
-        return replace(
-            expression,
-            terms=tuple(
-                terms.get(term.name, term) if isinstance(term, Variable) else term
-                for term in expression.terms
-            ),
+        changed = tuple(
+            terms.get(term.name, term) if isinstance(term, Variable) else term
+            for term in expression.terms
         )
+        return replace(expression, terms=changed)
     if isinstance(expression, Quantified):
         bound = {variable.name for variable in expression.variables}
         terms = {name: term for name, term in terms.items() if name not in bound}
     return map_parts(expression, lambda part: substitute(part, terms))
+
+
+def with_constants(expression: Expression, names: Iterator[str]) -> Expression:
+    """The expression with the next names in place of its atoms' constants, from left to right."""
+    if not isinstance(expression, Atom):
+        return map_parts(expression, lambda part: with_constants(part, names))
+    terms = [Constant(next(names)) if isinstance(t, Constant) else t for t in expression.terms]
+    return Atom(expression.predicate, tuple(terms))
 
 
 def conjuncts(expression: Expression, truth: bool) -> list[tuple[Expression, bool]]:

@@ -6,7 +6,9 @@ from functools import lru_cache
 
 from mln.support.errors import Error, Location, escape_controls
 
-STRING = r'"(?:\\.|[^"\\\n])*"'
+STRING = r'"(?:[^"\\\n]++|\\.)*+"'
+CONSTANT = rf"{STRING}|[\w'-]++"  # what may be one; `read_constant` decides
+_STRING = re.compile(STRING)
 _BARE = re.compile(r"[^\W\d_][\w'-]*|-?[0-9]+")
 _ESCAPE = re.compile(
     r'\\["\\]'
@@ -15,7 +17,10 @@ _ESCAPE = re.compile(
 )
 # A quote, and a backslash unless what follows it shows that it starts no escape.
 _NEEDS_ESCAPE = re.compile(r'"|\\(?![ !#-\[\]-tv-~]|u(?![0-9a-fA-F]{4}))')
-_COMMENT = re.compile(rf"{STRING}|(//[^\n]*|/\*.*?(?:\*/|(\Z)))", re.DOTALL)
+_CODE_THEN_COMMENT = re.compile(
+    rf'(?P<code>(?:[^"/]++|{STRING}|"|/(?![/*]))*+)'
+    r"(?P<comment>//[^\n]*+|/\*(?s:.*?)\*/|(?P<unclosed>/\*)|\Z)"
+)
 
 
 def is_bare_constant(name: str) -> bool:
@@ -32,21 +37,32 @@ def spell(constant: str) -> str:
     return f'"{escape_controls(escaped)}"'
 
 
+def read_constant(spelling: str) -> str | None:
+    """The constant that is spelt so, in quotes or not. None if it is no constant."""
+    if _STRING.fullmatch(spelling):
+        return unquote(spelling)
+    return spelling if is_bare_constant(spelling) else None
+
+
 def unquote(string: str) -> str:
     r"""The constant that a quoted string stands for.
 
     The escapes are `\"`, `\\` and `\u00e9`. Any other backslash is itself, as it is in Alchemy.
     """
-    return _ESCAPE.sub(lambda match: json.loads(f'"{match[0]}"'), string[1:-1])
+    inside = string[1:-1]
+    if "\\" not in inside:
+        return inside
+    return _ESCAPE.sub(lambda match: json.loads(f'"{match[0]}"'), inside)
 
 
 def blank_comments(text: str, file: str) -> str:
     """The text with spaces in place of its comments, so that lines and columns stay as they are."""
 
     def blank(match: re.Match[str]) -> str:
-        if match[2] is not None:
-            line = text.count("\n", 0, match.start()) + 1
+        if match["unclosed"]:
+            line = text.count("\n", 0, match.start("unclosed")) + 1
             raise Error("this /* comment is never closed", Location(file, line))
-        return re.sub(r"[^\n]", " ", match[1]) if match[1] else match[0]
+        blanks = (" " * len(line) for line in match["comment"].split("\n"))
+        return match["code"] + "\n".join(blanks)
 
-    return _COMMENT.sub(blank, text) if "/" in text else text
+    return _CODE_THEN_COMMENT.sub(blank, text) if "/" in text else text

@@ -1,34 +1,33 @@
 """What the first comment of a learned program says, and its lines of weights.
 
-Each weight of a formula with `+` has a line of its own, under a comment that names the formula:
+Each weight of a formula with `+` has a line of its own, under a heading that names the formula:
 
     // Has(d, +w) => Spam(d)
     0.8 Has(d, Free) => Spam(d)
     -0.3 Has(d, Agenda) => Spam(d)
 
-From format 2 on, those lines are read back as that one formula. So `Free` only names a weight, as
-it did when it was learned, and does not become a constant of every world.
+Those lines are read back as that one formula, by a regular expression made from the heading. From
+format 2 on, `Free` only names a weight, as it did when it was learned. In format 1 each line meant
+a formula of its own, so there `Free` also becomes a constant of every world.
 """
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from mln.language import logic, syntax
-from mln.language.program import WeightLine
-from mln.language.spelling import STRING, is_bare_constant, unquote
-from mln.language.syntax import MAX_WEIGHT, Sentence, Statement
-from mln.support.errors import Error, Location
+from mln.language.listing import Listing, Weight, around_gaps
+from mln.language.spelling import CONSTANT, read_constant
+from mln.language.syntax import MAX_WEIGHT, Sentence, Source
+from mln.support.errors import Error
 
 FORMAT = 2
 
 _HEADER = re.compile(
     r"(?:\s*+//[^\n]*+)*?\s*+// temporal-mln program, format (\d{1,9})(, closed world)?\s"
 )
-_NUMBER = r"[-+]?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?"
-_WEIGHT = rf"(?P<weight>{_NUMBER}|\[{_NUMBER}(?:, {_NUMBER})*\])"
-_CONSTANT = rf"{STRING}|[\w'-]+"
+_WEIGHT = r"\s*+([-+.0-9eE]++|\[[-+.0-9eE, ]++\])\s++"  # loose, since `float` has the last word
 
 
 @dataclass(frozen=True)
@@ -52,20 +51,7 @@ def header_of(text: str, file: str) -> Header | None:
     return Header(version, closed_world=version == 1 or bool(match[2]))
 
 
-def statements(text: str, file: str, header: Header) -> list[Statement]:
-    if header.format == 1:
-        return syntax.statements(_without_json_escapes(text), file)
-    lines = text.split("\n")
-    listed = _fold(lines, file)
-    return [
-        replace(statement, listed=listed.get(statement.at.line, ()))
-        if isinstance(statement, Sentence)
-        else statement
-        for statement in syntax.statements("\n".join(lines), file)
-    ]
-
-
-def _without_json_escapes(text: str) -> str:
+def without_json_escapes(text: str) -> str:
     """Format 1 wrote a line break in a constant as `\\n`, and so on."""
 
     def respell(match: re.Match[str]) -> str:
@@ -77,75 +63,90 @@ def _without_json_escapes(text: str) -> str:
     return re.sub(r"\\(.)", respell, text)
 
 
-def _fold(lines: list[str], file: str) -> dict[int, list[WeightLine]]:
-    """Take the weights out of the lines, and turn their headings into formulas.
+def take_listings(source: Source, header: Header) -> list[Sentence]:
+    """Each heading's formula with its weights, whose lines are taken out of the source."""
+    headings = list(_headings(source))
+    ends = [heading.at.line for heading in headings[1:]] + [len(source.code) + 1]
+    sentences = []
+    for heading, end in zip(headings, ends, strict=False):
+        listing = _listing(heading, source, range(heading.at.line + 1, end))
+        if listing is None or (header.format == 1 and not _means_the_same(heading, listing)):
+            continue
+        source.take(listing.line_numbers)
+        sentences.append(replace(heading, listed=listing, adds_constants=header.format == 1))
+    return sentences
 
-    The result has the weights by the number of their heading's line.
+
+def _headings(source: Source) -> Iterator[Sentence]:
+    """The comments that are a formula with `+` and no weight."""
+    for number, line in enumerate(source.lines, 1):
+        if line.startswith("// ") and "+" in line:
+            sentence = syntax.commented_sentence(source, number)
+            if sentence and sentence.weight is None and not sentence.hard and sentence.plus:
+                yield sentence
+
+
+def _listing(heading: Sentence, source: Source, numbers: range) -> Listing | None:
+    """Of these lines, the heading's weights. A line with a mistake is left to the grammar."""
+    pieces, gaps = around_gaps(heading.body, heading.scale, heading.plus)
+    pattern = _pattern(pieces, gaps)
+    lines = source.code[numbers.start - 1 : numbers.stop - 1]
+    matches = {}
+    for number, line in zip(numbers, lines, strict=True):
+        if match := pattern.fullmatch(line):
+            matches[number] = match.groups()
+        elif syntax.continues(line):  # so the line before it is a longer formula
+            matches.pop(source.previous(number), None)
+    if not matches:
+        return None
+
+    written_weights, *spellings = zip(*matches.values(), strict=True)
+    columns = [matches, map(_weight, written_weights), *map(_constants, spellings)]
+    rows = [row for row in zip(*columns, strict=True) if None not in row]
+    if not rows:
+        return None
+    line_numbers, weights, *constants = zip(*rows, strict=True)
+    by_name = dict(zip(dict.fromkeys(gaps), constants, strict=True))
+    return Listing(by_name, weights, source.file, line_numbers)
+
+
+def _pattern(pieces: list[str], gaps: list[str]) -> re.Pattern[str]:
+    """It has a group for the weight, and then one for each variable's first gap."""
+    pattern = _WEIGHT + re.escape(pieces[0])
+    for number, (name, piece) in enumerate(zip(gaps, pieces[1:], strict=True)):
+        first = gaps.index(name)
+        pattern += f"(?P<c{first}>{CONSTANT})" if number == first else f"(?P=c{first})"
+        pattern += re.escape(piece)
+    return re.compile(rf"{pattern}\s*")
+
+
+def _weight(text: str) -> Weight | None:
+    """None if it is too large, or has something other than numbers in it."""
+    try:
+        if text[0] == "[":
+            vector = tuple(map(float, text[1:-1].split(",")))
+            return vector if max(map(abs, vector)) <= MAX_WEIGHT else None
+        number = float(text)
+    except ValueError:
+        return None
+    return number if abs(number) <= MAX_WEIGHT else None
+
+
+def _constants(spellings: Sequence[str]) -> Iterator[str | None]:
+    constant_of = {spelling: read_constant(spelling) for spelling in set(spellings)}
+    return map(constant_of.__getitem__, spellings)
+
+
+def _means_the_same(heading: Sentence, listing: Listing) -> bool:
+    """Whether the heading with these weights means what the lines do as formulas of their own.
+
+    Two lines for one key have two costs, and a constant that is only compared joins no type.
     """
-    listed: dict[int, list[WeightLine]] = {}
-    for heading, weight_line in list(_weight_lines(lines, file)):
-        listed.setdefault(heading, []).append(weight_line)
-        lines[weight_line.at.line - 1] = ""
-    for heading in listed:
-        lines[heading - 1] = lines[heading - 1].replace("//", "  ", 1)
-    return listed
-
-
-def _weight_lines(lines: list[str], file: str) -> Iterator[tuple[int, WeightLine]]:
-    """Each line that is a weight of the heading above it. Any other is a statement of its own."""
-    heading = 0
-    template = None
-    for number, line in enumerate(lines, 1):
-        if line.startswith("// ") and (found := _Template.of(line.removeprefix("// "))):
-            heading = number
-            template = found
-        elif template and (weight_line := template.read(line.strip(), Location(file, number))):
-            yield heading, weight_line
-
-
-@dataclass(frozen=True)
-class _Template:
-    """A formula's text, with a gap for the weight and for each `+` variable."""
-
-    pattern: re.Pattern[str]
-    names: list[str]
-
-    @classmethod
-    def of(cls, comment: str) -> "_Template | None":
-        """None unless the comment is a formula with `+` and no weight."""
-        if "+" not in comment:
-            return None
-        try:
-            (sentence,) = syntax.statements(comment, "")
-        except (Error, ValueError):
-            return None
-        if not isinstance(sentence, Sentence) or sentence.hard or sentence.weight is not None:
-            return None
-        parts = [part for part in (sentence.body, sentence.scale) if part]
-        variables = (variable for part in parts for variable in logic.free_variables(part))
-        names = list(dict.fromkeys(variable.name for variable in variables if variable.plus))
-        gaps = {name: logic.Variable(f"\0{number}\0") for number, name in enumerate(names)}
-        pattern = re.escape(" * ".join(str(logic.substitute(part, gaps)) for part in parts))
-        for number in range(len(names)):
-            pattern = pattern.replace(f"\0{number}\0", f"(?P<c{number}>{_CONSTANT})", 1)
-            pattern = pattern.replace(f"\0{number}\0", f"(?P=c{number})")
-        return cls(re.compile(rf"{_WEIGHT}\s+{pattern}(?:\s*//.*)?"), names) if names else None
-
-    def read(self, line: str, at: Location) -> WeightLine | None:
-        """None also for a mistake, which the grammar will then point out."""
-        match = self.pattern.fullmatch(line)
-        if match is None:
-            return None
-        weight, *spellings = match.groups()
-        numbers = tuple(map(float, weight.strip("[]").split(",")))
-        if max(map(abs, numbers)) > MAX_WEIGHT:
-            return None
-        constants = {}
-        for name, spelling in zip(self.names, spellings, strict=True):
-            if spelling.startswith('"'):
-                constants[name] = unquote(spelling)
-            elif is_bare_constant(spelling):
-                constants[name] = spelling
-            else:
-                return None
-        return WeightLine(constants, numbers if weight.startswith("[") else numbers[0], at)
+    compared = {
+        term.name
+        for leaf in logic.leaves(heading.body)
+        if isinstance(leaf, logic.Comparison)
+        for term in leaf.terms
+    }
+    keys = set(listing.rows(heading.plus))
+    return len(keys) == len(listing) and compared.isdisjoint(heading.plus)

@@ -1,14 +1,15 @@
 """Text to statements. Afterwards the syntax is right; names and types are still unchecked."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
-from importlib.resources import files
+from functools import cache, cached_property
+from importlib.util import cache_from_source
+from pathlib import Path
 from typing import Any, NoReturn
 
-from lark import Lark, Token, Transformer, Tree, UnexpectedInput, UnexpectedToken, v_args
-from lark.exceptions import VisitError
+from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 
 from mln.language import logic
 from mln.language.program import WeightLine
@@ -19,6 +20,7 @@ MAX_RANGE = 1_000_000
 MAX_WEIGHT = 1e12
 MAX_DEPTH = 100
 
+_CONTINUATION = re.compile(r"\s*+(?:[\^),}\]]|=>|<=>|v(?:\s|$))")  # as the grammar's NEWLINE has it
 _UNSUPPORTED = {
     r"[+/%-]": "arithmetic is not supported",
     r":-": "Datalog rules are not supported",
@@ -55,80 +57,152 @@ class Sentence:
     scope: logic.Variable | None = None
     valued: str | None = None
     listed: Sequence[WeightLine] = ()
+    adds_constants: bool = False  # the constants of the listed weights join their types
+
+    @property
+    def whole(self) -> logic.Expression:
+        """The body and the scale as one expression, for looking at all of their parts."""
+        return logic.Connective("^", (self.body, self.scale)) if self.scale else self.body
+
+    @cached_property
+    def plus(self) -> tuple[str, ...]:
+        """The names of its `+` variables."""
+        variables = logic.free_variables(self.whole)
+        return tuple(dict.fromkeys(variable.name for variable in variables if variable.plus))
 
 
 Statement = Include | Domain | Sentence
 
 
-def statements(text: str, file: str) -> list[Statement]:
-    lines = text.split("\n")
-    code = blank_comments(text, file)
+@dataclass(frozen=True)
+class Source:
+    """A file's lines as they are written, and the `code` in them that is still to be read."""
+
+    file: str
+    lines: list[str]
+    code: list[str]  # with spaces for comments
+    first: int = 1  # the number of the first line
+
+    @classmethod
+    def of(cls, text: str, file: str) -> "Source":
+        return cls(file, text.split("\n"), blank_comments(text, file).split("\n"))
+
+    def at(self, line: int, column: int) -> Location:
+        return Location(self.file, self.first + line - 1, column, self.lines[line - 1])
+
+    def take(self, numbers: Iterable[int]) -> None:
+        """These lines have been read in another way, so the grammar is not to see them."""
+        for number in numbers:
+            self.code[number - 1] = ""
+
+    def previous(self, number: int) -> int:
+        """The number of the last line before this one that has code, or 0."""
+        earlier = range(number - 1, 0, -1)
+        return next((other for other in earlier if self.code[other - 1].strip()), 0)
+
+
+def continues(line: str) -> bool:
+    """Whether a line starts in a way that makes it part of the statement before."""
+    return _CONTINUATION.match(line) is not None
+
+
+def statements(source: Source) -> list[Statement]:
+    code = "\n".join(source.code)
     try:
         tree = _parser().parse(code)
     except UnexpectedInput as error:
-        raise _syntax_error(error, code.split("\n"), lines, file) from None
-    builder = _Builder(file, lines)
+        raise _syntax_error(error, source) from None
     result = []
-    for statement in tree.children:
-        assert isinstance(statement, Tree)
-        builder.check_depth(statement)
-        try:
-            result.append(builder.transform(statement))
-        except VisitError as error:
-            raise error.orig_exc from None
+    line, column = _first_position(code)
+    for child in tree.children:
+        if isinstance(child, Token):  # a line break, which ends where the next statement starts
+            line, column = child.end_line or 0, child.end_column or 0
+        else:
+            result.append(_Builder(source, source.at(line, column)).statement(child))
     return result
+
+
+def commented_sentence(source: Source, number: int) -> Sentence | None:
+    """The sentence that a line holds after its `//`, if that is one."""
+    line = source.lines[number - 1]
+    try:
+        code = blank_comments(line.replace("//", "  ", 1), source.file)
+        found = statements(Source(source.file, [line], [code], first=number))
+    except Error:
+        return None
+    return found[0] if found and isinstance(found[0], Sentence) else None
 
 
 @cache
 def _parser() -> Lark:
-    grammar = files("mln.language").joinpath("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", propagate_positions=True)
+    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    # Lark pickles its tables. They go with this module's bytecode, which is trusted just as far,
+    # and not to Lark's default place, which all users can write to.
+    tables = Path(cache_from_source(__file__)).with_suffix(".lark")
+    with suppress(OSError):  # then Lark builds them each time
+        tables.parent.mkdir(exist_ok=True)
+    return Lark(grammar, parser="lalr", cache=str(tables))
 
 
-def _syntax_error(error: UnexpectedInput, code: list[str], lines: list[str], file: str) -> Error:
+def _first_position(code: str) -> tuple[int, int]:
+    """The line and the column of the first character that is not white space."""
+    place = len(code) - len(code.lstrip())
+    return code.count("\n", 0, place) + 1, place - code.rfind("\n", 0, place)
+
+
+def _syntax_error(error: UnexpectedInput, source: Source) -> Error:
     line, column = error.line, error.column
-    rest = code[line - 1][column - 1 :]
+    code = source.code[line - 1]
+    rest = code[column - 1 :]
     if isinstance(error, UnexpectedToken) and error.token.type == "$END":
-        cause, column = (
-            "the file ends in the middle of a statement",
-            len(code[line - 1].rstrip()) + 1,
-        )
+        cause = "the file ends in the middle of a statement"
+        column = len(code.rstrip()) + 1
     elif not rest.strip():
         cause = "the line ends in the middle of a statement"
     else:
-        found = (hint for start, hint in _UNSUPPORTED.items() if re.match(start, rest))
-        cause = next(found, f"unexpected {rest.split()[0][:20]!r}")
+        hints = (hint for start, hint in _UNSUPPORTED.items() if re.match(start, rest))
+        cause = next(hints, f"unexpected {rest.split()[0][:20]!r}")
     # A bracket left open is only noticed later, but it is the mistake.
-    opened: list[tuple[int, int]] = []
-    for number, text in enumerate(code, 1):
-        for match in re.finditer(rf"{STRING}|[()]", text):
+    unclosed = _unclosed_brackets(source.code)
+    if unclosed and unclosed[0] < (line, column) and '"' not in rest:
+        return Error("this bracket is never closed", source.at(*unclosed[0]))
+    return Error(cause, source.at(line, column))
+
+
+def _unclosed_brackets(code: list[str]) -> list[tuple[int, int]]:
+    """The line and the column of each."""
+    opened = []
+    for number, line in enumerate(code, 1):
+        for match in re.finditer(rf"{STRING}|[()]", line):
             if match[0] == "(":
                 opened.append((number, match.start() + 1))
             elif match[0] == ")" and opened:
                 opened.pop()
-    if opened and opened[0] < (line, column) and '"' not in rest:
-        (line, column), cause = opened[0], "this bracket is never closed"
-    return Error(cause, Location(file, line, column, lines[line - 1]))
+    return opened
 
 
-@v_args(inline=True)
-class _Builder(Transformer[Token, Statement]):
-    """One method for each rule of the grammar."""
+@dataclass(frozen=True)
+class _Builder:
+    """One statement from its tree. Each rule of the grammar has a method of its name."""
 
-    def __init__(self, file: str, lines: list[str]) -> None:
-        super().__init__(visit_tokens=False)
-        self.file, self.lines = file, lines
+    source: Source
+    start: Location
 
-    def at(self, place: Any) -> Location:
-        return Location(self.file, place.line, place.column, self.lines[place.line - 1])
+    def statement(self, tree: Tree[Token]) -> Statement:
+        result: Statement = self.build(tree, depth=1)
+        return result
 
-    def check_depth(self, statement: Tree[Token]) -> None:
-        level = [statement]
-        for _ in range(MAX_DEPTH):
-            level = [part for tree in level for part in tree.children if isinstance(part, Tree)]
-            if not level:
-                return
-        raise TooLargeError(f"a formula may nest {MAX_DEPTH} deep at most", self.at(statement.meta))
+    def build(self, tree: Tree[Token], depth: int) -> Any:
+        if depth > MAX_DEPTH:
+            raise TooLargeError(f"a formula may nest {MAX_DEPTH} deep at most", self.start)
+        parts = [
+            self.build(part, depth + 1) if isinstance(part, Tree) else part
+            for part in tree.children
+        ]
+        return getattr(self, tree.data)(*parts)
+
+    def at(self, token: Any) -> Location:
+        return self.source.at(token.line, token.column)
 
     def include(self, keyword: Token, path: Token) -> Include:
         return Include(path[1:-1], self.at(keyword))
@@ -136,8 +210,8 @@ class _Builder(Transformer[Token, Statement]):
     def domain(self, name: Token, *members: Token) -> Domain:
         dots = [member for member in members if member.type == "ELLIPSIS"]
         if not dots:
-            constants = [self.constant(member).name for member in members]
-            return Domain(str(name), tuple(dict.fromkeys(constants)), self.at(name))
+            constants = dict.fromkeys(map(self.constant, members))
+            return Domain(str(name), tuple(constants), self.at(name))
         ends = re.fullmatch(r"(-?\d{1,18}) \.\.\. (-?\d{1,18})", " ".join(members))
         if not ends or int(ends[1]) > int(ends[2]):
             raise Error("write a range as {1, ..., 10}", self.at(dots[0]))
@@ -152,21 +226,19 @@ class _Builder(Transformer[Token, Statement]):
     def call(self, name: Token, _terms: object) -> NoReturn:
         raise Error(f"functions are not supported; make {name} a predicate", self.at(name))
 
-    @v_args(meta=True)
-    def sentence(self, meta: Any, parts: list[Any]) -> Sentence:
-        weight, body, ending = parts
+    def sentence(self, weight: Any, body: logic.Expression, ending: Any) -> Sentence:
         if isinstance(weight, Token):
             weight = self.number(weight)
-        sentence = Sentence(body, self.at(meta), weight)
         if isinstance(ending, logic.Atom):
-            return replace(sentence, scale=ending)
+            return Sentence(body, self.start, weight, scale=ending)
         if isinstance(ending, logic.Variable):
-            return replace(sentence, scope=ending)
-        if ending == "." and weight is not None:
-            raise Error(
-                "a final period makes a formula hard, so it takes no weight", self.at(ending)
-            )
-        return replace(sentence, hard=True) if ending == "." else replace(sentence, valued=ending)
+            return Sentence(body, self.start, weight, scope=ending)
+        if ending != ".":
+            return Sentence(body, self.start, weight, valued=str(ending) if ending else None)
+        if weight is not None:
+            cause = "a final period makes a formula hard, so it takes no weight"
+            raise Error(cause, self.at(ending))
+        return Sentence(body, self.start, hard=True)
 
     def number(self, token: Token) -> float:
         if abs(float(token)) > MAX_WEIGHT:
@@ -225,26 +297,27 @@ class _Builder(Transformer[Token, Statement]):
         return terms
 
     def term(self, token: Token) -> logic.Term:
-        is_variable = token.type == "NAME" and not is_bare_constant(token)
-        return self.variable(token) if is_variable else self.constant(token)
+        if token.type == "NAME" and not is_bare_constant(token):
+            return self.variable(token)
+        return logic.Constant(self.constant(token), self.at(token))
 
     def plus(self, name: Token) -> logic.Variable:
-        return replace(self.variable(name), plus=True)
+        return self.variable(name, plus=True)
 
     def exactly_one(self, name: Token) -> logic.Variable:
         return logic.Variable(str(name), bang=True, at=self.at(name))
 
-    def variable(self, name: Token) -> logic.Variable:
+    def variable(self, name: Token, *, plus: bool = False) -> logic.Variable:
         if is_bare_constant(name):
             raise Error(f"a variable starts in lower case, unlike {name}", self.at(name))
         if "-" in name:
             raise Error("arithmetic is not supported, nor is - in a variable", self.at(name))
-        return logic.Variable(str(name), at=self.at(name))
+        return logic.Variable(str(name), plus, at=self.at(name))
 
-    def constant(self, token: Token) -> logic.Constant:
+    def constant(self, token: Token) -> str:
         if token.type == "STRING":
-            return logic.Constant(unquote(token), self.at(token))
+            return unquote(token)
         if not is_bare_constant(token):
             cause = f'a constant is an integer or starts in upper case; or write "{token}"'
             raise Error(cause, self.at(token))
-        return logic.Constant(str(token), self.at(token))
+        return str(token)

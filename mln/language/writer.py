@@ -1,5 +1,6 @@
 """A program with its weights, as a formula file for people or as plain data for JSON."""
 
+import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -7,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from mln.language import stored
-from mln.language.program import Formula, Program, WeightLine
+from mln.language.listing import Listing, Weight, around_gaps
+from mln.language.program import Formula, Program
 from mln.language.spelling import spell
 from mln.language.weights import ABSENT, Blocks, FeatureIndex, Key, Weights
-from mln.support.arrays import Floats
+from mln.support.arrays import Floats, Ints
 from mln.support.errors import Error
 
 
@@ -19,31 +21,40 @@ def dumps(program: Program) -> str:
     weights = program.require_weights()
     lines = [str(stored.Header(stored.FORMAT, program.closed_world))]
     for name, constants in _declared_types(program).items():
-        lines.append(f"{name} = {{{', '.join(map(spell, constants))}}}")
+        members = ", ".join(map(spell, constants))
+        lines.append(f"{name} = {{{members}}}")
     lines += map(str, program.predicates.values())
     for formula, blocks in zip(program.formulas, weights.index.formulas, strict=True):
         lines.append("")
         if formula.hard:
             lines.append(str(formula))
             continue
-        found = weight_lines(program, formula, blocks)
-        if not found or found[0].constants:
+        listing = weight_lines(program, formula, blocks)
+        if listing.constants or not listing:
             lines.append(f"// {formula}")
-        lines += (f"{_number(line.weight)} {formula.text(line.constants)}" for line in found)
+        lines += _spelt(formula, listing)
     return "\n".join(lines) + "\n"
 
 
-def weight_lines(program: Program, formula: Formula, blocks: Blocks) -> list[WeightLine]:
+def weight_lines(program: Program, formula: Formula, blocks: Blocks) -> Listing:
     """A soft formula's weights, strongest first. With `+`, those that are zero are left out."""
     if blocks.default != ABSENT and formula.stated is not None:
-        return [WeightLine({}, formula.stated, formula.at)]
+        return Listing({}, [formula.stated], formula.at.file, [formula.at.line])
+    table = _table(formula, blocks, program.require_weights().values)
+    rows = table.reshape(len(table) * formula.width, blocks.dimension)
+    strengths = abs(rows).max(axis=1, initial=0)
+    order = np.argsort(-strengths, kind="stable")
+    if formula.plus:
+        order = order[strengths[order] > 0]
+
+    key_of, labels_of = np.divmod(order, formula.width)
+    constants = {
+        **_columns(formula.keys, list(blocks.starts), key_of),
+        **_columns(formula.labels, list(formula.label_combinations()), labels_of),
+    }
     is_vector = formula.scale and program.predicate(formula.scale.predicate).valued == "vector"
-    rows = _rows(formula, blocks, program.require_weights().values)
-    return [
-        WeightLine(constants, tuple(weight.tolist()) if is_vector else float(weight[0]), formula.at)
-        for constants, weight in sorted(rows, key=lambda row: -abs(row[1]).max())
-        if weight.any() or not formula.plus
-    ]
+    weights = list(map(tuple, rows[order].tolist())) if is_vector else rows[order].ravel().tolist()
+    return Listing(constants, weights, formula.at.file, [formula.at.line] * len(order))
 
 
 def weights_to_data(program: Program) -> list[dict[str, Any]]:
@@ -54,17 +65,17 @@ def weights_to_data(program: Program) -> list[dict[str, Any]]:
     for formula, blocks in zip(program.formulas, weights.index.formulas, strict=True):
         if blocks.default != ABSENT:
             raise Error("only learned weights can be turned into data")
-        kept = {
-            key: block for key, block in _blocks(formula, blocks, weights.values) if block.any()
-        }
+        table = _table(formula, blocks, weights.values)
+        kept = np.count_nonzero(table, axis=1) > 0
         entry = {
             "dimension": blocks.dimension,
-            "keys": list(map(list, kept)),
-            "values": [block.ravel().tolist() for block in kept.values()],
+            "keys": list(map(list, itertools.compress(blocks.starts, kept))),
+            "values": table[kept].tolist(),
             "constants": _undeclared_constants(program, formula),
         }
         if not program.closed_world:
-            entry["closed"] = sorted(n for n in formula.predicates if program.predicates[n].closed)
+            closed = (name for name in formula.predicates if program.predicates[name].closed)
+            entry["closed"] = sorted(closed)
         data.append(entry)
     return data
 
@@ -77,12 +88,7 @@ def with_weights(program: Program, data: Sequence[Mapping[str, Any]]) -> Program
     closed = {name for name, predicate in program.predicates.items() if predicate.closed}
     try:
         for formula, entry in zip(program.formulas, data, strict=True):
-            length = formula.width * entry["dimension"]
-            starts = {tuple(key): index.allocate(length) for key in entry["keys"]}
-            index.formulas.append(Blocks(starts, dimension=int(entry["dimension"])))
-            values.append(np.array(entry["values"], float).reshape(len(entry["keys"]) * length))
-            if not np.isfinite(values[-1]).all() or set(map(len, starts)) - {len(formula.keys)}:
-                raise ValueError
+            values.append(_add_blocks(index, formula, entry))
             closed.update(entry.get("closed", ()))
             for name, more in entry.get("constants", {}).items():
                 constants[name] = tuple(dict.fromkeys([*constants.get(name, ()), *map(str, more)]))
@@ -96,6 +102,19 @@ def with_weights(program: Program, data: Sequence[Mapping[str, Any]]) -> Program
         learned=True,
         closed_world=any("closed" not in entry for entry in data),  # as all of format 1 is
     )
+
+
+def _add_blocks(index: FeatureIndex, formula: Formula, entry: Mapping[str, Any]) -> Floats:
+    """Give one formula's keys their places in the index, and return their weights."""
+    keys = list(map(tuple, entry["keys"]))
+    length = formula.width * entry["dimension"]
+    values = np.array(entry["values"], float).reshape(len(keys) * length)
+    if not np.isfinite(values).all() or set(map(len, keys)) - {len(formula.keys)}:
+        raise ValueError
+    starts = itertools.count(index.allocate(len(values)), length)
+    blocks = Blocks(dict(zip(keys, starts, strict=False)), dimension=int(entry["dimension"]))
+    index.formulas.append(blocks)
+    return values
 
 
 def _declared_types(program: Program) -> Mapping[str, Sequence[str]]:
@@ -112,23 +131,28 @@ def _undeclared_constants(program: Program, formula: Formula) -> dict[str, list[
     return found
 
 
-def _blocks(formula: Formula, blocks: Blocks, values: Floats) -> Iterator[tuple[Key, Floats]]:
-    length = formula.width * blocks.dimension
-    for key, start in blocks.starts.items():
-        yield key, values[start : start + length].reshape(formula.width, blocks.dimension)
+def _table(formula: Formula, blocks: Blocks, values: Floats) -> Floats:
+    """A row for each key, with the weights of its block."""
+    starts = np.fromiter(blocks.starts.values(), np.int64)
+    return values[starts[:, None] + np.arange(formula.width * blocks.dimension)]
 
 
-def _rows(
-    formula: Formula, blocks: Blocks, values: Floats
-) -> Iterator[tuple[dict[str, str], Floats]]:
-    """Each weight of a formula, with the constants of its `+` variables."""
-    names = formula.keys + formula.labels
-    for key, block in _blocks(formula, blocks, values):
-        for labels, weight in zip(formula.label_combinations(), block, strict=True):
-            yield dict(zip(names, key + labels, strict=True)), weight
+def _columns(names: Sequence[str], rows: Sequence[Key], chosen: Ints) -> dict[str, list[str]]:
+    """The chosen rows of constants, as a column for each variable."""
+    picked = [rows[number] for number in chosen.tolist()]
+    return {name: [row[position] for row in picked] for position, name in enumerate(names)}
 
 
-def _number(weight: Any) -> str:
+def _spelt(formula: Formula, listing: Listing) -> Iterator[str]:
+    """Each line: its weight, and the formula with its constants in place of the `+` variables."""
+    pieces, gaps = around_gaps(formula.body, formula.scale, list(listing.constants))
+    template = "%s " + "%s".join(piece.replace("%", "%%") for piece in pieces)
+    columns = [map(spell, listing.constants[name]) for name in gaps]
+    for row in zip(map(_number, listing.weights), *columns, strict=True):
+        yield template % row
+
+
+def _number(weight: Weight) -> str:
     if isinstance(weight, tuple):
         return f"[{', '.join(map(_number, weight))}]"
-    return repr(float(weight) + 0.0)
+    return repr(float(weight) + 0.0)  # the sum turns -0.0 into 0.0

@@ -11,10 +11,10 @@ import numpy as np
 
 from mln.grounding.grounder import Grounder, empty_index
 from mln.grounding.query import Query, hidden_predicates
-from mln.language.checker import listed_blocks
 from mln.language.evidence import Evidence
 from mln.language.program import Formula, Program
 from mln.language.weights import Blocks, FeatureIndex, Key, Weights
+from mln.language.written import listed_blocks
 from mln.learning import online
 from mln.learning.example import Example
 from mln.network.atoms import AtomTable

@@ -28,7 +28,8 @@ class Deadline:
             raise Error("the time limit is not a number")
         self._within = within
         self._grace = 0.0  # how long this outlasts the deadline that it is within
-        self._start = self._reported = time.monotonic()
+        self._start = time.monotonic()
+        self._reported = self._start
         self._end = math.inf if seconds is None else self._start + seconds
 
     @property
@@ -77,7 +78,8 @@ class Deadline:
         If it is not done `grace` seconds after the deadline, this raises `NoAnswerError`. The work
         is then left behind, and ends when it next checks the deadline that it was given.
         """
-        own_deadline, patience = Deadline(within=self), self.extended(grace)
+        own_deadline = Deadline(within=self)
+        patience = self.extended(grace)
         outcome: Future[T] = Future()
 
         def run() -> None:

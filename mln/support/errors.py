@@ -27,9 +27,11 @@ class Location:
         """The cause after its place, then the line with a caret under the column."""
         if not self.column:
             return f"{self}: {cause}"
-        first = max(0, self.column - _EXCERPT_WIDTH // 2) if len(self.text) > _EXCERPT_WIDTH else 0
+        is_long = len(self.text) > _EXCERPT_WIDTH
+        first = max(0, self.column - _EXCERPT_WIDTH // 2) if is_long else 0
         excerpt = _CONTROLS.sub(" ", self.text[first : first + _EXCERPT_WIDTH])
-        return f"{self}:{self.column}: {cause}\n    {excerpt}\n    {'^':>{self.column - first}}"
+        caret = "^".rjust(self.column - first)
+        return f"{self}:{self.column}: {cause}\n    {excerpt}\n    {caret}"
 
 
 class Error(Exception):
@@ -54,9 +56,12 @@ class NoAnswerError(Error):
 
 def escape_controls(text: str, keep: str = "") -> str:
     """The text with an escape such as `\\u001b` for each character that could steer a terminal."""
-    return _CONTROLS.sub(
-        lambda match: match[0] if match[0] in keep else f"\\u{ord(match[0]):04x}", text
-    )
+
+    def escape(match: re.Match[str]) -> str:
+        character = match[0]
+        return character if character in keep else f"\\u{ord(character):04x}"
+
+    return _CONTROLS.sub(escape, text)
 
 
 def nearest(name: str, known: Iterable[str]) -> str:

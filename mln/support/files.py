@@ -22,9 +22,8 @@ def read_text(path: PathLike) -> str:
         raise Error(f"cannot read {path}: {error.strerror}") from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise Error(
-            "this is not UTF-8; save the file as UTF-8", Location(str(path), line)
-        ) from None
+        at = Location(str(path), line)
+        raise Error("this is not UTF-8; save the file as UTF-8", at) from None
 
 
 def names_folder(path: PathLike) -> bool:
@@ -48,7 +47,8 @@ def replacing(path: PathLike) -> Iterator[Path]:
     if names_folder(path):
         raise Error(f"cannot write {path}: it is a folder's name")
     try:
-        with _sent_on(target) if _is_stream(target) else _renamed(target.resolve()) as draft:
+        writing = _sent_on(target) if _is_stream(target) else _renamed(target.resolve())
+        with writing as draft:
             yield draft
     except BrokenPipeError:
         raise

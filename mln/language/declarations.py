@@ -1,0 +1,83 @@
+"""Which statements declare types and predicates. The others are the formulas."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from mln.language import logic
+from mln.language.program import Predicate
+from mln.language.repeats import Repeat
+from mln.language.syntax import Domain, Sentence
+from mln.support.errors import Error, nearest
+
+
+class SortedOut(NamedTuple):
+    domains: dict[str, tuple[str, ...]]
+    predicates: dict[str, Predicate]
+    formulas: list[Sentence | Repeat]  # still unchecked
+
+
+def sort_out(statements: Iterable[Domain | Sentence | Repeat]) -> SortedOut:
+    domains: dict[str, tuple[str, ...]] = {}
+    predicates: dict[str, Predicate] = {}
+    formulas: list[Sentence | Repeat] = []
+    scopes: list[tuple[Predicate, logic.Variable]] = []  # which may be declared further on
+    for statement in statements:
+        if isinstance(statement, Domain):
+            if domains.setdefault(statement.name, statement.constants) != statement.constants:
+                raise Error(f"the type {statement.name} is already declared", statement.at)
+        elif isinstance(statement, Sentence) and (predicate := _declared(statement, predicates)):
+            predicates[predicate.name] = predicate
+            if statement.scope:
+                scopes.append((predicate, statement.scope))
+        else:
+            formulas.append(statement)
+    for predicate, scope in scopes:
+        _check_scope(predicate, scope, predicates)
+    return SortedOut(domains, predicates, formulas)
+
+
+def _declared(sentence: Sentence, known: Mapping[str, Predicate]) -> Predicate | None:
+    """The predicate that the sentence declares, if it is a bare atom and the first to name it."""
+    atom = sentence.body
+    is_bare = sentence.weight is None and not sentence.hard and not sentence.scale
+    if not isinstance(atom, logic.Atom) or not is_bare:
+        if sentence.scope or sentence.valued:
+            raise Error("only a declaration can end in 'for', 'real' or 'vector'", sentence.at)
+        return None
+
+    labels = [
+        position
+        for position, term in enumerate(atom.terms)
+        if isinstance(term, logic.Variable) and term.bang
+    ]
+    if atom.predicate in known:
+        if labels or sentence.scope or sentence.valued:
+            raise Error(f"{atom.predicate} is already declared", atom.at)
+        return None
+
+    if any(isinstance(term, logic.Constant) or term.plus for term in atom.terms):
+        hint = nearest(atom.predicate, known) or "; a declaration lists types, in lower case"
+        raise Error(f"unknown predicate {atom.predicate}{hint}", atom.at)
+    if len(labels) > 1:
+        raise Error("more than one ! argument is not supported", atom.terms[labels[1]].at)
+    if labels and sentence.valued:
+        raise Error(f"a {sentence.valued} predicate has no ! argument", atom.terms[labels[0]].at)
+    return Predicate(
+        name=atom.predicate,
+        types=tuple(term.name for term in atom.terms),
+        label=labels[0] if labels else None,
+        scope=sentence.scope.name if sentence.scope else None,
+        closed=atom.starred,
+        valued=sentence.valued,
+    )
+
+
+def _check_scope(hidden: Predicate, name: logic.Variable, known: Mapping[str, Predicate]) -> None:
+    scope = known.get(name.name)
+    if scope is None:
+        raise Error(f"unknown predicate {name}{nearest(name.name, known)}", name.at)
+    wanted = tuple(hidden.types[position] for position in hidden.keys)
+    is_plain = not scope.scope and not scope.valued and scope.label is None
+    if scope.types != wanted or not is_plain:
+        cause = f"the candidates of {hidden.name} need a plain predicate over ({', '.join(wanted)})"
+        raise Error(f"{cause}, not {scope}", name.at)
