@@ -1,0 +1,58 @@
+"""Whether a time's sentence speaks of the past, the present or the future."""
+
+import bisect
+from collections.abc import Sequence
+
+from temporal.document import Event, Span
+from temporal.languages.english.times import FUTURE_BEFORE, FUTURE_CLAUSE, PAST_BEFORE
+from temporal.mentions.times.context import FUTURE, PAST, PRESENT
+from temporal.mentions.times.rules import LOOK_BACK, Match
+
+FINITE = {"PAST": PAST, "PRESENT": PRESENT, "FUTURE": FUTURE}
+
+# All in characters:
+_AUXILIARY = 8  # before a verb, where its "will" or "would" stands
+_OPENING = 10  # at a sentence's start, within which a time opens it
+_MAX_CLAUSE = 200  # on each side of a time
+
+
+def tense_at(match: Match, text: str, sentence: Span, finite: Sequence[Event]) -> int:
+    """Words right before the time decide, then words in its clause, and then its verb.
+
+    `finite` has the text's events that have a tense, in order.
+    """
+    just_before = max(sentence[0], match.start - LOOK_BACK), match.start
+    if PAST_BEFORE.search(text, *just_before):
+        return PAST
+    if FUTURE_BEFORE.search(text, *just_before):
+        return FUTURE
+    verb = _verb(match, sentence, finite)
+    start, end = _clause(match, sentence, verb)
+    start = max(start, sentence[0], match.start - _MAX_CLAUSE)
+    end = min(end, match.end + _MAX_CLAUSE)
+    if FUTURE_CLAUSE.search(text, start, end):
+        return FUTURE
+    if verb is None:
+        return PRESENT
+    if verb.tense == "PRESENT" and verb.aspect.startswith("PERFECTIVE"):
+        return PAST
+    return FINITE[verb.tense]
+
+
+def _verb(match: Match, sentence: Span, finite: Sequence[Event]) -> Event | None:
+    """The last one before the time in its sentence, or else the next."""
+    start, end = sentence
+    following = bisect.bisect(finite, match.start, key=lambda event: event.start)
+    neighbours = finite[max(following - 1, 0) : following + 1]
+    return next((event for event in neighbours if start <= event.start < end), None)
+
+
+def _clause(match: Match, sentence: Span, verb: Event | None) -> Span:
+    """The words from the verb to the time; or, if the time comes first, those that it opens."""
+    start, _ = sentence
+    if verb is None:
+        opens_the_sentence = match.start - start < _OPENING
+        return sentence if opens_the_sentence else (start, match.start)
+    if verb.start > match.start:
+        return start, verb.end
+    return verb.start - _AUXILIARY, match.start
