@@ -1,6 +1,7 @@
 from . import classifier
 from .consistency.order import is_contradictory
-from .dating.timeline import Bounds, Timeline
+from .dating.bounds import Bounds
+from .dating.timeline import Timeline
 from .document import Document, Event, Link, Scores, Timex
 from .formats.corpus import Corpus, read
 from .formats.pairs import read_matres, read_timebank_dense
@@ -12,7 +13,7 @@ from .links.scores import label_by_scores
 from .links.scoring import Score, score
 from .links.storage import load_model, save_model
 from .links.training import train, train_with_encoder
-from .pipeline.annotate import annotate, find_mentions
+from .pipeline.annotate import annotate, annotate_many, find_mentions
 from .pipeline.collections import annotate_all
 from .reports.data import from_data, to_data, to_json
 from .reports.markup import to_timeml
@@ -36,6 +37,7 @@ __all__ = [
     "Timex",
     "annotate",
     "annotate_all",
+    "annotate_many",
     "calibrate",
     "classifier",
     "explain",

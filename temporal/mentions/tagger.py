@@ -1,22 +1,33 @@
 """Events and their attributes, by two formula files that the engine learns like any other."""
 
-import itertools
 import math
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache, partial
+from functools import cache, partial
+from typing import NamedTuple
+
+import numpy as np
 
 import mln
 from temporal.document import Document, Event
 from temporal.facts import Analysis, Tokens
-from temporal.languages.english import lexicon, stemmer
 from temporal.links import storage
 from temporal.links.formulas import shipped_formulas
+from temporal.mentions.token_facts import TokenRow
+from temporal.support.arrays import Ints
 
-_ATTRIBUTES = ("class", "form", "polarity")
-_LEAN = 0.4  # towards "event", since new words lower recall; chosen on development documents
-_EDGE = "<edge>"
+_WORLD_SIZE = 10_000  # tokens to tag in one world, which bounds the memory for a long text
+_NOUN = "NOUN-NONE-NONE"
+
+
+class _Attributes(NamedTuple):
+    """In the order of an Event's fields."""
+
+    cls: str
+    tense: str
+    aspect: str
+    polarity: str
+    pos: str
 
 
 @dataclass(frozen=True)
@@ -27,136 +38,119 @@ class Tagger:
     @classmethod
     def train(cls, documents: Sequence[Document], *, seed: int = 0) -> "Tagger":
         """An event without an `instance` teaches only its class."""
-        finding, describing = shipped_formulas("events"), shipped_formulas("attributes")
-        forms, to_find, to_describe = describing.domains["formName"], [], []
-        for document in documents:
-            analysis = Analysis.of(document)
-            events = {analysis.heads[event.id]: event for event in analysis.events}
-            to_find.append(
-                _evidence(
-                    finding, analysis.tokens, sorted({*_candidates(analysis.tokens), *events})
-                )
-            )
-            to_find[-1].add("event", list(events))
-            named = {
-                i: f"{e.pos}-{e.tense}-{e.aspect}" if e.pos != "NOUN" else forms[0]
-                for i, e in events.items()
-                if e.instance
-            }
-            evidence = _evidence(describing, analysis.tokens, list(events))
-            evidence.add(
-                "class",
-                [(i, e.cls) for i, e in events.items() if e.cls in describing.domains["className"]],
-            )
-            evidence.add("form", [(i, form) for i, form in named.items() if form in forms])
-            evidence.add("polarity", [(i, events[i].polarity) for i in named])
-            to_describe.append(evidence)
+        finding = shipped_formulas("events")
+        describing = shipped_formulas("attributes")
+        to_find = []
+        to_describe = []
+        for analysis in map(Analysis.of, documents):
+            row = TokenRow([analysis.tokens])
+            gold = dict(zip(_heads(row, analysis).tolist(), analysis.events, strict=True))
+            to_find.append(_world_with_events(finding, row, gold))
+            to_describe.append(_world_with_attributes(describing, row, gold))
         learn = partial(mln.learn, epochs=8, max_step=math.inf, seed=seed)
-        weights = mln.weights_to_data(learn(finding, to_find, rate=0.02))
-        weights[0]["values"][0][0] += _LEAN
         return cls(
-            storage.rounded(mln.with_weights(finding, weights), 3, least=0.015),
+            storage.rounded(learn(finding, to_find, rate=0.02), 3, least=0.015),
             storage.rounded(learn(describing, to_describe, rate=0.03), 3, least=0.02),
         )
 
-    def find(self, text: Tokens) -> list[Event]:
-        """The text's events, numbered from e1."""
-        evidence = _evidence(self.events, text, _candidates(text))
-        tokens = sorted(int(token) for (token,) in mln.infer(self.events, evidence).rows("event"))
-        events = [Event(f"e{number}", *text.offsets[i]) for number, i in enumerate(tokens, 1)]
-        return self._described(text, events, tokens)
+    def find_all(self, texts: Sequence[Tokens]) -> list[list[Event]]:
+        """Each text's events, numbered from e1."""
+        row = TokenRow(texts)
+        found = self._events_in(row)
+        attributes = self._attributes_at(row, found)
+        result = []
+        for text, positions in zip(texts, row.positions, strict=True):
+            events: list[Event] = []
+            for offsets, position in zip(text.offsets, positions.tolist(), strict=True):
+                if position in attributes:
+                    events.append(Event(f"e{len(events) + 1}", *offsets, *attributes[position]))
+            result.append(events)
+        return result
 
     def redescribe(self, document: Document) -> Document:
         """The same events with predicted attributes, as a model meets them in plain text."""
         analysis = Analysis.of(document)
-        events = self._described(
-            analysis.tokens,
-            analysis.events,
-            [analysis.heads[event.id] for event in analysis.events],
-        )
-        return replace(
-            document,
-            events=events + [event for event in document.events if event.id not in analysis.spans],
-        )
+        row = TokenRow([analysis.tokens])
+        heads = _heads(row, analysis)
+        attributes = self._attributes_at(row, np.unique(heads))
+        events = [
+            Event(event.id, event.start, event.end, *attributes[head])
+            for event, head in zip(analysis.events, heads.tolist(), strict=True)
+        ]
+        wordless = [event for event in document.events if event.id not in analysis.spans]
+        return replace(document, events=events + wordless)
 
     def save(self, folder: mln.PathLike, note: str) -> None:
         for kind, program in (("events", self.events), ("attributes", self.attributes)):
             storage.write(f"{folder}/{kind}.model", kind, program, {"note": note}, {})
 
-    def _described(
-        self, text: Tokens, events: Sequence[Event], tokens: Sequence[int]
-    ) -> list[Event]:
-        solution = mln.infer(self.attributes, _evidence(self.attributes, text, tokens))
-        classes, forms, polarities = (solution.labels(name) for name in _ATTRIBUTES)
-        result = []
-        for event, key in zip(events, ((str(token),) for token in tokens), strict=True):
-            pos, tense, aspect = forms[key].split("-")
-            result.append(
-                Event(
-                    event.id,
-                    event.start,
-                    event.end,
-                    classes[key],
-                    tense,
-                    aspect,
-                    polarities[key],
-                    pos,
-                )
-            )
+    def _events_in(self, row: TokenRow) -> Ints:
+        found = []
+        for targets in _parts(row.candidates()):
+            evidence = row.evidence(self.events, targets)
+            evidence.add("unseen", targets)
+            found += [int(token) for (token,) in mln.infer(self.events, evidence).rows("event")]
+        return np.array(sorted(found), np.int64)
+
+    def _attributes_at(self, row: TokenRow, positions: Ints) -> dict[int, _Attributes]:
+        result = {}
+        for targets in _parts(positions):
+            solution = mln.infer(self.attributes, row.evidence(self.attributes, targets))
+            classes, forms, polarities = map(solution.labels, ("class", "form", "polarity"))
+            for position in targets.tolist():
+                key = (str(position),)
+                pos, tense, aspect = forms[key].split("-")
+                result[position] = _Attributes(classes[key], tense, aspect, polarities[key], pos)
         return result
 
 
 @cache
 def shipped_tagger() -> Tagger:
-    programs = []
-    for kind in ("events", "attributes"):
-        with storage.opened(storage.shipped(kind), kind) as (program, _, _):
-            programs.append(program)
-    return Tagger(*programs)
+    return Tagger(_shipped_program("events"), _shipped_program("attributes"))
 
 
-def _candidates(text: Tokens) -> list[int]:
-    """A number, a sign or a function word is never an event."""
-    return [
-        i
-        for i, word in enumerate(text.words)
-        if word[:1].isalpha() and word not in lexicon.FUNCTION_WORDS
-    ]
+def _shipped_program(kind: str) -> mln.Program:
+    with storage.opened(storage.shipped(kind), kind) as (program, _, _):
+        return program
 
 
-def _evidence(program: mln.Program, text: Tokens, tokens: Sequence[int]) -> mln.Evidence:
-    """The facts of `tokens.mln`, for these tokens and for those near them."""
-    evidence = mln.Evidence(program)
-    near = sorted({i + step for i in tokens for step in range(-2, 3)} & set(range(len(text.words))))
-    names, forms, steps = [], [], list[tuple[str, str]]()
-    for number, group in itertools.groupby(near, text.sentence_of.__getitem__):
-        members = list(group)
-        chain = [f"Before{number}", *map(str, members), f"After{number}"]
-        names += chain
-        forms += [
-            (_EDGE,) * 5,
-            *(_forms(text.text[slice(*text.offsets[i])], text.words[i]) for i in members),
-            (_EDGE,) * 5,
-        ]
-        steps += itertools.pairwise(chain)
-    evidence.add("token", tokens)
-    evidence.add("next", steps)
-    for name, column in zip(
-        ("word", "stem", "ending", "shortEnding", "shape"), zip(*forms, strict=True), strict=False
-    ):
-        evidence.add(name, zip(names, column, strict=True))
-    evidence.add(
-        "auxiliaries",
-        ((i, lexicon.verb_group(text.words[max(i - 5, 0) : i][::-1])) for i in tokens),
-    )
+def _parts(positions: Ints) -> Iterator[Ints]:
+    for start in range(0, len(positions), _WORLD_SIZE):
+        yield positions[start : start + _WORLD_SIZE]
+
+
+def _heads(row: TokenRow, analysis: Analysis) -> Ints:
+    """The position of each event, in the row of this one text."""
+    (positions,) = row.positions
+    return positions[[analysis.heads[event.id] for event in analysis.events]]
+
+
+def _world_with_events(program: mln.Program, row: TokenRow, gold: dict[int, Event]) -> mln.Evidence:
+    events = np.array(list(gold), np.int64)
+    evidence = row.evidence(program, np.union1d(row.candidates(), events))
+    evidence.add("unseen", [])
+    evidence.add("event", events)
     return evidence
 
 
-@lru_cache(maxsize=50_000)
-def _forms(written: str, word: str) -> tuple[str, str, str, str, str]:
-    word = re.sub(r"\d", "9", word[:40])
-    shape = "".join(
-        "X" if c.isupper() else "x" if c.isalpha() else "9" if c.isdigit() else c
-        for c in written[:1] + word[1:]
-    )
-    return word, stemmer.stem(word), word[-3:], word[-2:], re.sub(r"(.)\1+", r"\1", shape)[:4]
+def _world_with_attributes(
+    program: mln.Program, row: TokenRow, gold: dict[int, Event]
+) -> mln.Evidence:
+    """A class or a form that the program does not have stays unlabelled."""
+    classes = []
+    forms = []
+    polarities = []
+    for position, event in gold.items():
+        if event.cls in program.domains["className"]:
+            classes.append((position, event.cls))
+        if not event.instance:
+            continue
+        form = _NOUN if event.pos == "NOUN" else f"{event.pos}-{event.tense}-{event.aspect}"
+        if form in program.domains["formName"]:
+            forms.append((position, form))
+        polarities.append((position, event.polarity))
+    evidence = row.evidence(program, np.array(list(gold), np.int64))
+    evidence.add("class", classes)
+    evidence.add("form", forms)
+    evidence.add("polarity", polarities)
+    return evidence

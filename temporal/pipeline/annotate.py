@@ -1,118 +1,100 @@
-"""Plain text to a timeline: find the events and times, choose the pairs, and label them jointly."""
+"""From plain text to timelines, for Python's users."""
 
-import datetime
-import logging
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+import itertools
+from collections.abc import Iterable, Iterator, Mapping, Sized
+from typing import Any
 
 import mln
-from temporal.algebra import dates
 from temporal.dating.timeline import Timeline
-from temporal.document import Document, Event, Link, Span
-from temporal.facts import Analysis, Tokens
-from temporal.languages import tokens
-from temporal.links.decoding import Decoding
+from temporal.document import Document
 from temporal.links.model import Model
 from temporal.links.storage import load_model
-from temporal.mentions.tagger import shipped_tagger
-from temporal.mentions.times import find_times
+from temporal.pipeline import stages
+from temporal.pipeline.stages import Date, Sentences, Text
+from temporal.support.batches import batches
 
-log = logging.getLogger("temporal")
-
-MAX_DISTANCE = 12  # a mention is paired with this many after it at most
+_MISSING: Any = object()
 
 
 def annotate(
     text: str,
-    date: str | datetime.date | None = None,
+    date: Date = None,
     *,
     model: mln.PathLike | Model = "dense",
     name: str = "text",
     reasons: bool = False,
-    sentences: Sequence[Sequence[Span]] | None = None,
+    sentences: Sentences | None = None,
 ) -> Timeline:
     """Find a text's events and times, and put them in order. `date` is when it was written.
 
     With `reasons`, the timeline also keeps the strongest formulas behind each link. `sentences`
     has the offsets of each sentence's tokens, if they are already known.
     """
-    labeller = model if isinstance(model, Model) else load_model(model)
-    document, analysis = _analysed(text, date, name, sentences)
-    decoding = labeller.decode(document, analysis=analysis)
-    return Timeline(decoding.document, _reasons(decoding) if reasons else {})
+    return next(_timelines([Text(text, date, name, sentences)], model, reasons))
+
+
+def annotate_many(
+    texts: Iterable[str],
+    dates: Date | Iterable[Date] = None,
+    *,
+    model: mln.PathLike | Model = "dense",
+    names: str | Iterable[str] = "text",
+    reasons: bool = False,
+) -> Iterator[Timeline]:
+    """Like `annotate` for each text in order, but in batches and in bounded memory.
+
+    `dates` and `names` have one item for each text, or are one value for all. A bad text raises
+    its error when its turn comes, and the iterator can still go on to the next.
+    """
+    if not _is_many(texts) or isinstance(texts, Mapping):
+        raise mln.Error(f"give the texts in a list, even if there is one, not {texts!r:.40}")
+    _check_length(texts, dates, "dates")
+    _check_length(texts, names, "names")
+    with_dates = _beside(texts, dates, "dates")
+    rows = _beside(with_dates, names, "names")
+    return _timelines((Text(text, date, name) for (text, date), name in rows), model, reasons)
 
 
 def find_mentions(
-    text: str,
-    date: str | datetime.date | None = None,
-    *,
-    name: str = "text",
-    sentences: Sequence[Sequence[Span]] | None = None,
+    text: str, date: Date = None, *, name: str = "text", sentences: Sentences | None = None
 ) -> Document:
     """The text with its events, its times, and the links to decide."""
-    document, _ = _analysed(text, date, name, sentences)
-    return document
+    (outcome,) = stages.find_all([Text(text, date, name, sentences)])
+    return stages.raise_if_error(outcome).document
 
 
-def _analysed(
-    text: str,
-    date: str | datetime.date | None,
-    name: str,
-    sentences: Sequence[Sequence[Span]] | None,
-) -> tuple[Document, Analysis]:
-    tokens.check_text(text)
-    if sentences is None:
-        sentences = tokens.sentences(text)
-    bare = Document(text, date=checked_date(date), name=name, sentences=sentences)
-    words = Tokens.of(text, sentences)
-    events = shipped_tagger().find(words)
-    times, missed_date = find_times(bare, words, events)
-    if missed_date:
-        log.warning("%s: it has no date (see --date), so its relative times stay unresolved", name)
-    in_times = {offset for time in times for offset in range(time.start, time.end)}
-    kept = (event for event in events if event.start not in in_times)
-    document = replace(
-        bare,
-        times=times,
-        events=[replace(e, id=f"e{i}") for i, e in enumerate(kept, 1)],
+def _timelines(
+    texts: Iterable[Text], model: mln.PathLike | Model, reasons: bool
+) -> Iterator[Timeline]:
+    loaded = model if isinstance(model, Model) else load_model(model)
+    outcomes = (
+        outcome
+        for batch in batches(texts, lambda text: text.length)
+        for outcome in stages.timelines(batch, loaded, reasons=reasons)
     )
-    analysis = Analysis(document, words)
-    return replace(document, links=list(_pairs(analysis))), analysis
+    return map(stages.raise_if_error, outcomes)  # a generator would end at its first error
 
 
-def checked_date(date: str | datetime.date | None) -> str | None:
-    value = None if date is None else dates.parse_date(str(date))
-    if date is not None and value is None:
-        raise mln.Error(
-            f"{str(date)!r} is not a whole date, or reads two ways; write it like 2013-03-22"
-        )
-    return value
+def _is_many(values: object) -> bool:
+    return isinstance(values, Iterable) and not isinstance(values, str | bytes)
 
 
-def _pairs(analysis: Analysis) -> Iterator[Link]:
-    """As in TimeBank-Dense: within a sentence, with the next sentence, and with the date."""
-    document = analysis.document
-    sentence_of = analysis.tokens.sentence_of
-    placed = [(name, sentence_of[span.start]) for name, span in analysis.spans.items()]
-    for number, (name, sentence) in enumerate(placed):
-        for other, its_sentence in placed[number + 1 : number + 1 + MAX_DISTANCE]:
-            if its_sentence <= sentence + 1:
-                time_first = isinstance(document.mentions[other], Event) > isinstance(
-                    document.mentions[name], Event
-                )
-                yield Link(other, name) if time_first else Link(name, other)
-        yield Link(name, document.date_id)
+def _check_length(texts: object, values: object, what: str) -> None:
+    """Before any work is done, if both lengths are known."""
+    if not (isinstance(texts, Sized) and isinstance(values, Sized) and _is_many(values)):
+        return
+    if len(texts) != len(values):
+        raise mln.Error(f"there are {len(texts):,} texts, but {len(values):,} {what}")
 
 
-def _reasons(decoding: Decoding) -> dict[tuple[str, str], list[tuple[float, str]]]:
-    found = {
-        name: mln.local_reasons(decoding.network, decoding.solution, name)
-        for name in decoding.questions.predicates
-    }
-    return {
-        (link.source, link.target): [
-            (r.weight, r.formula) for r in found[question.predicate].get(question.key, [])
-        ]
-        for link, question in zip(decoding.document.links, decoding.questions.by_link, strict=True)
-        if question
-    }
+def _beside(texts: Iterable[Any], values: Any, what: str) -> Iterator[tuple[Any, Any]]:
+    """Each text with its own value, or with the one for all."""
+    if not _is_many(values):
+        yield from zip(texts, itertools.repeat(values))
+        return
+    for count, (text, value) in enumerate(itertools.zip_longest(texts, values, fillvalue=_MISSING)):
+        if text is _MISSING:
+            raise mln.Error(f"there are {count:,} texts, but more {what}")
+        if value is _MISSING:
+            raise mln.Error(f"there are {count:,} {what}, but more texts")
+        yield text, value

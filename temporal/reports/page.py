@@ -10,6 +10,7 @@ from typing import Any
 import jinja2
 
 from temporal.algebra import relations
+from temporal.dating.reduction import Detour
 from temporal.dating.timeline import Timeline
 from temporal.document import Event, Link, Mention, Timex
 from temporal.formats.segments import segments
@@ -109,7 +110,7 @@ def _arc(link: Link, row_of: dict[str, int]) -> dict[str, str]:
 
 
 def _link_data(
-    timeline: Timeline, link: Link, through: tuple[str, str, str] | None
+    timeline: Timeline, link: Link, through: Detour | None
 ) -> dict[str, Any]:
     """A link, both ways round, with its formulas and a pair of links that implies it."""
     ends = link.source, link.target

@@ -1,4 +1,4 @@
-"""Many texts: read one at a time, annotated by any number of workers, and written in turn."""
+"""Many texts: read as a stream, annotated in batches by any workers, and written in turn."""
 
 from temporal.pipeline.collections.run import Summary, annotate_all
 

@@ -1,133 +1,87 @@
-"""One document's work, and the three places where it can run: here, in processes, or on Dask."""
+"""The three places where batches can run: here, in worker processes, or on a Dask cluster."""
 
-import hashlib
 import logging
 import multiprocessing
 import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import lru_cache
-from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 import mln
-from temporal.links.model import Model
-from temporal.links.storage import load_model, model_path
-from temporal.pipeline.annotate import annotate
-from temporal.pipeline.collections.sources import Item
-from temporal.reports import FORMATS
+from temporal.pipeline.collections.items import Item
+from temporal.pipeline.collections.job import Job, Result, work
+from temporal.support.batches import batches
 
 log = logging.getLogger("temporal")
-_VERSION = version("temporal-mln")
-_AHEAD = 4  # documents in hand for each worker, so that memory stays flat
+
+Results = Generator[tuple[Item, Result], None, None]
+
+_AHEAD = 2  # batches in hand for each worker, so that memory stays flat
 
 
-@dataclass(frozen=True)
-class Job:
-    model: str
-    model_digest: str
-    form: str
-    version: str = _VERSION
-
-
-@dataclass(frozen=True)
-class Outcome:
-    text: str = ""
-    error: str | None = None
-    warnings: tuple[str, ...] = ()
-
-
-def work(job: Job, item: Item) -> Outcome:
-    """A document's result, or its error. Warnings travel with it, since it may run anywhere."""
-    if item.error:
-        return Outcome(error=item.error)
-    warnings, thread = [], threading.get_ident()
-
-    def keep(record: logging.LogRecord) -> bool:
-        if record.thread == thread:
-            warnings.append(record.getMessage())
-        return record.thread != thread
-
-    model = _model(job)
-    log.addFilter(keep)
-    try:
-        timeline = annotate(
-            item.text, item.date, model=model, name=item.name, reasons=job.form == "html"
-        )
-        return Outcome(FORMATS[job.form].write(timeline), warnings=tuple(warnings))
-    except mln.Error as error:
-        return Outcome(error=str(error))
-    except Exception as error:  # a fault of ours in one document must not end a long run
-        return Outcome(error=f"internal error, please report it: {error!r}")
-    finally:
-        log.removeFilter(keep)
-
-
-def model_digest(file: Path) -> str:
-    return hashlib.sha256(file.read_bytes()).hexdigest()
-
-
-@lru_cache(maxsize=2)
-def _model(job: Job) -> Model:
-    """A Dask worker has its own files and its own installation, and it outlives the run."""
-    if job.version != _VERSION:
-        raise mln.Error(f"a worker has temporal-mln {_VERSION}, but this run has {job.version}")
-    if model_digest(model_path(job.model)) != job.model_digest:
-        raise mln.Error(f"a worker's model {job.model} is not the file that this run started with")
-    model = load_model(job.model)
-    if model.encoder:
-        model.encoder.load()
-    return model
-
-
-def outcomes(
-    job: Job, items: Iterable[Item], jobs: int, scheduler: str | None
-) -> Iterator[tuple[Item, Outcome]]:
-    """Each item with its outcome, in the order given."""
+def results(job: Job, items: Iterable[Item], jobs: int, scheduler: str | None) -> Results:
+    """Each item with its result, in the order given."""
     if scheduler:
         return _on_dask(job, items, scheduler)
-    return (
-        _in_processes(job, items, jobs) if jobs > 1 else ((item, work(job, item)) for item in items)
-    )
+    if jobs > 1:
+        return _in_processes(job, items, jobs)
+    return _here(job, items)
+
+
+def _batches(items: Iterable[Item], workers: int) -> Iterator[list[Item]]:
+    """They start small, so that results come soon and a few documents reach every worker."""
+    given_out = 0
+
+    def ends_early(batch: list[Item]) -> bool:
+        return len(batch) > given_out // workers or batch[-1].is_last_for_now
+
+    for batch in batches(items, lambda item: len(item.text), ends_early):
+        given_out += len(batch)
+        yield batch
 
 
 def _in_order(
-    submit: Callable[[Item], Any], items: Iterable[Item], workers: int
-) -> Iterator[tuple[Item, Any]]:
-    waiting: deque[tuple[Item, Any]] = deque()
-    for item in items:
-        waiting.append((item, submit(item)))
-        while waiting and (len(waiting) >= _AHEAD * workers or waiting[0][1].done()):
+    submit: Callable[[list[Item]], Any], items: Iterable[Item], workers: int
+) -> Iterator[tuple[list[Item], Any]]:
+    """Each batch with its future."""
+    waiting: deque[tuple[list[Item], Any]] = deque()
+    for batch in _batches(items, workers):
+        waiting.append((batch, submit(batch)))
+        while waiting:
+            _, oldest = waiting[0]
+            if len(waiting) <= _AHEAD * workers and not oldest.done():
+                break
             yield waiting.popleft()
     yield from waiting
 
 
-def _in_processes(job: Job, items: Iterable[Item], jobs: int) -> Iterator[tuple[Item, Outcome]]:
-    os.environ.setdefault("OMP_NUM_THREADS", "1")  # the workers are the parallelism
-    others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(
-        jobs, multiprocessing.get_context("spawn"), initializer=_follow_parent
-    )
+def _here(job: Job, items: Iterable[Item]) -> Results:
+    for batch in _batches(items, workers=1):
+        yield from zip(batch, work(job, batch), strict=True)
 
-    def submit(item: Item) -> Future[Outcome]:
+
+def _in_processes(job: Job, items: Iterable[Item], jobs: int) -> Results:
+    os.environ.setdefault("OMP_NUM_THREADS", "1")  # the workers are the parallelism
+    not_ours = set(multiprocessing.active_children())
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
+
+    def submit(batch: list[Item]) -> Future[list[Result]]:
         with _deaf_to_ctrl_c():  # a worker that starts now stays so, even while it imports
-            return pool.submit(work, job, item)
+            return pool.submit(work, job, batch)
 
     try:
-        for item, future in _in_order(submit, items, jobs):
-            yield item, future.result()
+        for batch, future in _in_order(submit, items, jobs):
+            yield from zip(batch, future.result(), strict=True)
     except BrokenExecutor:
         raise mln.Error(
             "a worker was killed, perhaps for want of memory; run again to go on"
         ) from None
     finally:
-        for worker in set(multiprocessing.active_children()) - others:
+        for worker in set(multiprocessing.active_children()) - not_ours:
             worker.terminate()  # nobody waits for its results any more
         pool.shutdown(cancel_futures=True)
 
@@ -156,8 +110,8 @@ def _follow_parent() -> None:
     threading.Thread(target=wait, daemon=True).start()
 
 
-def _on_dask(job: Job, items: Iterable[Item], address: str) -> Iterator[tuple[Item, Outcome]]:
-    """The scheduler gives a lost worker's documents to another."""
+def _on_dask(job: Job, items: Iterable[Item], address: str) -> Results:
+    """The scheduler gives a lost worker's batches to another."""
     try:
         import distributed  # noqa: PLC0415 - an extra
     except ImportError:
@@ -168,18 +122,24 @@ def _on_dask(job: Job, items: Iterable[Item], address: str) -> Iterator[tuple[It
         client = distributed.Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError):
         raise mln.Error(f"cannot reach a Dask scheduler at {address}") from None
+
+    def submit(batch: list[Item]) -> Any:
+        return client.submit(work, job, batch, pure=False)
+
+    def collect(batch: list[Item], future: Any) -> list[Result]:
+        """If a batch kills its workers, its documents are tried alone to find the cause."""
+        try:
+            return future.result()
+        except distributed.KilledWorker:
+            if len(batch) == 1:
+                return [Result(error="every worker that took it died")]
+            return [result for item in batch for result in collect([item], submit([item]))]
+        except (distributed.CancelledError, OSError):
+            raise mln.Error(f"lost the Dask scheduler at {address}; run again to go on") from None
+
     with client:
         threads = sum(client.nthreads().values())
         if not threads:
             log.warning("the scheduler at %s has no workers yet; waiting for one", address)
-        for item, future in _in_order(
-            lambda item: client.submit(work, job, item, pure=False), items, max(threads, 2)
-        ):
-            try:
-                yield item, future.result()
-            except distributed.KilledWorker:
-                yield item, Outcome(error="every worker that took it died")
-            except (distributed.CancelledError, OSError):
-                raise mln.Error(
-                    f"lost the Dask scheduler at {address}; run again to go on"
-                ) from None
+        for batch, future in _in_order(submit, items, max(threads, 2)):
+            yield from zip(batch, collect(batch, future), strict=True)

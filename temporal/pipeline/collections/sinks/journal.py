@@ -15,13 +15,16 @@ class Journal:
     """Each of our lines has one of these `starts`. The file is made when it is first written to."""
 
     def __init__(self, path: Path, starts: tuple[bytes, ...]) -> None:
-        self.path, self.starts = path, starts
-        self._length: int | None = None  # to cut the file to, if it ends in half a line
+        self.path = path
+        self.starts = starts
+        self._sound_length: int | None = None  # to cut the file to, if it ends in half a line
         self._lacks_line_end = False
 
     def records(self, read: Callable[[Any], T]) -> Iterator[T]:
-        """What `read` makes of each line. It raises LookupError, TypeError or ValueError if it
-        cannot use one."""
+        """What `read` makes of each line.
+
+        It raises LookupError, TypeError or ValueError if it cannot use one.
+        """
         if not self.path.is_file():
             return
         with self.path.open("rb") as file:
@@ -36,16 +39,26 @@ class Journal:
                 try:
                     yield read(json.loads(line))
                 except (LookupError, RecursionError, TypeError, ValueError) as error:
-                    if not (self._lacks_line_end and isinstance(error, json.JSONDecodeError)):
+                    was_cut_short = self._lacks_line_end and isinstance(error, json.JSONDecodeError)
+                    if not was_cut_short:
                         raise mln.Error("this line is damaged; delete it to go on", at) from None
-                    self._length, self._lacks_line_end = file.tell() - len(saved), False
+                    self._sound_length = file.tell() - len(saved)
+                    self._lacks_line_end = False
 
     def append(self, line: str) -> None:
         try:
             with self.path.open("a", encoding="utf-8", newline="") as file:
-                if self._length is not None:
-                    file.truncate(self._length)
+                if self._sound_length is not None:
+                    file.truncate(self._sound_length)
                 file.write(f"\n{line}" if self._lacks_line_end else line)
         except OSError as error:
             raise OSError(f"cannot write {self.path}: {error.strerror}") from None
-        self._length, self._lacks_line_end = None, False
+        self._sound_length = None
+        self._lacks_line_end = False
+
+
+def as_string(field: object) -> str:
+    """For a record's field that must be one."""
+    if not isinstance(field, str):
+        raise TypeError
+    return field

@@ -1,0 +1,119 @@
+"""The work on one batch of documents. It may run in any process, on any machine."""
+
+import hashlib
+import json
+import logging
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.metadata import version
+from pathlib import Path
+
+import mln
+from temporal.dating.timeline import Timeline
+from temporal.links.model import Model
+from temporal.links.storage import SHIPPED, load_model, model_path
+from temporal.pipeline import stages
+from temporal.pipeline.collections.items import Item
+from temporal.reports import FORMATS
+
+log = logging.getLogger("temporal")
+
+_VERSION = version("temporal-mln")
+_RESULTS = "0.1.0"  # the last release whose results a resumed run must not mix with earlier ones
+
+
+@dataclass(frozen=True)
+class Job:
+    """What is to be done with every document."""
+
+    model: str  # a shipped one's name, or a whole path
+    model_digest: str
+    form: str
+    version: str = _VERSION
+
+    @classmethod
+    def of(cls, model: mln.PathLike, form: str) -> "Job":
+        file = model_path(model)
+        return cls(str(model if model in SHIPPED else file.resolve()), _file_digest(file), form)
+
+    def digest(self, text: str, date: str | None) -> str:
+        """Of all that decides a result, so that one from other input never passes for done."""
+        decisive = [_RESULTS, self.model_digest, text, date]
+        return hashlib.sha256(json.dumps(decisive).encode()).hexdigest()[:20]
+
+
+@dataclass(frozen=True)
+class Result:
+    """A document in the job's format, or the reason why there is none."""
+
+    text: str = ""
+    error: str | None = None
+    warnings: tuple[str, ...] = ()  # a batch's travel with its first result
+
+
+def work(job: Job, batch: Sequence[Item]) -> list[Result]:
+    """A result for each item."""
+    if all(item.error for item in batch):
+        return [Result(error=item.error) for item in batch]
+    model = _model(job)
+    try:
+        with _kept_warnings() as warnings:
+            first, *others = _results(job, model, batch)
+    except Exception as error:  # a fault of ours in one document must not end a long run
+        if len(batch) > 1:
+            return [result for item in batch for result in work(job, [item])]
+        return [Result(error=f"internal error, please report it: {error!r}")]
+    return [Result(first.text, first.error, tuple(warnings)), *others]
+
+
+def _results(job: Job, model: Model, batch: Sequence[Item]) -> Iterator[Result]:
+    texts = [stages.Text(item.text, item.date, item.name) for item in batch if item.error is None]
+    timelines = stages.timelines(texts, model, reasons=job.form == "html")
+    for item in batch:
+        yield Result(error=item.error) if item.error else _written(job, next(timelines))
+
+
+def _written(job: Job, outcome: Timeline | mln.Error) -> Result:
+    try:
+        return Result(FORMATS[job.form].write(stages.raise_if_error(outcome)))
+    except mln.Error as error:
+        return Result(error=str(error))
+
+
+@contextmanager
+def _kept_warnings() -> Iterator[list[str]]:
+    """This thread's messages are not logged but kept, since the user may be in another process."""
+    warnings = []
+    thread = threading.get_ident()
+
+    def is_logged(record: logging.LogRecord) -> bool:
+        if record.thread != thread:
+            return True
+        warnings.append(record.getMessage())
+        return False
+
+    log.addFilter(is_logged)
+    try:
+        yield warnings
+    finally:
+        log.removeFilter(is_logged)
+
+
+@lru_cache(maxsize=2)
+def _model(job: Job) -> Model:
+    """A Dask worker has its own files and its own installation, and it outlives the run."""
+    if job.version != _VERSION:
+        raise mln.Error(f"a worker has temporal-mln {_VERSION}, but this run has {job.version}")
+    if _file_digest(model_path(job.model)) != job.model_digest:
+        raise mln.Error(f"a worker's model {job.model} is not the file that this run started with")
+    model = load_model(job.model)
+    if model.encoder:
+        model.encoder.load()
+    return model
+
+
+def _file_digest(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest()

@@ -1,0 +1,138 @@
+"""One batch of texts through every stage: tokens, events, times, pairs and labels.
+
+A text that fails gets its error in place of a result, and spoils no other.
+"""
+
+import datetime
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, TypeVar
+
+import mln
+from temporal.algebra import dates
+from temporal.dating.timeline import Reasons, Timeline
+from temporal.document import Document, Event, Span, Timex
+from temporal.facts import Analysis, Tokens
+from temporal.languages import tokens
+from temporal.links.decoding import Decoding
+from temporal.links.model import Model
+from temporal.mentions.pairs import unlabelled_links
+from temporal.mentions.tagger import shipped_tagger
+from temporal.mentions.times import find_times
+
+T = TypeVar("T")
+Date = str | datetime.date | None
+Sentences = Sequence[Sequence[Span]]
+
+
+@dataclass(frozen=True)
+class Text:
+    """As the user gave it, and not yet checked."""
+
+    text: str
+    date: Date = None
+    name: str = "text"
+    sentences: Sentences | None = None  # the offsets of their tokens, if those are known
+
+    @property
+    def length(self) -> int:
+        return len(self.text) if isinstance(self.text, str) else 0
+
+
+class Found(NamedTuple):
+    document: Document  # with its mentions and its unlabelled links
+    analysis: Analysis
+
+
+def timelines(
+    batch: Sequence[Text], model: Model, *, reasons: bool = False
+) -> Iterator[Timeline | mln.Error]:
+    outcomes = find_all(batch)
+    sound = [found for found in outcomes if isinstance(found, Found)]
+    decodings = model.decode_all(
+        [found.document for found in sound], analyses=[found.analysis for found in sound]
+    )
+    for outcome in outcomes:
+        if isinstance(outcome, mln.Error):
+            yield outcome
+            continue
+        try:
+            decoding = next(decodings)
+            yield Timeline(decoding.document, _reasons(decoding) if reasons else {})
+        except mln.Error as error:
+            yield error
+
+
+def find_all(batch: Sequence[Text]) -> list[Found | mln.Error]:
+    """Each text's mentions, and the links to decide."""
+    outcomes: dict[int, Found | mln.Error] = {}
+    sound: dict[int, Text] = {}
+    for number, text in enumerate(batch):
+        try:
+            sound[number] = _checked(text)
+        except mln.Error as error:
+            outcomes[number] = error
+    tokenised = [Tokens.of(text.text, text.sentences) for text in sound.values()]
+    events = shipped_tagger().find_all(tokenised) if sound else []
+    for (number, text), its_tokens, its_events in zip(sound.items(), tokenised, events, strict=True):
+        try:
+            outcomes[number] = _with_times_and_links(text, its_tokens, its_events)
+        except mln.Error as error:
+            outcomes[number] = error
+    return [outcomes[number] for number in range(len(batch))]
+
+
+def checked_date(date: Date) -> str | None:
+    if date is None:
+        return None
+    value = dates.parse_date(str(date))
+    if value is None:
+        raise mln.Error(
+            f"{str(date)!r} is not a whole date, or reads two ways; write it like 2013-03-22"
+        )
+    return value
+
+
+def raise_if_error(outcome: T | mln.Error) -> T:
+    if isinstance(outcome, mln.Error):
+        raise outcome
+    return outcome
+
+
+def _checked(text: Text) -> Text:
+    """With its date as a TIMEX3 value, and with its sentences."""
+    tokens.check_text(text.text)
+    date = checked_date(text.date)
+    sentences = tokens.sentences(text.text) if text.sentences is None else text.sentences
+    return Text(text.text, date, text.name, sentences)
+
+
+def _with_times_and_links(text: Text, its_tokens: Tokens, events: Sequence[Event]) -> Found:
+    date = None if text.date is None else str(text.date)
+    times = find_times(its_tokens, events, date, text.name)
+    events = _outside(times, events)
+    document = Document(text.text, events, times, (), date, text.name, text.sentences)
+    analysis = Analysis(document, its_tokens)
+    return Found(replace(document, links=unlabelled_links(analysis)), analysis)
+
+
+def _outside(times: Sequence[Timex], events: Sequence[Event]) -> Sequence[Event]:
+    """The events that are no part of a time, as "fall" is in "last fall", numbered from e1."""
+    taken = {offset for time in times for offset in range(time.start, time.end)}
+    kept = [event for event in events if event.start not in taken]
+    if len(kept) == len(events):
+        return events
+    return [replace(event, id=f"e{number}") for number, event in enumerate(kept, 1)]
+
+
+def _reasons(decoding: Decoding) -> Reasons:
+    by_predicate = {
+        predicate: mln.local_reasons(decoding.network, decoding.solution, predicate)
+        for predicate in decoding.questions.predicates
+    }
+    reasons = {}
+    for link, question in zip(decoding.document.links, decoding.questions.by_link, strict=True):
+        if question:
+            found = by_predicate[question.predicate].get(question.key, [])
+            reasons[link.source, link.target] = [(one.weight, one.formula) for one in found]
+    return reasons
