@@ -20,7 +20,6 @@ from temporal.facts.text import normalise
 from temporal.languages.english import lexicon, stemmer
 from temporal.support.arrays import Ints
 
-
 _REACH = 2  # how many tokens to each side the formulas look
 _LONGEST_VERB_GROUP = 5
 _LONGEST_WORD = 40

@@ -74,7 +74,9 @@ def find_all(batch: Sequence[Text]) -> list[Found | mln.Error]:
             outcomes[number] = error
     tokenised = [Tokens.of(text.text, text.sentences) for text in sound.values()]
     events = shipped_tagger().find_all(tokenised) if sound else []
-    for (number, text), its_tokens, its_events in zip(sound.items(), tokenised, events, strict=True):
+    for (number, text), its_tokens, its_events in zip(
+        sound.items(), tokenised, events, strict=True
+    ):
         try:
             outcomes[number] = _with_times_and_links(text, its_tokens, its_events)
         except mln.Error as error:

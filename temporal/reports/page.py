@@ -109,9 +109,7 @@ def _arc(link: Link, row_of: dict[str, int]) -> dict[str, str]:
     }
 
 
-def _link_data(
-    timeline: Timeline, link: Link, through: Detour | None
-) -> dict[str, Any]:
+def _link_data(timeline: Timeline, link: Link, through: Detour | None) -> dict[str, Any]:
     """A link, both ways round, with its formulas and a pair of links that implies it."""
     ends = link.source, link.target
     label = link.relation or relations.VAGUE

@@ -9,15 +9,13 @@ from selenium import webdriver
 from selenium.webdriver import Keys
 
 import temporal
-from tests.text.test_annotate import HOSTILE, STORY
+from tests.text.samples import HOSTILE, STORY
 
 
 @pytest.fixture(scope="module")
 def browser():
-    binary, driver = (
-        shutil.which("chromium") or shutil.which("chromium-browser"),
-        shutil.which("chromedriver"),
-    )
+    binary = shutil.which("chromium") or shutil.which("chromium-browser")
+    driver = shutil.which("chromedriver")
     if not (binary and driver):
         pytest.skip("chromium and chromedriver are not on the PATH")
     options = webdriver.ChromeOptions()
@@ -28,8 +26,10 @@ def browser():
         "disable-component-update disable-sync no-first-run "
         "window-size=1280,900"
     )
-    for flag in flags.split() + ["no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0):
+    for flag in flags.split():
         options.add_argument(f"--{flag}")
+    if hasattr(os, "geteuid") and os.geteuid() == 0:  # as root, Chromium needs this to start
+        options.add_argument("--no-sandbox")
     with webdriver.Chrome(options, webdriver.ChromeService(driver)) as session:
         yield session
 
@@ -55,11 +55,8 @@ def test_choosing_an_event_shows_its_links_and_why(browser, show):
     timeline = show(STORY)
     assert len(browser.find_elements("css selector", "svg path")) == len(timeline.reduced)
     browser.find_element("xpath", "//*[@id='text']//button[.='struck']").click()
-    assert (
-        texts(browser, "#details h2")
-        == texts(browser, "#timeline [aria-pressed=true] b")
-        == ["struck"]
-    )
+    assert texts(browser, "#details h2") == ["struck"]
+    assert texts(browser, "#timeline [aria-pressed=true] b") == ["struck"]
     assert any(
         summary.startswith("is within November 14, 2012") for summary in texts(browser, "summary")
     )

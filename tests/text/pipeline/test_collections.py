@@ -14,12 +14,11 @@ from pathlib import Path
 import pytest
 
 import temporal
-from temporal.links import storage
-from temporal.pipeline.collections.sources import Item
-from temporal.pipeline.collections.workers import Job, model_digest, work
-from tests.conftest import EXAMPLES
+from temporal.pipeline import stages
+from temporal.pipeline.collections.items import Item
+from temporal.pipeline.collections.job import Job, work
+from tests.text.samples import STORY
 
-STORY = (EXAMPLES / "story.txt").read_text()
 posix = pytest.mark.skipif(os.name != "posix", reason="it kills a process")
 
 
@@ -49,10 +48,9 @@ def has_lines(count):
     )
 
 
-def start(stack, module, *arguments):
-    process = stack.enter_context(
-        subprocess.Popen([sys.executable, "-m", module, *arguments], stderr=subprocess.DEVNULL)
-    )
+def start(stack, module, *arguments, **options):
+    command = [sys.executable, "-m", module, *arguments]
+    process = stack.enter_context(subprocess.Popen(command, stderr=subprocess.DEVNULL, **options))
     stack.callback(process.kill)
     return process
 
@@ -69,7 +67,8 @@ def test_bad_documents_are_reported_and_the_rest_are_done(run):
     ]
     Path("in.jsonl").write_bytes(("\ufeff" + "\r\n".join(lines)).encode() + b"\n\xff\n")
     result = run("tlink annotate in.jsonl missing.txt -o out.jsonl")
-    assert (result.status, ids()) == (1, ["a", "7"])
+    assert result.status == 1
+    assert ids() == ["a", "7"]
     assert [line.split(": ")[1] for line in result.err.splitlines()[:-1]] == [
         *(f"in.jsonl:{n}" for n in (2, 4, 5, 6, 8)),
         "missing.txt",
@@ -82,6 +81,33 @@ def test_standard_input_is_a_text_or_json_lines(run, monkeypatch):
         assert (
             json.loads(run(f"tlink annotate - --format json {options}").out)["text"] == "It fell."
         )
+
+
+def test_a_fault_of_ours_in_one_document_spoils_no_other(run, monkeypatch):
+    find_times = stages.find_times
+
+    def faulty(tokens, *others):
+        if "1905" in tokens.text:
+            raise IndexError
+        return find_times(tokens, *others)
+
+    monkeypatch.setattr(stages, "find_times", faulty)
+    expected = write_records(8)
+    expected.remove("d5")
+    assert "left out d5: internal error" in run("tlink annotate in.jsonl -o out.jsonl").err
+    assert ids() == expected
+
+
+@posix
+def test_a_record_from_a_pipe_is_answered_before_the_next_comes(here):
+    with ExitStack() as stack:
+        arguments = "annotate", "--jsonl", "-o", "out.jsonl"
+        process = start(stack, "temporal", *arguments, stdin=subprocess.PIPE)
+        for count in range(1, 5):
+            process.stdin.write(b'{"text": "It fell."}\n')
+            process.stdin.flush()
+            wait_for(has_lines(count))
+    assert ids() == [f"stdin-{number}" for number in range(1, 5)]
 
 
 def test_a_folder_redoes_only_what_changed_or_is_missing(run):
@@ -115,7 +141,8 @@ def test_an_id_cannot_lead_out_of_the_folder(run, here):
         )
     )
     assert run("tlink annotate in.jsonl -o out").status == 0
-    assert (len(list(Path("out").glob("*.json"))), list(here.glob("*.json"))) == (3, [])
+    assert len(list(Path("out").glob("*.json"))) == 3
+    assert not list(here.glob("*.json"))
 
 
 def test_json_lines_are_never_mixed_with_other_contents_or_stale_results(run):
@@ -126,7 +153,8 @@ def test_json_lines_are_never_mixed_with_other_contents_or_stale_results(run):
     run("tlink annotate in.jsonl -o out.jsonl")
     Path("in.jsonl").write_text(Path("in.jsonl").read_text().replace("1901", "1999"))
     result = run("tlink annotate in.jsonl -o out.jsonl")
-    assert (result.status, ids()) == (1, ["d0", "d1"])
+    assert result.status == 1
+    assert ids() == ["d0", "d1"]
     assert "left out d1: the output already has it" in result.err
 
 
@@ -134,7 +162,8 @@ def test_many_documents_make_one_csv(run):
     write_records(2)
     run("tlink annotate in.jsonl -o all.csv")
     firsts = [line.split(",")[0] for line in Path("all.csv").read_text().splitlines()]
-    assert (firsts.count("document"), set(firsts)) == (1, {"document", "d0", "d1"})
+    assert firsts.count("document") == 1
+    assert set(firsts) == {"document", "d0", "d1"}
 
 
 @posix
@@ -144,9 +173,8 @@ def test_a_killed_run_resumes_without_loss_or_repeats(run):
         process = start(stack, "temporal", "annotate", "in.jsonl", "--jobs", "2", "-o", "out.jsonl")
         wait_for(has_lines(3))
         process.kill()
-    Path("out.jsonl").write_bytes(
-        Path("out.jsonl").read_bytes()[:-50]
-    )  # as if it died while writing
+    cut_short = Path("out.jsonl").read_bytes()[:-50]  # as if it died while writing
+    Path("out.jsonl").write_bytes(cut_short)
     assert run("tlink annotate in.jsonl -o out.jsonl").status == 0
     run("tlink annotate in.jsonl -o whole.jsonl")
     assert ids() == expected
@@ -156,36 +184,20 @@ def test_a_killed_run_resumes_without_loss_or_repeats(run):
 @posix
 def test_a_dask_cluster_finishes_though_a_worker_is_killed(here):
     distributed = pytest.importorskip("distributed", reason="the dask extra is not installed")
-    expected = write_records(40)
+    expected = write_records(200)
     with ExitStack() as stack:
         cluster = stack.enter_context(
             distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0")
         )
+        address = cluster.scheduler_address
         options = (
-            "--host",
-            "127.0.0.1",
-            "--nthreads",
-            "1",
-            "--no-nanny",
-            "--no-dashboard",
-            "--dashboard-address",
-            "127.0.0.1:0",
+            f"{address} --host 127.0.0.1 --nthreads 1 --no-nanny "
+            "--no-dashboard --dashboard-address 127.0.0.1:0"
         )
-        workers = [
-            start(stack, "distributed.cli.dask_worker", cluster.scheduler_address, *options)
-            for _ in range(2)
-        ]
+        workers = [start(stack, "distributed.cli.dask_worker", *options.split()) for _ in range(2)]
         wait_for(lambda: len(cluster.scheduler.workers) == 2)
-        client = start(
-            stack,
-            "temporal",
-            "annotate",
-            "in.jsonl",
-            "--scheduler",
-            cluster.scheduler_address,
-            "-o",
-            "out.jsonl",
-        )
+        command = f"temporal annotate in.jsonl --scheduler {address} -o out.jsonl"
+        client = start(stack, *command.split())
         wait_for(has_lines(5))
         workers[0].send_signal(signal.SIGKILL)
         assert len(Path("out.jsonl").read_text().splitlines()) < len(expected)
@@ -198,8 +210,8 @@ def test_a_dask_cluster_finishes_though_a_worker_is_killed(here):
     [({"model_digest": "0"}, "is not the file"), ({"version": "0.0"}, "but this run has 0.0")],
 )
 def test_a_worker_refuses_to_work_with_another_model_or_version(change, cause):
-    job = Job("dense", model_digest(storage.shipped("dense")), "json")
+    job = Job.of("dense", "json")
     item = Item("a", "a.txt", "It fell.")
-    assert work(job, item).error is None
+    assert work(job, [item])[0].error is None
     with pytest.raises(temporal.Error, match=cause):
-        work(replace(job, **change), item)
+        work(replace(job, **change), [item])
