@@ -1,11 +1,11 @@
 """The standard Markov logic benchmarks, from files to answer, and beside two exact peers."""
 
 import argparse
-import json
 import math
 import multiprocessing
 import random
 import tempfile
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -31,30 +31,29 @@ Cancer(person)
 -0.7 Smokes(x)
 -0.5 Cancer(x)
 """
+EXACT = "smokers", "rc", "ie", "er"  # the benchmarks whose optimum is proved
+PEERS = {"toulbar2": peers.toulbar2_clauses, "plain ILP": peers.plain_ilp}
 
 
-def infer(program: Path, evidence: Path, query: str, *options: object) -> tuple[float, float, dict]:
-    seconds, peak, output = harness.process(
-        "-m", "mln", "infer", program, "-e", evidence, "-q", query, "--json", *options
+def end_to_end(folder: Path, *options: object, evidence_file: str = "evidence.db") -> tuple:
+    """A row for the command's answer. Only `evidence.db` has a known best world beside it."""
+    query = QUERIES[folder.name]
+    seconds, peak, answer = harness.infer(
+        folder / "program.mln", folder / evidence_file, query, *options
     )
-    return seconds, peak, json.loads(output)
-
-
-def end_to_end(folder: Path, evidence_file: str, *options: object) -> tuple:
-    query, program = QUERIES[folder.name], mln.load(folder / "program.mln")
-    seconds, peak, answer = infer(folder / "program.mln", folder / evidence_file, query, *options)
+    program = mln.load(folder / "program.mln")
     evidence = mln.read_evidence(program, folder / evidence_file)
-    ours = mln.cost(
-        program, evidence, mln.parse_evidence(program, "\n".join(answer["atoms"])), query
-    )
-    known = "-"
+    world = mln.parse_evidence(program, "\n".join(answer["atoms"]))
+    ours = mln.cost(program, evidence, world, query)
     if evidence_file == "evidence.db":
-        known = mln.cost(
-            program, evidence, mln.read_evidence(program, folder / "best.db"), query
-        ).cost
-    name = " ".join([folder.name, *[evidence_file] * (known == "-"), *map(str, options)])
+        name = folder.name
+        best = mln.read_evidence(program, folder / "best.db")
+        known = mln.cost(program, evidence, best, query).cost
+    else:
+        name = f"{folder.name} {evidence_file}"
+        known = "-"
     return (
-        name,
+        " ".join([name, *map(str, options)]),
         seconds,
         round(peak),
         answer["status"],
@@ -69,91 +68,78 @@ def solve_with(name: str, folder: Path, limit: int) -> tuple[float, float | None
     """Seconds from ground network to proof, and the cost. Ours includes the joins for cuts."""
     program = mln.load(folder / "program.mln")
     evidence = mln.read_evidence(program, folder / "evidence.db")
-    network = mln.ground(
-        program, evidence, QUERIES[folder.name], lazy=None if name == "ours" else False
-    )
+    query = QUERIES[folder.name]
     if name == "ours":
+        network = mln.ground(program, evidence, query)
         seconds, solution = harness.timed(lambda: mln.solve(network), 3)
         return seconds, solution.cost
+    network = mln.ground(program, evidence, query, lazy=False)
     problem = prune(network.problem(program.weights.values))
-    seconds, values = {"toulbar2": peers.toulbar2_clauses, "plain ILP": peers.plain_ilp}[name](
-        problem, limit
-    )
+    seconds, values = PEERS[name](problem, limit)
     return seconds, None if values is None else problem.cost(values)
 
 
+def in_a_fresh_process(name: str, folder: Path, limit: int) -> tuple[float, float | None]:
+    """toulbar2 keeps global state."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(solve_with, name, folder, limit).result()
+
+
 def side_by_side(folder: Path, limit: int) -> tuple:
-    results = []
-    for name in ("ours", "toulbar2", "plain ILP"):
-        with ProcessPoolExecutor(
-            1, multiprocessing.get_context("spawn")
-        ) as pool:  # toulbar2 keeps global state
-            results.append(pool.submit(solve_with, name, folder, limit).result())
-    (ours, optimum), *others = results
+    ours, optimum = in_a_fresh_process("ours", folder, limit)
+    others = [in_a_fresh_process(name, folder, limit) for name in PEERS]
+    times = [f"over {limit}" if cost is None else seconds for seconds, cost in others]
+    better = min(seconds for seconds, _ in others)
     same = all(cost is None or math.isclose(cost, optimum, rel_tol=1e-7) for _, cost in others)
-    times = (f"over {limit}" if cost is None else seconds for seconds, cost in others)
-    return folder.name, ours, *times, min(seconds for seconds, _ in others) / ours, same
+    return folder.name, ours, *times, better / ours, same
 
 
-def smokers(folder: Path, people: int) -> tuple[float, float, str]:
+def smokers(folder: Path, people: int) -> harness.Run:
     """Five friends each, and one in five is known to smoke."""
-    chance, program, evidence = random.Random(0), folder / "smokers.mln", folder / "smokers.db"
+    chance = random.Random(0)
     lines = [
         f"Friends(P{person}, P{friend})"
         for person in range(people)
         for friend in chance.sample(range(people), 5)
     ]
     lines += [f"Smokes(P{person})" for person in chance.sample(range(people), people // 5)]
-    program.write_text(SMOKERS)
-    evidence.write_text("\n".join(lines))
-    seconds, peak, answer = infer(program, evidence, QUERIES["smokers"])
-    return seconds, peak, answer["status"]
+    (folder / "smokers.mln").write_text(SMOKERS)
+    (folder / "smokers.db").write_text("\n".join(lines))
+    return harness.infer(folder / "smokers.mln", folder / "smokers.db", QUERIES["smokers"])
+
+
+def smokers_at_scale() -> Iterator[tuple]:
+    """A row for each size, with its time and memory as multiples of the size before."""
+    previous = None
+    for people in (1_000, 10_000, 100_000):
+        with tempfile.TemporaryDirectory() as folder:
+            this = smokers(Path(folder), people)
+        ratios = ("-", "-")
+        if previous:
+            ratios = (this.seconds / previous.seconds, this.megabytes / previous.megabytes)
+        yield f"{people:,}", this.seconds, round(this.megabytes), this.output["status"], *ratios
+        previous = this
 
 
 def run(arguments: argparse.Namespace, report: harness.Report) -> None:
-    data, exact = arguments.data, ("smokers", "rc", "ie", "er")
-    rows = [end_to_end(data / name, "evidence.db") for name in exact]
-    rows.append(end_to_end(data / "er", "evidence-large.db"))
-    rows.append(end_to_end(data / "lp", "evidence.db", "--time-limit", 10))
-    report.table(
-        "From files to answer",
-        ("", "seconds", "MB", "status", "cost", "bound", "best.db", "hard broken"),
-        rows,
-    )
-    rows = [side_by_side(data / name, arguments.limit) for name in exact]
-    report.table(
-        "Solving, in seconds",
-        ("", "ours", "toulbar2", "plain ILP", "better peer / ours", "same optimum"),
-        rows,
-    )
-    with tempfile.TemporaryDirectory() as folder:
-        runs = {people: smokers(Path(folder), people) for people in (1_000, 10_000, 100_000)}
-    rows = [
-        (
-            f"{people:,}",
-            seconds,
-            round(peak),
-            status,
-            *(
-                (seconds / runs[people // 10][0], peak / runs[people // 10][1])
-                if people // 10 in runs
-                else "--"
-            ),
-        )
-        for people, (seconds, peak, status) in runs.items()
-    ]
-    report.table(
-        "Smokers at scale",
-        ("people", "seconds", "MB", "status", "time ratio", "memory ratio"),
-        rows,
-    )
+    data = arguments.data
+    rows = [end_to_end(data / name) for name in EXACT]
+    rows.append(end_to_end(data / "er", evidence_file="evidence-large.db"))
+    rows.append(end_to_end(data / "lp", "--time-limit", 10))
+    header = ("", "seconds", "MB", "status", "cost", "bound", "best.db", "hard broken")
+    report.table("From files to answer", header, rows)
+
+    rows = [side_by_side(data / name, arguments.limit) for name in EXACT]
+    header = ("", "ours", *PEERS, "better peer / ours", "same optimum")
+    report.table("Solving, in seconds", header, rows)
+
+    header = ("people", "seconds", "MB", "status", "time ratio", "memory ratio")
+    report.table("Smokers at scale", header, smokers_at_scale())
+
+
+def options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--limit", type=int, default=60, help="seconds for each peer")
 
 
 if __name__ == "__main__":
-    harness.main(
-        run,
-        __doc__,
-        lambda parser: parser.add_argument(
-            "--limit", type=int, default=60, help="seconds for each peer"
-        ),
-    )
+    harness.main(run, __doc__, options)

@@ -11,7 +11,7 @@ import tracemalloc
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from scipy.stats import binomtest
 
@@ -19,12 +19,28 @@ import mln
 from temporal import Document, Event, Link, Score, Timex
 from temporal.reports.terminal import table
 
+# A child inherits its parent's peak, so a small process in between does the measuring.
+_MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+_UNITS_IN_A_MEGABYTE = 1e6 if sys.platform == "darwin" else 1e3  # of `ru_maxrss`
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float  # at its peak
+    output: Any
+
 
 class Report:
     """Tables are printed as they are ready, or all together as JSON at the end."""
 
     def __init__(self, as_json: bool) -> None:
-        self.as_json, self.data = as_json, dict[str, Any]()
+        self.as_json = as_json
+        self.data: dict[str, Any] = {}
 
     def table(self, title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         listed = list(rows)
@@ -35,16 +51,14 @@ class Report:
     def figures(self, **figures: object) -> None:
         self.data |= figures
         if not self.as_json:
-            print(
-                table([(name.replace("_", " "), figure) for name, figure in figures.items()]),
-                flush=True,
-            )
+            rows = [(name.replace("_", " "), figure) for name, figure in figures.items()]
+            print(table(rows), flush=True)
 
 
 def main(
     run: Callable[[argparse.Namespace, Report], None],
     description: str | None,
-    options: Callable[[argparse.ArgumentParser], object] = id,
+    options: Callable[[argparse.ArgumentParser], object] | None = None,
     *,
     needs_data: bool = True,
 ) -> None:
@@ -62,7 +76,8 @@ def main(
     )
     parser.add_argument("--json", action="store_true")
     parser.set_defaults(run=command)
-    options(parser)
+    if options:
+        options(parser)
     sys.exit(mln.support.run_command(parser, None, ["mln", "temporal"]))
 
 
@@ -92,16 +107,10 @@ def allocated(work: Callable[[], Any]) -> float:
     return peak / 1e6
 
 
-def process(*arguments: object) -> tuple[float, float, str]:
-    """Run Python with these arguments: its seconds, its peak megabytes, and what it printed."""
-    # A child inherits its parent's peak, so a small process in between does the measuring.
-    measure = (
-        "import resource, subprocess, sys, time; start = time.perf_counter();"
-        "subprocess.run(sys.argv[1:], check=True);"
-        "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-    )
+def process(*arguments: object) -> Run:
+    """Run Python with these arguments. The output is what it printed."""
     done = subprocess.run(
-        [sys.executable, "-c", measure, sys.executable, "-P", *map(str, arguments)],
+        [sys.executable, "-c", _MEASURE, sys.executable, "-P", *map(str, arguments)],
         capture_output=True,
         text=True,
         check=False,
@@ -110,7 +119,13 @@ def process(*arguments: object) -> tuple[float, float, str]:
         raise mln.Error(f"{' '.join(map(str, arguments))} failed:\n{done.stderr}")
     output, _, last = done.stdout.rstrip("\n").rpartition("\n")
     seconds, peak = map(float, last.split())
-    return seconds, peak / (1e6 if sys.platform == "darwin" else 1e3), output
+    return Run(seconds, peak / _UNITS_IN_A_MEGABYTE, output)
+
+
+def infer(program: Path, evidence: Path, query: str, *options: object) -> Run:
+    """Run `mln infer`. The output is its JSON, as data."""
+    done = process("-m", "mln", "infer", program, "-e", evidence, "-q", query, "--json", *options)
+    return done._replace(output=json.loads(done.output))
 
 
 def p_value(one: Score, other: Score) -> float:
@@ -125,40 +140,44 @@ def p_value(one: Score, other: Score) -> float:
 
 def spread(figures: Sequence[float]) -> str:
     """The mean, and the standard deviation if there are several."""
-    return f"{statistics.mean(figures):.3f}" + (
-        f" ± {statistics.stdev(figures):.3f}" if len(figures) > 1 else ""
-    )
+    mean = f"{statistics.mean(figures):.3f}"
+    return f"{mean} ± {statistics.stdev(figures):.3f}" if len(figures) > 1 else mean
 
 
 def concatenated(documents: Sequence[Document]) -> Document:
     """One long document, with the first one's date, that holds all of these in turn."""
-    text, events, times, links, sentences = "", list[Event](), list[Timex](), list[Link](), []
+    text = ""
+    events: list[Event] = []
+    times: list[Timex] = []
+    links: list[Link] = []
+    sentences = []
     for number, document in enumerate(documents):
         names = {name: f"{name}.{number}" for name in document.mentions} | {document.date_id: "t0"}
-        for mentions, mine in ((events, document.events), (times, document.times)):
-            mentions += [
-                replace(m, id=names[m.id], start=m.start + len(text), end=m.end + len(text))
-                for m in mine
-            ]
+        shift = len(text)
+        events += [_moved(event, names[event.id], shift) for event in document.events]
+        times += [_moved(timex, names[timex.id], shift) for timex in document.times]
         links += [
             replace(link, source=names[link.source], target=names[link.target])
             for link in document.links
         ]
         sentences += [
-            [(a + len(text), b + len(text)) for a, b in sentence]
+            [(start + shift, end + shift) for start, end in sentence]
             for sentence in document.sentences or ()
         ]
         text += document.text + "\n\n"
     return Document(text, events, times, links, documents[0].date, "long", sentences or None)
 
 
+def _moved(mention: Any, name: str, shift: int) -> Any:
+    return replace(mention, id=name, start=mention.start + shift, end=mention.end + shift)
+
+
 def scaling(report: Report, title: str, small: Callable[[], Any], large: Callable[[], Any]) -> None:
     """Time and memory for a job, and for one ten times its size."""
     small()
-    (first, _), (second, _) = timed(small, 5), timed(large, 3)
-    memory = allocated(small), allocated(large)
-    rows = [
-        ("seconds", first, second, second / first),
-        ("megabytes allocated", *memory, memory[1] / memory[0]),
-    ]
+    measures = {
+        "seconds": (timed(small, 5)[0], timed(large, 3)[0]),
+        "megabytes allocated": (allocated(small), allocated(large)),
+    }
+    rows = [(name, once, tenfold, tenfold / once) for name, (once, tenfold) in measures.items()]
     report.table(title, ("", "once", "ten times", "ratio"), rows)

@@ -11,33 +11,35 @@ from sklearn.metrics import average_precision_score
 import mln
 
 AREAS = ("ai", "graphics", "language", "systems", "theory")
+FOLDS = 5
 
 
 def world(program: mln.Program, lines: list[str], hide: str = "") -> mln.Evidence:
-    return mln.parse_evidence(
-        program,
-        "\n".join(line for line in lines if not (hide and line.lstrip("!").startswith(f"{hide}("))),
-    )
+    """The evidence in these lines, but for the atoms of the predicate to hide."""
+    kept = [line for line in lines if line.lstrip("!").partition("(")[0] != hide]
+    return mln.parse_evidence(program, "\n".join(kept))
+
+
+def fold_of(line: str) -> int:
+    """By the number of the representative that the line is about."""
+    return int(re.findall(r"\d+", line)[0]) % FOLDS
 
 
 def voting(folder: Path, method: mln.Method) -> float:
-    """Five folds over the representatives of the training world."""
-    program, lines = (
-        mln.load(folder / "voting.mln"),
-        mln.support.read_text(folder / "voting-train.db").split(),
-    )
-    right = total = 0
-    for fold in range(5):
-        seen, unseen = (
-            [line for line in lines if (int(re.findall(r"\d+", line)[0]) % 5 == fold) == side]
-            for side in (False, True)
-        )
+    """Cross-validated accuracy over the representatives of the training world."""
+    program = mln.load(folder / "voting.mln")
+    lines = mln.support.read_text(folder / "voting-train.db").split()
+    outcomes = []
+    for fold in range(FOLDS):
+        seen = [line for line in lines if fold_of(line) != fold]
+        unseen = [line for line in lines if fold_of(line) == fold]
         learned = mln.learn(program, [world(program, seen)], "Democrat", method=method)
         solution = mln.infer(learned, world(program, unseen, hide="Democrat"), "Democrat")
-        answers = [line for line in unseen if "Democrat(" in line]
-        right += sum((line.lstrip("!") in solution) != line.startswith("!") for line in answers)
-        total += len(answers)
-    return right / total
+        for line in unseen:
+            if "Democrat(" in line:
+                is_democrat = not line.startswith("!")
+                outcomes.append((line.lstrip("!") in solution) == is_democrat)
+    return statistics.fmean(outcomes)
 
 
 def uwcse(folder: Path, area: str, method: mln.Method, seed: int) -> float:
@@ -54,11 +56,9 @@ def uwcse(folder: Path, area: str, method: mln.Method, seed: int) -> float:
 
 def run(arguments: argparse.Namespace, report: harness.Report) -> None:
     folder = arguments.data / "learning"
-    report.table(
-        "voting",
-        ("", "held-out accuracy"),
-        [(method, voting(folder / "voting", method)) for method in mln.METHODS],
-    )
+    accuracies = [(method, voting(folder / "voting", method)) for method in mln.METHODS]
+    report.table("voting", ("", "held-out accuracy"), accuracies)
+
     runs = [("pseudo-likelihood", 0), *(("perceptron", seed) for seed in range(arguments.seeds))]
     rows = []
     for method, seed in runs:

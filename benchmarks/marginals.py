@@ -1,8 +1,8 @@
 """Marginals with default options, from files to answer, beside a far longer run."""
 
 import argparse
-import json
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import harness
@@ -14,23 +14,19 @@ _LONGER = 16  # times the samples, in the run that stands for the truth
 MATCHING = "p = {1, ..., 12}\nM(p, p)\nEXACTLY 1 y M(x, y).\nEXACTLY 1 x M(x, y).\n"
 
 
-def infer(program: Path, evidence: Path, query: str, *options: object) -> tuple[float, float, dict]:
-    command = "-m", "mln", "infer", program, "-e", evidence, "-q", query, "--marginals", "--json"
-    seconds, peak, output = harness.process(*command, *options)
-    return seconds, peak, json.loads(output)
-
-
-def row(name: str, *task: object, truth: float | None = None) -> tuple:
+def row(name: str, program: Path, evidence: Path, query: str, truth: float | None = None) -> tuple:
     """`truth` is every atom's probability, if that is known."""
-    infer(*task)  # Numba compiles on first use
-    seconds, peak, found = infer(*task)
+    infer = partial(harness.infer, program, evidence, query, "--marginals")
+    infer()  # Numba compiles on first use
+    seconds, peak, found = infer()
     if truth is None:
-        longer = "--seed", 1, "--samples", _LONGER * found["samples"], "--time-limit", 3600
-        reference = infer(*task, *longer)[2]["marginals"]
+        longer = infer("--seed", 1, "--samples", _LONGER * found["samples"], "--time-limit", 3600)
+        reference = longer.output["marginals"]
     else:
         reference = dict.fromkeys(found["marginals"], truth)
-    miss = max(abs(p - reference[atom]) for atom, p in found["marginals"].items())
-    return name, found["method"], seconds, round(peak), float(max(found["errors"].values())), miss
+    largest_error = float(max(found["errors"].values()))
+    largest_difference = max(abs(p - reference[atom]) for atom, p in found["marginals"].items())
+    return name, found["method"], seconds, round(peak), largest_error, largest_difference
 
 
 def uwcse(folder: Path, scratch: Path, method: mln.Method) -> tuple[Path, Path, str]:
@@ -41,9 +37,8 @@ def uwcse(folder: Path, scratch: Path, method: mln.Method) -> tuple[Path, Path, 
     learned = mln.learn(program, worlds, "advisedBy", method=method)
     facts = mln.support.read_text(folder / "language.db").splitlines(keepends=True)
     mln.support.write_text(scratch / "uw.mln", mln.dumps(learned))
-    mln.support.write_text(
-        scratch / "uw.db", "".join(f for f in facts if not f.startswith("advisedBy("))
-    )
+    given = [fact for fact in facts if not fact.startswith("advisedBy(")]
+    mln.support.write_text(scratch / "uw.db", "".join(given))
     return scratch / "uw.mln", scratch / "uw.db", "advisedBy"
 
 
@@ -55,7 +50,8 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
         for method in ("perceptron", "pseudo-likelihood"):
             task = uwcse(arguments.data / "learning/uwcse", scratch, method)
             rows.append(row(f"UW-CSE's language area, {method}", *task))
-        program, evidence = scratch / "matching.mln", scratch / "none.db"
+        program = scratch / "matching.mln"
+        evidence = scratch / "none.db"
         mln.support.write_text(program, MATCHING)
         mln.support.write_text(evidence, "")
         rows.append(row("a 12 by 12 matching", program, evidence, "M", truth=1 / 12))

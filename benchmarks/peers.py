@@ -1,5 +1,6 @@
 """Other ways to solve the same ground problem. Each gives its values, or None if time ran out."""
 
+import itertools
 import tempfile
 import time
 from collections.abc import Iterator
@@ -15,19 +16,18 @@ from mln.solving.answer import Outcome
 from mln.solving.external import find_solver
 from mln.solving.highs import Highs
 from mln.solving.linear import linear_program
-from mln.support.arrays import Ints
+from mln.support.arrays import Floats, Ints
 
 _DIGITS = 7  # toulbar2's costs are whole numbers
+_FORBIDDEN = 10**17
 
 
 def toulbar2_tables(problem: Problem) -> tuple[float, Ints]:
     """Tables alone, through toulbar2's Python interface. The time leaves out building its model."""
     network = pytoulbar2.CFN(resolution=_DIGITS)
-    for variable, (start, size) in enumerate(
-        zip(problem.starts, problem.sizes.tolist(), strict=True)
-    ):
-        network.AddVariable(f"x{variable}", range(size))
-        network.AddFunction([variable], problem.unary[start : start + size].tolist())
+    for variable, costs in enumerate(np.split(problem.unary, problem.starts[1:])):
+        network.AddVariable(f"x{variable}", range(len(costs)))
+        network.AddFunction([variable], costs.tolist())
     for tables in problem.tables:
         for scope, costs in zip(tables.scopes.tolist(), tables.costs, strict=True):
             network.AddFunction(scope, costs.ravel().tolist())
@@ -50,34 +50,36 @@ def toulbar2_clauses(problem: Problem, seconds: int) -> tuple[float, Ints | None
 
 
 def _wcsp(problem: Problem) -> Iterator[str]:
-    circuit, top = problem.circuit, 10**17
-    assert (
-        circuit.depth <= 1 and (circuit.need == circuit.widths).all() and (problem.sizes == 2).all()
-    )
-
-    def whole(costs: np.ndarray) -> list[list[int]]:
-        scaled = np.rint((costs - costs.min(axis=1, keepdims=True)) * 10**_DIGITS)
-        return np.minimum(scaled, top).astype(np.int64).tolist()
-
-    yield f"map {len(problem.sizes)} 2 {len(problem.sizes) + len(circuit)} {top}"
-    yield " ".join(["2"] * len(problem.sizes))
-    for variable, (if_false, if_true) in enumerate(whole(problem.unary.reshape(-1, 2))):
+    """The lines of toulbar2's format. Each function has a default cost, and one exception."""
+    circuit = problem.circuit
+    assert circuit.depth <= 1
+    assert (circuit.need == circuit.widths).all()
+    assert (problem.sizes == 2).all()
+    count = len(problem.sizes)
+    yield f"map {count} 2 {count + len(circuit)} {_FORBIDDEN}"
+    yield " ".join(["2"] * count)
+    for variable, (if_false, if_true) in enumerate(_whole(problem.unary.reshape(-1, 2))):
         yield f"1 {variable} {if_false} 1 1 {if_true}"
-    variables, values = (
-        list(map(str, (circuit.literals >> 2).tolist())),
-        list(map(str, (~circuit.literals & 1).tolist())),
-    )
-    for start, width, (if_true, if_false) in zip(
-        circuit.starts.tolist(), circuit.widths.tolist(), whole(problem.gate_costs), strict=False
-    ):
-        span = slice(start, start + width)
-        yield f"{width} {' '.join(variables[span])} {if_false} 1 {' '.join(values[span])} {if_true}"
+    variables = list(map(str, (circuit.literals >> 2).tolist()))
+    values = list(map(str, (~circuit.literals & 1).tolist()))
+    spans = itertools.pairwise(circuit.starts.tolist())
+    for (start, end), (if_true, if_false) in zip(spans, _whole(problem.gate_costs), strict=True):
+        scope = " ".join(variables[start:end])
+        exception = " ".join(values[start:end])
+        yield f"{end - start} {scope} {if_false} 1 {exception} {if_true}"
+
+
+def _whole(costs: Floats) -> list[list[int]]:
+    """Each row of costs above its least, in whole numbers."""
+    scaled = np.rint((costs - costs.min(axis=1, keepdims=True)) * 10**_DIGITS)
+    return np.minimum(scaled, _FORBIDDEN).astype(np.int64).tolist()
 
 
 def plain_ilp(problem: Problem, seconds: int) -> tuple[float, Ints | None]:
     """The whole integer program in HiGHS. The time is for solving alone."""
     program = linear_program(problem)
-    highs, start = Highs(program, integer=True), time.perf_counter()
+    highs = Highs(program, integer=True)
+    start = time.perf_counter()
     result = highs.run(Deadline(seconds))
     proved = result.outcome is Outcome.OPTIMAL and result.columns is not None
     return time.perf_counter() - start, program.values(result.columns) if proved else None
@@ -88,19 +90,20 @@ def textbook(problem: Problem) -> Ints:
 
     A formula is tied to its atoms only in the direction in which its weight's sign pulls.
     """
-    model, circuit = pulp.LpProblem("textbook", pulp.LpMinimize), problem.circuit
+    circuit = problem.circuit
+    model = pulp.LpProblem("textbook", pulp.LpMinimize)
     nodes = [model.add_variable(f"x{node}", cat="Binary") for node in range(circuit.nodes)]
     costs = np.append(problem.unary, problem.gate_costs[:, 0] - problem.gate_costs[:, 1])
     model += pulp.lpSum(cost * node for cost, node in zip(costs.tolist(), nodes, strict=True))
     for start, size in zip(problem.starts, problem.sizes, strict=True):
         model += pulp.lpSum(nodes[start : start + size]) == 1
-    gates = zip(nodes[circuit.inputs :], costs[circuit.inputs :], circuit.inner, strict=True)
-    for (gate, cost, is_read), literals in zip(
-        gates, np.split(circuit.literals, circuit.starts[1:-1]), strict=False
-    ):
+    for number, (start, end) in enumerate(itertools.pairwise(circuit.starts.tolist())):
+        gate = nodes[circuit.inputs + number]
+        cost = costs[circuit.inputs + number]
+        is_read = circuit.inner[number]
         terms = [
             1 - nodes[literal >> 1] if literal & 1 else nodes[literal >> 1]
-            for literal in literals.tolist()
+            for literal in circuit.literals[start:end].tolist()
         ]
         if cost > 0 or is_read:
             model += gate >= pulp.lpSum(terms) - (len(terms) - 1)

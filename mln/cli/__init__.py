@@ -1,5 +1,10 @@
-"""The `mln` command."""
+"""The `mln` command: `options` parses it, `commands` does it, and `reports` prints the result."""
 
-from mln.cli.commands import main
+from collections.abc import Sequence
 
-__all__ = ["main"]
+import mln
+from mln.cli import options
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return mln.support.run_command(options.make_parser(), argv, ["mln"])

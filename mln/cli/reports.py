@@ -1,6 +1,7 @@
 """Results as text for people, and as JSON."""
 
 import json
+import math
 from collections.abc import Iterator, Sequence
 
 import mln
@@ -10,24 +11,37 @@ _MAX_LISTED = 25
 _MAX_IDLE = 5
 
 
+def program_summary(program: mln.Program) -> str:
+    hard = sum(formula.hard for formula in program.formulas)
+    return f"{len(program.predicates)} predicates, {len(program.formulas)} formulas, {hard} hard"
+
+
 def solution(found: mln.Solution, *, as_json: bool) -> str:
     atoms = list(map(str, found.atoms))
-    if as_json:
-        return _json(
-            status=found.status, cost=_round(found.cost), bound=_round(found.bound), atoms=atoms
-        )
-    return "".join(f"{atom}\n" for atom in atoms)
+    if not as_json:
+        return "".join(f"{atom}\n" for atom in atoms)
+    return _json(
+        status=found.status, cost=_round(found.cost), bound=_round(found.bound), atoms=atoms
+    )
 
 
 def marginals(found: mln.Marginals, *, as_json: bool) -> str:
     """A sampled probability's line ends in a comment with its standard error."""
-    table = {str(atom): _round(probability) for atom, probability in found.probabilities.items()}
-    errors = {atom: float(f"{e:.3g}") for atom, e in zip(table, found.errors.values(), strict=True)}
+    probabilities = {}
+    errors = {}
+    for atom, probability in found.probabilities.items():
+        spelling = str(atom)
+        probabilities[spelling] = _round(probability)
+        errors[spelling] = float(f"{found.errors[atom]:.3g}")
     if as_json:
-        return _json(marginals=table, errors=errors, method=found.method, samples=found.samples)
-    endings = (f" // ± {error:.2g}" if error else "" for error in errors.values())
-    lines = zip(table.items(), endings, strict=True)
-    return "".join(f"{atom} {probability:.6f}{ending}\n" for (atom, probability), ending in lines)
+        return _json(
+            marginals=probabilities, errors=errors, method=found.method, samples=found.samples
+        )
+    lines = []
+    for spelling, error in errors.items():
+        ending = f" // ± {error:.2g}" if error else ""
+        lines.append(f"{spelling} {probabilities[spelling]:.6f}{ending}\n")
+    return "".join(lines)
 
 
 def marginals_summary(found: mln.Marginals) -> str:
@@ -40,7 +54,8 @@ def marginals_summary(found: mln.Marginals) -> str:
 
 
 def solution_summary(found: mln.Solution) -> str:
-    cost, bound = (str(_round(number)).removesuffix(".0") for number in (found.cost, found.bound))
+    cost = str(_round(found.cost)).removesuffix(".0")
+    bound = str(_round(found.bound)).removesuffix(".0")
     return f"{found.status}: cost {cost}, bound {bound}"
 
 
@@ -54,35 +69,48 @@ def groundings(network: mln.Network) -> Iterator[str]:
     yield f"{len(network.atoms.sizes):,} variables, for {', '.join(network.atoms.hidden)}"
     yield f"{'groundings':>14}  formula"
     for formula, count in zip(network.program.formulas, network.groundings, strict=True):
-        note = "  <- never applies: no grounding depends on a hidden atom" * (count == 0)
         if formula in network.lazy:
-            yield f"{f'about {count:,}':>14}  {formula.at}: {formula}  <- by cutting planes"
+            number = f"about {count:,}"
+            note = "  <- by cutting planes"
         else:
-            yield f"{count:>14,}  {formula.at}: {formula}{note}"
+            number = f"{count:,}"
+            note = "" if count else "  <- never applies: no grounding depends on a hidden atom"
+        yield f"{number:>14}  {formula.at}: {formula}{note}"
 
 
 def idle(formulas: Sequence[mln.Formula]) -> str:
     heading = "these formulas never apply in the training worlds:"
-    return "\n".join([heading, *_listed([f"{f.at}: {f}" for f in formulas], _MAX_IDLE)])
+    lines = [f"{formula.at}: {formula}" for formula in formulas]
+    return "\n".join([heading, *_listed(lines, _MAX_IDLE)])
 
 
 def explanation(found: mln.Explanation) -> Iterator[str]:
-    value, other = ("true", "false") if found.value else ("false", "true")
-    best = "best world" if found.solution.status == "optimal" else "best world found"
-    yield f"{found.atom} is {value} in the {best}, which costs {_short(found.solution.cost)}."
-    for heading, supports in (("For it", True), ("Against it", False)):
-        reasons = [reason for reason in found.reasons if reason.supports == supports]
-        yield f"\n{heading}: {sum(abs(r.weight) for r in reasons):.6g}".replace("inf", "hard")
-        yield from _listed(list(map(str, reasons)))
-    if found.opposite is None:
+    best = found.solution
+    value = "true" if found.value else "false"
+    yield f"{found.atom} is {value} in the {_best_world(best)}, which costs {_short(best.cost)}."
+    yield from _reasons("For it", [reason for reason in found.reasons if reason.supports])
+    yield from _reasons("Against it", [reason for reason in found.reasons if not reason.supports])
+
+    other = "false" if found.value else "true"
+    opposite = found.opposite
+    if opposite is None:
         yield f"\nNo world makes it {other}. These would clash:"
         yield from _listed(list(map(str, found.conflict)))
-    else:
-        best = "best world" if found.opposite.status == "optimal" else "best world found"
-        more = float(found.opposite.exact_cost - found.solution.exact_cost)
-        cost = f"{_short(found.opposite.cost)} ({more:+.6g})"
-        yield f"\nThe {best} in which it is {other} costs {cost}, and changes:"
-        yield from _listed([f"{'' if truth else '!'}{atom}" for atom, truth in found.changes])
+        return
+    more = float(opposite.exact_cost - best.exact_cost)
+    cost = f"{_short(opposite.cost)} ({more:+.6g})"
+    yield f"\nThe {_best_world(opposite)} in which it is {other} costs {cost}, and changes:"
+    yield from _listed([str(atom) if truth else f"!{atom}" for atom, truth in found.changes])
+
+
+def _best_world(found: mln.Solution) -> str:
+    return "best world" if found.status == "optimal" else "best world found"
+
+
+def _reasons(heading: str, reasons: list[mln.Reason]) -> Iterator[str]:
+    total = sum(abs(reason.weight) for reason in reasons)
+    yield f"\n{heading}: hard" if total == math.inf else f"\n{heading}: {total:.6g}"
+    yield from _listed(list(map(str, reasons)))
 
 
 def _listed(lines: list[str], most: int = _MAX_LISTED) -> Iterator[str]:

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
@@ -14,18 +15,24 @@ import mln
 from tests.engine.test_inference import CLUSTERS
 
 SMOKERS = "smokers/smokers.mln -e smokers/friends.db -q Smokes,Cancer"
+REFUSED = "both", "lower", "now", "func"  # of the programs that Alchemy has answers for
 
 
 def test_an_answer_costs_what_infer_says(run):
     answer = json.loads(run(f"mln infer {SMOKERS} --json").out)
-    assert (answer["status"], answer["cost"], answer["bound"]) == ("optimal", 1.4, 1.4)
+    assert answer["status"] == "optimal"
+    assert answer["cost"] == 1.4
+    assert answer["bound"] == 1.4
     assert run(f"mln infer {SMOKERS} -o world.db").out == ""
     assert Path("world.db").read_text().split() == answer["atoms"]
-    assert json.loads(run(f"mln cost {SMOKERS} --world world.db --json").out) == {
-        "version": 1,
-        "cost": 1.4,
-        "hard_violations": 0,
-    }
+    score = json.loads(run(f"mln cost {SMOKERS} --world world.db --json").out)
+    assert score == {"version": 1, "cost": 1.4, "hard_violations": 0}
+
+
+def test_the_version_is_the_packages(run, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        run("mln --version")
+    assert capsys.readouterr().out == version("temporal-mln") + "\n"
 
 
 def test_check_points_out_a_formula_that_never_applies(run):
@@ -35,9 +42,8 @@ def test_check_points_out_a_formula_that_never_applies(run):
 
 
 def test_explain_takes_its_atom_right_after_the_evidence(run):
-    assert run("mln explain smokers/smokers.mln -e smokers/friends.db Cancer(Anna)").out.startswith(
-        "Cancer(Anna) is true"
-    )
+    result = run("mln explain smokers/smokers.mln -e smokers/friends.db Cancer(Anna)")
+    assert result.out.startswith("Cancer(Anna) is true")
 
 
 @pytest.mark.parametrize(
@@ -62,7 +68,8 @@ def test_explain_takes_its_atom_right_after_the_evidence(run):
 def test_a_mistake_is_one_message_and_changes_no_file(run, here, command, cause):
     before = {path: path.read_bytes() for path in here.rglob("*.*")}
     result = run(command)
-    assert (result.status, result.out) == (1, "")
+    assert result.status == 1
+    assert result.out == ""
     assert cause in result.err
     assert {path: path.read_bytes() for path in here.rglob("*.*")} == before
 
@@ -83,7 +90,8 @@ def test_ctrl_c_gives_the_best_world_so_far(here):
         answer = json.loads(process.communicate(timeout=120)[0])
     program = mln.load("p.mln")
     world = mln.parse_evidence(program, "\n".join(answer["atoms"]))
-    assert (process.returncode, answer["status"]) == (0, "feasible")
+    assert process.returncode == 0
+    assert answer["status"] == "feasible"
     assert mln.cost(program, mln.read_evidence(program, "e.db"), world, "Same").hard_violations == 0
 
 
@@ -98,15 +106,19 @@ def test_ctrl_c_gives_the_best_world_so_far(here):
 )
 def test_the_standard_benchmarks_reach_their_known_optimum(mln_benchmarks, name, query):
     program = mln.load(mln_benchmarks / name / "program.mln")
-    evidence, best = (
-        mln.read_evidence(program, mln_benchmarks / name / file)
-        for file in ("evidence.db", "best.db")
-    )
+    evidence = mln.read_evidence(program, mln_benchmarks / name / "evidence.db")
+    best = mln.read_evidence(program, mln_benchmarks / name / "best.db")
     solution = mln.infer(program, evidence, query)
-    assert (solution.status, solution.cost) == (
-        "optimal",
-        pytest.approx(mln.cost(program, evidence, best, query).cost),
-    )
+    assert solution.status == "optimal"
+    assert solution.cost == pytest.approx(mln.cost(program, evidence, best, query).cost)
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_what_only_alchemy_reads_is_refused_by_line(mln_benchmarks, name):
+    stem = mln_benchmarks / "semantics" / name
+    with pytest.raises(mln.Error, match=rf"{name}\.(mln|db):\d+"):
+        program = mln.load(f"{stem}.mln")
+        mln.infer(program, mln.read_evidence(program, f"{stem}.db"), "P")
 
 
 def test_alchemys_own_answers_are_never_better_under_its_reading(mln_benchmarks):
@@ -114,24 +126,17 @@ def test_alchemys_own_answers_are_never_better_under_its_reading(mln_benchmarks)
     assert paths
     for path in paths:
         stem = path.with_name(path.name.split(".")[0])
-        if stem.name in ("both", "lower", "now", "func"):
-            with pytest.raises(mln.Error, match=rf"{stem.name}\.(mln|db):\d+"):
-                mln.infer(
-                    program := mln.load(f"{stem}.mln"),
-                    mln.read_evidence(program, f"{stem}.db"),
-                    "P",
-                )
+        if stem.name in REFUSED:
             continue
         program = mln.load(f"{stem}.mln")
         evidence = mln.open_world(mln.read_evidence(program, f"{stem}.db"))
-        program, results = (
-            mln.split_weights(program, evidence),
-            path.read_text().split("// result\n")[1].splitlines(),
-        )
+        program = mln.split_weights(program, evidence)
+        results = path.read_text().split("// result\n")[1].splitlines()
         query = {line.split("(")[0] for line in results}
-        ours = mln.infer(program, evidence, query)
         fixed = {line[:-2]: line.endswith("1") for line in results}
-        assert ours.cost <= mln.infer(program, evidence, query, fixed=fixed).cost + 1e-9, stem.name
+        ours = mln.infer(program, evidence, query)
+        theirs = mln.infer(program, evidence, query, fixed=fixed)
+        assert ours.cost <= theirs.cost + 1e-9, stem.name
 
 
 @pytest.mark.parametrize(
@@ -141,18 +146,7 @@ def test_alchemys_own_answers_are_never_better_under_its_reading(mln_benchmarks)
 @pytest.mark.parametrize("method", mln.METHODS)
 def test_alchemys_learning_sets_give_programs_that_run(mln_benchmarks, run, name, query, method):
     stem = mln_benchmarks / "learning" / name / name
-    assert (
-        run(
-            f"mln learn -q {query} --method {method} -o learned.mln",
-            f"{stem}.mln",
-            "-t",
-            f"{stem}-train.db",
-        ).status
-        == 0
-    )
-    assert (
-        json.loads(run(f"mln infer learned.mln -q {query} --json -e", f"{stem}-test.db").out)[
-            "status"
-        ]
-        == "optimal"
-    )
+    learning = f"mln learn -q {query} --method {method} -o learned.mln"
+    assert run(learning, f"{stem}.mln", "-t", f"{stem}-train.db").status == 0
+    result = run(f"mln infer learned.mln -q {query} --json -e", f"{stem}-test.db")
+    assert json.loads(result.out)["status"] == "optimal"

@@ -1,6 +1,7 @@
 """Programs with their answers, mistakes with their messages, and fuzzing of both parsers."""
 
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -16,14 +17,27 @@ HEAD = (
     "Pet(person, kind!)\n"
     "Age(person) real\n"
 )
+FACTS = """Seen(1)
+!On(2)
+?Seen(2)
+Pair(1, "2") // so
+Tag(3, A)
+Size(1) = 2.5
+Shape(2) = [1, -2]
+"""
+CHARACTERS = '()!^v=<>+*?,."{}[]/\\#-\n \t\0é1'
+PIECES = [*CHARACTERS, "=>", "/*", "EXIST ", " for ", "1e999", "...", '"\\u', "x", "A", "", ""]
+
+
+def as_windows_saves_it(text):
+    return "\ufeff" + text.replace("\n", "\r\n\r\n")
 
 
 @pytest.mark.parametrize("path", PROGRAMS, ids=lambda path: path.stem)
-@pytest.mark.parametrize("saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n\r\n")])
+@pytest.mark.parametrize("saved", [str, as_windows_saves_it])
 def test_a_program_gives_its_answer(path, saved, tmp_path):
-    query, facts, answer = (
-        line.partition(":")[2].strip() for line in path.read_text().splitlines()[:3]
-    )
+    heading = path.read_text().splitlines()[:3]
+    query, facts, answer = (line.partition(":")[2].strip() for line in heading)
     (tmp_path / "p.mln").write_bytes(saved(path.read_text()).encode())
     (tmp_path / "e.db").write_bytes(saved("\n".join(facts.split())).encode())
     program = mln.load(tmp_path / "p.mln")
@@ -73,6 +87,8 @@ def test_a_mistake_is_located_and_named(line, column, cause):
         ("Smoks(Anna)", "did you mean Smokes?"),
         ("Friends(Anna)", "wrong number of arguments"),
         ("Friends(Anna,)", "an argument is missing"),
+        ('Friends(,"Anna")', "an argument is missing"),
+        ("Smokes(Anna) /* so", "never closed"),
         ("Smokes(Anna) Smokes(Bob)", "a line holds one atom"),
         ("Bob = mother(Anna)", "functions are not supported"),
         ("0.7 Smokes(Anna)", "soft evidence"),
@@ -86,12 +102,9 @@ def test_a_mistake_is_located_and_named(line, column, cause):
 )
 def test_bad_evidence_is_located_and_named(line, cause):
     program = mln.parse(HEAD + "1 Smokes(x)")
+    text = f"Smokes(Bob)\nPet(Bob, Cat)\n{line}"
     with pytest.raises(mln.Error, match=r"^e\.db:3:") as caught:
-        mln.infer(
-            program,
-            mln.parse_evidence(program, f"Smokes(Bob)\nPet(Bob, Cat)\n{line}", "e.db"),
-            "Smokes",
-        )
+        mln.infer(program, mln.parse_evidence(program, text, "e.db"), "Smokes")
     assert cause in str(caught.value)
 
 
@@ -116,51 +129,28 @@ def test_weights_are_split_as_alchemy_splits_them():
 
 
 def mutated(text, rng):
-    pieces = [
-        *'()!^v=<>+*?,."{}[]/\\#-\n \t\0é1',
-        "=>",
-        "/*",
-        "EXIST ",
-        " for ",
-        "1e999",
-        "...",
-        '"\\u',
-        "x",
-        "A",
-    ]
+    """The text with up to three small pieces put in, cut out or replaced."""
     for _ in range(rng.randint(1, 3)):
         start = rng.randrange(len(text))
-        text = (
-            text[:start] + rng.choice([*pieces, "", ""]) + text[start + rng.choice([0, 0, 1, 3]) :]
-        )
+        piece = rng.choice(PIECES)
+        end = start + rng.choice([0, 0, 1, 3])
+        text = text[:start] + piece + text[end:]
     return text
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_any_input_gives_a_result_or_a_located_error(seed):
-    case, rng, errors = Case(seed, hard=0), random.Random(seed), []
-    facts = (
-        "Seen(1)\n"
-        "!On(2)\n"
-        "?Seen(2)\n"
-        'Pair(1, "2") // so\n'
-        "Tag(3, A)\n"
-        "Size(1) = 2.5\n"
-        "Shape(2) = [1, -2]\n"
-    )
+    case = Case(seed, hard=0)
+    rng = random.Random(seed)
+    errors = []
     for _ in range(60):
-        for text, evidence in ((mutated(case.text, rng), ""), (case.text, mutated(facts, rng))):
+        for text, facts in ((mutated(case.text, rng), ""), (case.text, mutated(FACTS, rng))):
             try:
-                program = case.program if evidence else mln.parse(text)
-                mln.infer(
-                    program,
-                    mln.parse_evidence(program, evidence),
-                    [n for n in case.query if n in program.predicates],
-                )
+                program = case.program if facts else mln.parse(text)
+                query = [name for name in case.query if name in program.predicates]
+                mln.infer(program, mln.parse_evidence(program, facts), query)
             except mln.Error as error:
                 errors.append(error)
-    unlocated = [str(error) for error in errors if error.at is None]
     assert len(errors) > 30
-    assert all(
-        "query" in text or "unsatisfiable" in text or "no labels" in text for text in unlocated
-    ), unlocated
+    for error in errors:
+        assert error.at or re.search("query|unsatisfiable|no labels", str(error))
