@@ -142,7 +142,7 @@ def _load(arguments: argparse.Namespace, *outputs: str) -> tuple[mln.Program, ml
         if name in _names(arguments.query) + _names(arguments.open):
             raise mln.Error(f"{name} cannot be closed: -q or --open names it too")
         evidence.add(name, [])
-        evidence.open.discard(name)
+        evidence.open -= {name}
     if arguments.closed == "":  # the option with no names
         program = replace(program, closed_world=True)
     if arguments.split_weights:

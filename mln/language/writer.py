@@ -18,22 +18,29 @@ from mln.support.errors import Error
 
 def dumps(program: Program) -> str:
     """The program as one file that means the same: a line for each weight, strongest first."""
-    weights = program.require_weights()
-    lines = [str(stored.Header(stored.FORMAT, program.closed_world))]
-    for name, constants in _declared_types(program).items():
-        members = ", ".join(map(spell, constants))
-        lines.append(f"{name} = {{{members}}}")
-    lines += map(str, program.predicates.values())
-    for formula, blocks in zip(program.formulas, weights.index.formulas, strict=True):
-        lines.append("")
+    index = program.require_weights().index
+    written = []  # the formulas that are more than a comment
+    sections = []
+    for formula, blocks in zip(program.formulas, index.formulas, strict=True):
         if formula.hard:
-            lines.append(str(formula))
+            written.append(formula)
+            sections += ["", str(formula)]
             continue
         listing = weight_lines(program, formula, blocks)
+        if listing:
+            written.append(formula)
+        sections.append("")
         if listing.constants or not listing:
-            lines.append(f"// {formula}")
-        lines += _spelt(formula, listing)
-    return "\n".join(lines) + "\n"
+            sections.append(f"// {formula}")
+        sections += _spelt(formula, listing)
+
+    header = stored.Header(stored.FORMAT, program.closed_world)
+    types = [
+        f"{name} = {{{', '.join(map(spell, constants))}}}"
+        for name, constants in _declared_types(program, written).items()
+    ]
+    predicates = map(str, program.predicates.values())
+    return "\n".join([str(header), *types, *predicates, *sections]) + "\n"
 
 
 def weight_lines(program: Program, formula: Formula, blocks: Blocks) -> Listing:
@@ -117,9 +124,24 @@ def _add_blocks(index: FeatureIndex, formula: Formula, entry: Mapping[str, Any])
     return values
 
 
-def _declared_types(program: Program) -> Mapping[str, Sequence[str]]:
-    """A learned program declares all its constants, since its lines of weights add none."""
-    return program.constants if program.has_learned else program.domains
+def _declared_types(program: Program, written: Sequence[Formula]) -> Mapping[str, Sequence[str]]:
+    """Lines of weights add no constants, so a learned program must declare those it would lose.
+
+    Its labels are all declared. Any other type stays as it was if it can, since a declaration
+    fixes the length of an array's axis.
+    """
+    if not program.has_learned:
+        return program.domains
+    kept = {name: set(program.domains.get(name, ())) for name in program.constants}
+    for formula in written:
+        for predicate, position, constant in formula.constants:
+            kept[program.predicates[predicate].types[position]].add(constant)
+    labels = {p.types[p.label] for p in program.predicates.values() if p.label is not None}
+    declared = dict(program.domains)
+    for name, constants in program.constants.items():
+        if name in labels or not kept[name].issuperset(constants):
+            declared[name] = constants
+    return declared
 
 
 def _undeclared_constants(program: Program, formula: Formula) -> dict[str, list[str]]:

@@ -109,6 +109,14 @@ def test_the_lines_under_a_heading_are_one_formula(version, words):
     assert program.constants.get("word") == words
 
 
+def test_writing_declares_only_the_types_whose_constants_would_be_lost():
+    lines = ["// Has(d, +w) => Spam(d)", "1 Has(d, Free) => Spam(d)", "Spam(0)."]
+    program = mln.parse(learned(1, *lines))
+    copy = mln.parse(mln.dumps(program))
+    assert copy.constants == program.constants
+    assert set(copy.domains) == {"tag", "word"}
+
+
 def test_a_weight_in_a_comment_does_not_count():
     lines = ["// Tag(d, +t)", "1 Tag(d, A) // kept", "/*", "2 Tag(d, B)", "*/", "// 3 Tag(d, C)"]
     assert mln.parse(learned(2, *lines)).weights.values.tolist() == [1, 0, 0]
