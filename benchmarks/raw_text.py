@@ -1,10 +1,14 @@
-"""The pipeline from plain text: its accuracy on documents that it never saw, and its speed."""
+"""The pipeline from plain text: its accuracy on documents that it never saw, and how it scales.
+
+annotating.py has its speed.
+"""
 
 import argparse
 import json
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import corpora
 import harness
@@ -12,129 +16,114 @@ import numpy as np
 import spans
 
 import temporal
-from temporal import Document
+from temporal import Document, Link
 from temporal.algebra import relations
-from temporal.languages.tokens import load_pipeline
 from temporal.links.scoring import Quality
 
 BEST = {"events": 0.811, "times": 0.903, "values": 0.776}  # F1 of TempEval-3's best systems
+# For each measure: the mentions, and the attribute that must be right too.
+MEASURES = {
+    "events": ("events", ""),
+    "events with class": ("events", "cls"),
+    "events with tense": ("events", "tense"),
+    "events with aspect": ("events", "aspect"),
+    "times": ("times", ""),
+    "times with type": ("times", "type"),
+    "values": ("times", "value"),
+}
+
+
+class Judged(NamedTuple):
+    link: Link
+    gold: str | None  # the label of the gold link between the same mentions, if there is one
+
+    @property
+    def is_right(self) -> bool:
+        return self.link.relation == self.gold
 
 
 def mentions(report: harness.Report, gold: Sequence[Document]) -> None:
     found = [temporal.find_mentions(document.text, document.date) for document in gold]
-    measures = {
-        "events": ("events", ""),
-        **{
-            f"events with {name}": ("events", field)
-            for name, field in (("class", "cls"), ("tense", "tense"), ("aspect", "aspect"))
-        },
-        "times": ("times", ""),
-        "times with type": ("times", "type"),
-        "values": ("times", "value"),
-    }
     rows = [
         (name, *spans.quality(gold, found, *measure), BEST.get(name, ""))
-        for name, measure in measures.items()
+        for name, measure in MEASURES.items()
     ]
-    report.table(
-        "TempEval-3 platinum, relaxed matching",
-        ("", "precision", "recall", "F1", "TempEval-3's best"),
-        rows,
-    )
+    header = ("", "precision", "recall", "F1", "TempEval-3's best")
+    report.table("TempEval-3 platinum, relaxed matching", header, rows)
 
 
 def links(report: harness.Report, gold: Sequence[Document], model: str) -> None:
-    """A link is right if both its ends match gold mentions, and the gold has it with that label."""
-    outcomes, expected = [], []
-    for document in gold:
-        found = temporal.annotate(document.text, document.date, model=model).document
-        pairs = (
-            *spans.matched(document.events, found.events),
-            *spans.matched(document.times, found.times),
-        )
-        ids = {mine.id: theirs.id for theirs, mine in pairs} | {found.date_id: document.date_id}
-        labels = {(k.target, k.source): relations.converse(k.relation) for k in document.links}
-        labels |= {(k.source, k.target): k.relation for k in document.links}
-        outcomes += [(k, labels.get((ids.get(k.source), ids.get(k.target)))) for k in found.links]
-        expected += [link.relation for link in document.links]
+    texts = [document.text for document in gold]
+    dates = [document.date for document in gold]
+    judged = []
+    for document, timeline in zip(
+        gold, temporal.annotate_many(texts, dates, model=model), strict=True
+    ):
+        judged += judge(timeline.document, document)
+    gold_labels = [link.relation for document in gold for link in document.links]
     rows = []
     for name, ignored in (("all labels", None), ("without VAGUE", relations.VAGUE)):
-        answers = [link.relation == label for link, label in outcomes if link.relation != ignored]
-        rows.append(
-            (
-                name,
-                *Quality.of(
-                    sum(answers), len(answers), sum(label != ignored for label in expected)
-                ),
-            )
-        )
-    report.table(
-        "Links from plain text, on TimeBank-Dense's test documents",
-        ("", "precision", "recall", "F1"),
-        rows,
-    )
-    sure, right = np.array(
-        [(k.confidence, k.relation == label) for k, label in outcomes if label and k.confidence]
-    ).T
-    rows = [
-        (f"fifth {i + 1}", sure[part].mean(), right[part].mean())
-        for i, part in enumerate(np.array_split(sure.argsort(), 5))
+        answers = [one.is_right for one in judged if one.link.relation != ignored]
+        expected = sum(label != ignored for label in gold_labels)
+        rows.append((name, *Quality.of(sum(answers), len(answers), expected)))
+    title = "Links from plain text, on TimeBank-Dense's test documents"
+    report.table(title, ("", "precision", "recall", "F1"), rows)
+    confidences(report, [one for one in judged if one.gold and one.link.confidence])
+
+
+def judge(found: Document, gold: Document) -> list[Judged]:
+    """A link is right if both its ends match gold mentions, and the gold has it with that label."""
+    matched = [*spans.matched(gold.events, found.events), *spans.matched(gold.times, found.times)]
+    gold_id = {ours.id: theirs.id for theirs, ours in matched} | {found.date_id: gold.date_id}
+    labels = {(link.target, link.source): relations.converse(link.relation) for link in gold.links}
+    labels |= {(link.source, link.target): link.relation for link in gold.links}
+    return [
+        Judged(link, labels.get((gold_id.get(link.source), gold_id.get(link.target))))
+        for link in found.links
     ]
-    report.table(
-        "Confidence, on the links that the gold has too", ("", "mean confidence", "accuracy"), rows
-    )
 
 
-def speed(report: harness.Report, documents: Sequence[Document], spacy: str) -> None:
-    parser, texts = load_pipeline(spacy), [document.text for document in documents]
-    words = sum(len(text.split()) for text in texts)
-    ours, _ = harness.timed(
-        lambda: [temporal.to_json(temporal.annotate(d.text, d.date)) for d in documents], 5
-    )
-    theirs = min(
-        harness.timed(parse, 3)[0]
-        for parse in (lambda: list(map(parser, texts)), lambda: list(parser.pipe(texts)))
-    )
-    report.figures(
-        words_a_second=round(words / ours),
-        parser_words_a_second=round(words / theirs),
-        against_the_parser=theirs / ours,
-    )
-    short, date = "\n\n".join(texts[:4]), documents[0].date
-    harness.scaling(
-        report,
-        "One longer text",
-        *(
-            lambda n=n: temporal.to_json(temporal.annotate("\n\n".join([short] * n), date))
-            for n in (1, 10)
-        ),
-    )
+def confidences(report: harness.Report, judged: Sequence[Judged]) -> None:
+    confidence = np.array([one.link.confidence for one in judged])
+    is_right = np.array([one.is_right for one in judged])
+    rows = [
+        (f"fifth {number}", confidence[fifth].mean(), is_right[fifth].mean())
+        for number, fifth in enumerate(np.array_split(confidence.argsort(), 5), 1)
+    ]
+    title = "Confidence, on the links that the gold has too"
+    report.table(title, ("", "mean confidence", "accuracy"), rows)
 
-    runs = {}
-    with tempfile.TemporaryDirectory() as folder:
-        for copies, jobs in ((5, 1), (50, 1), (50, 2)):
-            source, target = (
-                Path(folder, f"{copies}.jsonl"),
-                Path(folder, f"{copies}-{jobs}.out.jsonl"),
-            )
-            records = (
-                {"id": f"{d.name}-{copy}", "text": d.text, "date": d.date}
-                for copy in range(copies)
-                for d in documents
-            )
-            source.write_text("".join(f"{json.dumps(record)}\n" for record in records))
-            runs[copies * len(documents), jobs] = harness.process(
-                "-m", "temporal", "annotate", source, "--jobs", jobs, "-o", target
-            )[:2]
+
+def longer_text(report: harness.Report, documents: Sequence[Document]) -> None:
+    short = "\n\n".join(document.text for document in documents[:4])
+
+    def annotate(copies: int) -> str:
+        return temporal.to_json(temporal.annotate("\n\n".join([short] * copies), documents[0].date))
+
+    harness.scaling(report, "One longer text", lambda: annotate(1), lambda: annotate(10))
+
+
+def larger_collection(report: harness.Report, documents: Sequence[Document]) -> None:
+    runs = {
+        (copies * len(documents), jobs): annotate_by_command(list(documents) * copies, jobs)
+        for copies, jobs in ((5, 1), (50, 1), (50, 2))
+    }
+    rows = [(*size, run.seconds, round(run.megabytes)) for size, run in runs.items()]
+    report.table("Collections, by the command", ("documents", "jobs", "seconds", "MB"), rows)
     few, many, shared = runs.values()
-    report.table(
-        "Collections, by the command",
-        ("documents", "jobs", "seconds", "MB"),
-        [(*key, s, round(mb)) for key, (s, mb) in runs.items()],
-    )
     report.figures(
-        ten_times_the_documents=many[0] / few[0], two_jobs_against_one=many[0] / shared[0]
+        ten_times_the_documents=many.seconds / few.seconds,
+        two_jobs_against_one=many.seconds / shared.seconds,
     )
+
+
+def annotate_by_command(documents: Sequence[Document], jobs: int) -> harness.Run:
+    records = (json.dumps({"text": document.text, "date": document.date}) for document in documents)
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder, "texts.jsonl")
+        source.write_text("".join(f"{record}\n" for record in records))
+        output = Path(folder, "results.jsonl")
+        return harness.process("-m", "temporal", "annotate", source, "--jobs", jobs, "-o", output)
 
 
 def run(arguments: argparse.Namespace, report: harness.Report) -> None:
@@ -142,16 +131,15 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
     if "accuracy" in arguments.parts:
         mentions(report, platinum)
         links(report, corpora.timebank_dense(arguments.data).test, arguments.model)
-    if "speed" in arguments.parts:
-        speed(report, platinum, arguments.spacy)
+    if "scaling" in arguments.parts:
+        longer_text(report, platinum)
+        larger_collection(report, platinum)
 
 
 def options(parser: argparse.ArgumentParser) -> None:
+    parts = ["accuracy", "scaling"]
     parser.add_argument("--model", default="dense", help="for the links' accuracy")
-    parser.add_argument("--spacy", default="en_core_web_sm", help="the parser to race")
-    parser.add_argument(
-        "--parts", nargs="+", choices=["accuracy", "speed"], default=["accuracy", "speed"]
-    )
+    parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import mln
 from temporal.document import Span
+from temporal.languages.english.tokenizer import tokenizer
 from temporal.languages.sentences import split_sentences
 
 if TYPE_CHECKING:
@@ -27,9 +28,9 @@ def sentences(text: str) -> list[list[Span]]:
     # The tokenizer takes quadratic time over a long run of signs, so that is read as one word.
     plain = _LONG_RUN.sub(lambda run: "x" * len(run[0]), plain)
     with spacy_lock:
-        if len(_blank_english().vocab) > _MAX_VOCABULARY:  # it keeps every word that it has seen
-            _blank_english.cache_clear()
-        return split_sentences(_blank_english().make_doc(plain), text)
+        if len(tokenizer().vocab) > _MAX_VOCABULARY:  # it keeps every word that it has seen
+            tokenizer.cache_clear()
+        return split_sentences(tokenizer()(plain), text)
 
 
 def check_text(text: object) -> None:
@@ -52,11 +53,3 @@ def load_pipeline(name: str) -> "Language":
         raise mln.Error(
             f"cannot load the spaCy pipeline {name}; get it with: python -m spacy download {name}"
         ) from None
-
-
-@cache
-def _blank_english() -> "Language":
-    """It needs no download."""
-    import spacy  # noqa: PLC0415
-
-    return spacy.blank("en")

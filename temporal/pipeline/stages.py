@@ -6,6 +6,7 @@ A text that fails gets its error in place of a result, and spoils no other.
 import datetime
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 import mln
@@ -23,6 +24,8 @@ from temporal.mentions.times import find_times
 T = TypeVar("T")
 Date = str | datetime.date | None
 Sentences = Sequence[Sequence[Span]]
+
+_parse_date = lru_cache(maxsize=4096)(dates.parse_date)  # a collection repeats its dates
 
 
 @dataclass(frozen=True)
@@ -87,7 +90,7 @@ def find_all(batch: Sequence[Text]) -> list[Found | mln.Error]:
 def checked_date(date: Date) -> str | None:
     if date is None:
         return None
-    value = dates.parse_date(str(date))
+    value = _parse_date(str(date))
     if value is None:
         raise mln.Error(
             f"{str(date)!r} is not a whole date, or reads two ways; write it like 2013-03-22"

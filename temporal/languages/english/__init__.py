@@ -1,1 +1,1 @@
-"""English: its word lists and its stems."""
+"""English: its tokens, word lists and stems, and how it says times."""

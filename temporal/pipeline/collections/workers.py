@@ -15,6 +15,7 @@ import mln
 from temporal.pipeline.collections.items import Item
 from temporal.pipeline.collections.job import Job, Result, work
 from temporal.support.batches import batches
+from temporal.support.garbage import collect_seldom
 
 log = logging.getLogger("temporal")
 
@@ -67,7 +68,7 @@ def _here(job: Job, items: Iterable[Item]) -> Results:
 def _in_processes(job: Job, items: Iterable[Item], jobs: int) -> Results:
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # the workers are the parallelism
     not_ours = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
 
     def submit(batch: list[Item]) -> Future[list[Result]]:
         with _deaf_to_ctrl_c():  # a worker that starts now stays so, even while it imports
@@ -98,9 +99,10 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _follow_parent() -> None:
+def _start_worker() -> None:
     """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_seldom()
 
     def wait() -> None:
         if parent := multiprocessing.parent_process():
