@@ -49,7 +49,7 @@ class _Constants(dict[str, str]):
     def __missing__(self, spelling: str) -> str:
         word = spelling.strip()
         if not word:
-            raise _MistakeError("an argument is missing", "(")
+            raise _MistakeError("an argument is missing", word)
         name = read_constant(word)
         if name is None:
             rule = "a constant is an integer or a word that starts in upper case"
