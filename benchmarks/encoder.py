@@ -15,7 +15,7 @@ import harness
 import tempeval2
 
 import temporal
-from temporal import Document, Model, Score
+from temporal import Document, Evaluation, Model
 
 BASE = "FacebookAI/roberta-base"
 _EPOCHS_AFTER_MATRES = 2
@@ -64,7 +64,7 @@ def table(
     title: str,
     gold: Sequence[Document],
     runs: Sequence[dict],
-    measures: dict[str, Callable[[Score], float]],
+    measures: dict[str, Callable[[Evaluation], float]],
 ) -> None:
     rows = []
     for name in runs[0]:
@@ -76,7 +76,7 @@ def table(
     report.table(title, ("", *measures, "contradictory"), rows)
 
 
-def accuracies(*kinds: str) -> dict[str, Callable[[Score], float]]:
+def accuracies(*kinds: str) -> dict[str, Callable[[Evaluation], float]]:
     return {
         **{kind: lambda score, kind=kind: score.by_kind[kind].accuracy for kind in kinds},
         "all": lambda score: score.accuracy,

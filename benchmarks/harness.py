@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from scipy.stats import binomtest
 
 import mln
-from temporal import Document, Event, Link, Score, Timex
+from temporal import Document, Evaluation, Event, Link, Timex
 from temporal.reports.terminal import table
 
 # A child inherits its parent's peak, so a small process in between does the measuring.
@@ -128,7 +128,7 @@ def infer(program: Path, evidence: Path, query: str, *options: object) -> Run:
     return done._replace(output=json.loads(done.output))
 
 
-def p_value(one: Score, other: Score) -> float:
+def p_value(one: Evaluation, other: Evaluation) -> float:
     """McNemar's exact test, two-sided, on the same links in the same order."""
     wins = [
         a.gold == a.predicted

@@ -18,7 +18,7 @@ import spans
 import temporal
 from temporal import Document, Link
 from temporal.algebra import relations
-from temporal.links.scoring import Quality
+from temporal.links.evaluation import Quality
 
 BEST = {"events": 0.811, "times": 0.903, "values": 0.776}  # F1 of TempEval-3's best systems
 # For each measure: the mentions, and the attribute that must be right too.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from temporal import Document, Event, Timex
-from temporal.links.scoring import Quality
+from temporal.links.evaluation import Quality
 
 
 def matched(gold: Sequence[Event | Timex], predicted: Sequence[Event | Timex]) -> Iterator[tuple]:

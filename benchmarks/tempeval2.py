@@ -15,7 +15,7 @@ import harness
 
 import mln
 import temporal
-from temporal import Document, Model, Score
+from temporal import Document, Evaluation, Model
 from temporal.facts import Analysis
 from temporal.links import training
 from temporal.links.evidence import EvidenceBuilder
@@ -68,7 +68,7 @@ class Experiment:
             for d in documents
         ]
 
-    def cross_validate(self, program: mln.Program) -> Iterator[Score]:
+    def cross_validate(self, program: mln.Program) -> Iterator[Evaluation]:
         """Without the time line, and then with it. Unlabelled gold links are not scored."""
         folds = [
             (self.train(program, seen), unseen)
@@ -84,7 +84,7 @@ class Experiment:
             )
 
 
-def by_task(score: Score) -> list[float]:
+def by_task(score: Evaluation) -> list[float]:
     return [*(score.by_kind[task].accuracy for task in TASKS), score.accuracy]
 
 

@@ -14,10 +14,10 @@ from sklearn.model_selection import StratifiedKFold
 
 import mln
 import temporal
-from temporal import Document, Model, Score, classifier
+from temporal import Document, Evaluation, Model, classifier
 from temporal.algebra import relations
-from temporal.classifier import Classifier, Pair, StackedClassifier
-from temporal.links.scoring import Answer
+from temporal.classifier import Classifier, Example, StackedClassifier
+from temporal.links.evaluation import Prediction
 
 LABELS = ("BEFORE", "AFTER", "SIMULTANEOUS", "INCLUDES", "IS_INCLUDED", "VAGUE")
 KINDS = ("T-T", "E-D", "E-T", "E-E")
@@ -65,14 +65,16 @@ TABLE_7 = {
     "S2": (0.534, 0.492, 0.533),
 }
 
-Folds = Sequence[tuple[Sequence[Pair], Sequence[Pair]]]
+Folds = Sequence[tuple[Sequence[Example], Sequence[Example]]]
 
 
-def classify(folds: Folds, setting: classifier.Setting) -> Score:
+def classify(folds: Folds, setting: classifier.Setting) -> Evaluation:
     """An answer's kind says whether its pair lies within one sentence."""
-    return Score(
+    return Evaluation(
         [
-            Answer(pair.document, "same" if pair.same_sentence else "different", pair.label, label)
+            Prediction(
+                pair.document, "same" if pair.same_sentence else "different", pair.label, label
+            )
             for seen, unseen in folds
             for pair, label in zip(unseen, Classifier(seen, setting).predict(unseen), strict=True)
         ]
@@ -100,7 +102,7 @@ def label_table(
 
 def classifiers(report: harness.Report, split: corpora.Split, spacy: str) -> None:
     training, test = (
-        [pair for d in documents for pair in classifier.pairs(d, spacy)]
+        [pair for d in documents for pair in classifier.examples(d, spacy)]
         for documents in (split.training, split.test)
     )
     by_pair, by_document, tested = {}, {}, {}
@@ -186,7 +188,7 @@ def systems(training: Sequence[Document], spacy: str) -> dict[str, Callable[[Doc
     }
 
 
-def system_rows(scores: dict[str, Score]) -> list[tuple]:
+def system_rows(scores: dict[str, Evaluation]) -> list[tuple]:
     return [
         (
             name,

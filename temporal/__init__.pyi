@@ -6,11 +6,12 @@ from .document import Document, Event, Link, Scores, Timex
 from .formats.corpus import Corpus, read
 from .formats.pairs import read_matres, read_timebank_dense
 from .links.calibration import calibrate
+from .links.evaluation import Evaluation
 from .links.explaining import LinkExplanation, explain
 from .links.formulas import load_formulas
 from .links.model import Model
 from .links.scores import label_by_scores
-from .links.scoring import Score, score
+from .links.scoring import score
 from .links.storage import load_model, save_model
 from .links.training import train, train_with_encoder
 from .pipeline.annotate import annotate, annotate_many, find_mentions
@@ -27,11 +28,11 @@ __all__ = [
     "Corpus",
     "Document",
     "Error",
+    "Evaluation",
     "Event",
     "Link",
     "LinkExplanation",
     "Model",
-    "Score",
     "Scores",
     "Timeline",
     "Timex",

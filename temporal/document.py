@@ -11,7 +11,8 @@ from temporal.algebra import dates, relations
 from temporal.support.arrays import Ints
 
 Span = tuple[int, int]
-Scores = Mapping[tuple[str, str], Mapping[str, float]]  # for pairs of ids, each label's score
+# For a link's (source, target): a number for each label, such as its log-probability.
+Scores = Mapping[tuple[str, str], Mapping[str, float]]
 
 
 @dataclass(frozen=True)

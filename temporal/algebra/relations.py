@@ -27,16 +27,19 @@ class Order(NamedTuple):
 
 
 def _orders(statement: str) -> list[Order]:
+    """What a statement such as "a.end <= b.start" says."""
     left, sign, right = statement.split()
-    first, second = _POINTS.index(left), _POINTS.index(right)
-    return [Order(first, second, sign == "<")] + [Order(second, first, False)] * (sign == "=")
+    first = _POINTS.index(left)
+    second = _POINTS.index(right)
+    if sign == "=":
+        return [Order(first, second, strict=False), Order(second, first, strict=False)]
+    return [Order(first, second, strict=sign == "<")]
 
 
+_STATEMENTS = tomllib.loads(mln.support.read_text(FORMULAS / "relations.toml"))
 MEANINGS: dict[str, tuple[Order, ...]] = {
     label: tuple(order for statement in statements for order in _orders(statement))
-    for label, statements in tomllib.loads(
-        mln.support.read_text(FORMULAS / "relations.toml")
-    ).items()
+    for label, statements in _STATEMENTS.items()
 }
 _BY_SPELLING = {label.replace("-", "_"): label for label in (*MEANINGS, *UNDECIDED)}
 
@@ -45,26 +48,37 @@ def parse(spelling: str, at: mln.Location | None = None) -> str | None:
     """The label that a file means, in any letter case; None if the link is still to be decided."""
     label = _BY_SPELLING.get(spelling.strip().upper().replace("-", "_").replace(" ", "_"))
     if label is None:
-        raise mln.Error(
-            f"unknown relation {spelling!r}{mln.support.nearest(spelling, MEANINGS)}", at
-        )
+        hint = mln.support.nearest(spelling, MEANINGS)
+        raise mln.Error(f"unknown relation {spelling!r}{hint}", at)
     return None if label in UNDECIDED else label
 
 
 def _closure(orders: Iterable[Order], intervals: int) -> frozenset[Order]:
     """All that follows from these orders between the end points of some intervals."""
-    known = {*orders, *(Order(2 * i, 2 * i + 1, True) for i in range(intervals))}
+    known = set(orders)
+    known.update(Order(start, start + 1, strict=True) for start in range(0, 2 * intervals, 2))
     for middle in range(2 * intervals):
+        arriving = [order for order in known if order.second == middle]
+        leaving = [order for order in known if order.first == middle]
         known |= {
             Order(before.first, after.second, before.strict or after.strict)
-            for before, after in itertools.product(known, repeat=2)
-            if before.second == middle == after.first
+            for before, after in itertools.product(arriving, leaving)
         }
     return frozenset(known | {order._replace(strict=False) for order in known})
 
 
+def _renumbered(orders: Iterable[Order], numbers: Mapping[int, int]) -> list[Order]:
+    """The orders between points that have a new number, with those numbers."""
+    return [
+        Order(numbers[order.first], numbers[order.second], order.strict)
+        for order in orders
+        if order.first in numbers and order.second in numbers
+    ]
+
+
 @cache
 def implied(label: str) -> frozenset[Order]:
+    """Every order that holds between the end points of a link with this label."""
     return _closure(MEANINGS[label], 2)
 
 
@@ -83,20 +97,17 @@ def coarsen(label: str, labels: tuple[str, ...]) -> str | None:
 @cache
 def converse(label: str) -> str:
     """The label of the same link read from its target to its source."""
-    swapped = _closure((Order(o.first ^ 2, o.second ^ 2, o.strict) for o in MEANINGS[label]), 2)
+    swapped = _closure(_renumbered(MEANINGS[label], {0: 2, 1: 3, 2: 0, 3: 1}), 2)
     return next(other for other in MEANINGS if implied(other) == swapped)
 
 
 @cache
 def compose(first: str, second: str, labels: tuple[str, ...]) -> str | None:
     """The most that these labels can say of (a, c), given the labels of (a, b) and (b, c)."""
-    shifted = (Order(o.first + 2, o.second + 2, o.strict) for o in MEANINGS[second])
-    place = {0: 0, 1: 1, 4: 2, 5: 3}
-    known = {
-        Order(place[order.first], place[order.second], order.strict)
-        for order in _closure([*MEANINGS[first], *shifted], 3)
-        if order.first in place and order.second in place
-    }
+    # The end points of a, b and c are numbered from 0 to 5.
+    b_to_c = _renumbered(MEANINGS[second], {0: 2, 1: 3, 2: 4, 3: 5})
+    all_three = _closure([*MEANINGS[first], *b_to_c], 3)
+    known = _renumbered(all_three, {0: 0, 1: 1, 4: 2, 5: 3})
     return strongest(known, labels)
 
 

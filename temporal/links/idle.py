@@ -1,4 +1,4 @@
-"""A word for each of the user's own formulas that training never met, with the likely cause."""
+"""A warning for each of the user's own formulas that training never met, with the likely cause."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -23,11 +23,12 @@ def _is_shipped(formula: mln.Formula) -> bool:
 
 
 def _causes(formula: mln.Formula, worlds: Sequence[mln.Evidence]) -> Iterator[str]:
-    program = worlds[0].program
+    predicates = worlds[0].program.predicates
     for name in sorted(formula.predicates):
-        if not program.predicates[name].scope and not any(w.facts.get(name) for w in worlds):
+        has_facts = any(world.facts.get(name) for world in worlds)
+        if not has_facts and not predicates[name].scope:
             yield f"no document has a fact for {name}; see in facts.mln whether it needs --spacy"
     for name, position, constant in formula.constants:
         seen = {found for world in worlds for found in world.constants(name, position)}
-        if constant not in seen and not program.predicates[name].scope:
+        if constant not in seen and not predicates[name].scope:
             yield f"no fact for {name} has {constant}{mln.support.nearest(constant, seen)}"

@@ -4,22 +4,23 @@ import math
 import numbers
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from typing import Any
 
 import mln
 from temporal.algebra import relations
 from temporal.document import Document, Scores
-
-# For a link's (source, target): a number for each label, such as its log-probability.
 
 _OMITTED = 20.0  # below a pair's lowest score: as a log-probability, 500 million times less likely
 
 
 def label_by_scores(document: Document, scores: Scores) -> Document:
     """Each link with its highest-scoring label, whatever the others have; VAGUE if unscored."""
-    by_pair, links = checked(scores, document), []
+    by_pair = checked(scores, document)
+    links = []
     for link in document.links:
         row = scores_of(by_pair, link.source, link.target)
-        links.append(replace(link, relation=max(row, key=row.__getitem__, default=relations.VAGUE)))
+        best = max(row, key=row.__getitem__, default=relations.VAGUE)
+        links.append(replace(link, relation=best))
     return replace(document, links=links)
 
 
@@ -47,10 +48,13 @@ def scores_of(scores: Scores, source: str, target: str) -> Mapping[str, float]:
 
 
 def completed(row: Mapping[str, float], labels: Collection[str]) -> Mapping[str, float]:
-    """A label that a scored pair omits is its last resort. Left at zero, it would beat every
-    log-probability."""
-    for label in row.keys() - labels:
-        raise mln.Error(f"there are scores for {label}, but the labels are {', '.join(labels)}")
+    """A pair's scores with every label, unless it has none at all.
+
+    A label that it omits is its last resort. Left at zero, that would beat every log-probability.
+    """
+    for label in row:
+        if label not in labels:
+            raise mln.Error(f"there are scores for {label}, but the labels are {', '.join(labels)}")
     if not row:
         return row
     last_resort = min(row.values()) - _OMITTED
@@ -64,8 +68,9 @@ def _label(spelling: object) -> str:
     return str(label)
 
 
-def _number(score: object, pair: tuple[str, str]) -> float:
-    number = score.item() if getattr(score, "ndim", None) == 0 else score  # type: ignore[attr-defined]
+def _number(score: Any, pair: tuple[str, str]) -> float:
+    is_array_element = getattr(score, "ndim", None) == 0
+    number = score.item() if is_array_element else score
     if not isinstance(number, numbers.Real) or not float(number) < math.inf:
         raise mln.Error(f"a score for {pair} is not a number: {score!r}")
     return float(number)

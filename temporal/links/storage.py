@@ -4,7 +4,7 @@ import json
 import math
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 import mln
+from temporal.links.decoding import Calibration
 from temporal.links.evidence import EvidenceBuilder
 from temporal.links.model import Model
 from temporal.neural import Pin
@@ -23,7 +24,7 @@ FORMAT_VERSION = 1
 MAX_BYTES = 1_000_000_000  # unpacked
 SHIPPED = ("document", "dense", "accurate")
 _ADAPTERS = "adapters.safetensors"
-# The first models did not record their encoder's weights. These are what its name then stood for.
+# A model of format 1 may have no pin. Then its encoder's name stands for these weights.
 _FORMAT_1_PINS = dict.fromkeys(
     ("FacebookAI/roberta-base", "roberta-base"),
     Pin(
@@ -32,15 +33,30 @@ _FORMAT_1_PINS = dict.fromkeys(
     ),
 )
 
+# What reading a file may raise, if it is not what `write` writes.
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    ArithmeticError,
+    EOFError,
+    LookupError,
+    OSError,
+    RuntimeError,
+    TypeError,
+    ValueError,
+)
+
 
 def shipped(name: str) -> Path:
     return Path(str(files("temporal").joinpath("models", f"{name}.model")))
 
 
 def model_path(model: mln.PathLike) -> Path:
-    if model not in SHIPPED and not Path(model).is_file():
+    if model in SHIPPED:
+        return shipped(str(model))
+    if not Path(model).is_file():
         raise mln.Error(f"the model {model} is neither a file nor one of {', '.join(SHIPPED)}")
-    return shipped(str(model)) if model in SHIPPED else Path(model)
+    return Path(model)
 
 
 def lasting_name(name: str) -> str:
@@ -55,15 +71,12 @@ def save_model(model: Model, path: mln.PathLike) -> None:
         "encoder": model.encoder and model.encoder.base,
         "calibration": model.calibration,
     }
-    if model.encoder and model.encoder.pin:
-        fields["encoder_pin"] = model.encoder.pin
-    write(
-        path,
-        "links",
-        model.program,
-        fields,
-        {_ADAPTERS: model.encoder.adapters} if model.encoder else {},
-    )
+    attachments = {}
+    if model.encoder:
+        attachments[_ADAPTERS] = model.encoder.adapters
+        if model.encoder.pin:
+            fields["encoder_pin"] = model.encoder.pin
+    write(path, "links", model.program, fields, attachments)
 
 
 def load_model(model: mln.PathLike) -> Model:
@@ -71,23 +84,30 @@ def load_model(model: mln.PathLike) -> Model:
     if model in SHIPPED:
         return _shipped_model(str(model))
     with opened(model_path(model), "links") as (program, fields, archive):
-        labels, encoder, calibration = EvidenceBuilder(program).labels, None, None
-        if fields["encoder"]:
-            base, pin = str(fields["encoder"]), fields.get("encoder_pin")
-            pin = Pin(*map(str, pin)) if pin else _FORMAT_1_PINS.get(base)
-            encoder = TunedEncoder(base, archive.read(_ADAPTERS), labels, pin)
-        if fields["calibration"]:
-            slope, intercept = map(float, fields["calibration"])
-            if not (math.isfinite(slope) and math.isfinite(intercept)):
-                raise ValueError("its calibration is not a number")
-            calibration = slope, intercept
+        labels = EvidenceBuilder(program).labels
         return Model(
             program,
-            fields["spacy"] and str(fields["spacy"]),
-            encoder,
-            calibration,
-            str(fields["note"]),
+            pipeline=fields["spacy"] and str(fields["spacy"]),
+            encoder=_encoder(fields, archive, labels) if fields["encoder"] else None,
+            calibration=_calibration(fields["calibration"]) if fields["calibration"] else None,
+            note=str(fields["note"]),
         )
+
+
+def _encoder(
+    fields: Mapping[str, Any], archive: zipfile.ZipFile, labels: tuple[str, ...]
+) -> TunedEncoder:
+    base = str(fields["encoder"])
+    recorded = fields.get("encoder_pin")
+    pin = Pin(*map(str, recorded)) if recorded else _FORMAT_1_PINS.get(base)
+    return TunedEncoder(base, archive.read(_ADAPTERS), labels, pin)
+
+
+def _calibration(numbers: Sequence[Any]) -> Calibration:
+    slope, intercept = map(float, numbers)
+    if not (math.isfinite(slope) and math.isfinite(intercept)):
+        raise ValueError("its calibration is not a number")
+    return slope, intercept
 
 
 @cache
@@ -99,8 +119,10 @@ def rounded(program: mln.Program, decimals: int = 5, least: float = 0.0) -> mln.
     """With shorter weights, and without the blocks whose largest weight is below `least`."""
     data = mln.weights_to_data(program)
     for entry in data:
-        values = np.round(entry["values"], decimals) + 0.0
-        entry["values"] = [row if abs(row).max() >= least else 0 * row for row in values]
+        if len(entry["values"]):
+            blocks = np.round(entry["values"], decimals) + 0.0  # adding zero turns -0.0 into 0.0
+            blocks[abs(blocks).max(axis=1) < least] = 0
+            entry["values"] = blocks
     return mln.with_weights(program, data)
 
 
@@ -135,35 +157,29 @@ def opened(
     """The program with its weights, the description, and the archive. Damage is named."""
     try:
         with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-                raise mln.TooLargeError(f"it unpacks to more than the limit of {MAX_BYTES:,} bytes")
-            fields = json.loads(archive.read("model.json"))
-            if fields["version"] != FORMAT_VERSION:
-                raise mln.Error(
-                    f"it has format {fields['version']}, which needs a newer temporal-mln"
-                )
-            if fields["kind"] != kind:
-                raise mln.Error(f"it is a model of {fields['kind']}, not of {kind}")
-            if not all(isinstance(part, str) for source in fields["formulas"] for part in source):
-                raise TypeError("its formulas are not text")
-            name, text = fields["formulas"][0]
-            program = mln.parse(text, name, includes=dict(fields["formulas"]))
-            yield (
-                mln.with_weights(program, json.loads(archive.read("weights.json"))),
-                fields,
-                archive,
-            )
+            fields = _description(archive, kind)
+            yield _program(archive, fields["formulas"]), fields, archive
     except mln.Error as error:
         raise mln.Error(f"cannot use the model {path}: {error}") from None
-    except (
-        zipfile.BadZipFile,
-        ArithmeticError,
-        zlib.error,
-        EOFError,
-        LookupError,
-        OSError,
-        RuntimeError,
-        TypeError,
-        ValueError,
-    ) as error:
+    except _DAMAGE as error:
         raise mln.Error(f"the model {path} is damaged, or is not a model: {error}") from None
+
+
+def _description(archive: zipfile.ZipFile, kind: str) -> dict[str, Any]:
+    if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+        raise mln.TooLargeError(f"it unpacks to more than the limit of {MAX_BYTES:,} bytes")
+    fields = json.loads(archive.read("model.json"))
+    if fields["version"] != FORMAT_VERSION:
+        raise mln.Error(f"it has format {fields['version']}, which needs a newer temporal-mln")
+    if fields["kind"] != kind:
+        raise mln.Error(f"it is a model of {fields['kind']}, not of {kind}")
+    return fields
+
+
+def _program(archive: zipfile.ZipFile, sources: Sequence[tuple[str, str]]) -> mln.Program:
+    """`sources` has the name and the text of the main file, and then of those that it includes."""
+    if not all(isinstance(part, str) for source in sources for part in source):
+        raise TypeError("its formulas are not text")
+    name, text = sources[0]
+    program = mln.parse(text, name, includes=dict(sources))
+    return mln.with_weights(program, json.loads(archive.read("weights.json")))

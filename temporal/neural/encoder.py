@@ -1,28 +1,25 @@
 """A frozen pretrained encoder with LoRA adapters, and a head that scores pairs of mentions."""
 
-import hashlib
 import itertools
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from pathlib import Path
 from typing import Any
 
 import peft
 import safetensors.torch
 import torch
-import transformers
 from torch import nn
-from transformers.utils.hub import cached_file
 
 import mln
 from temporal.algebra import relations
 from temporal.document import Document, Scores
 from temporal.neural import Pin
-from temporal.neural.windows import LAYOUTS, SHORTEST_WINDOW, TRAITS, Window, windows
+from temporal.neural.pretrained import load_pretrained
+from temporal.neural.windows import LAYOUTS, TRAITS, End, Window, windows
 
-_RANK, _WIDTH = 8, 256
-_UNUSED_POSITIONS = 2  # RoBERTa counts from 2
+_RANK = 8  # of the adapters
+_WIDTH = 256  # of the head
 _BATCH = 1024  # subwords, when scoring
 
 
@@ -43,10 +40,9 @@ class PairHead(nn.Module):
         self, words: torch.Tensor, traits: torch.Tensor, layouts: torch.Tensor
     ) -> torch.Tensor:
         """Each argument has the axes (source or target, pair, feature)."""
-        as_source, as_target = (self.words(self.dropout(words)) + self.traits(traits)).chunk(
-            2, dim=-1
-        )
-        as_target = as_target.flip(0)
+        ends = self.words(self.dropout(words)) + self.traits(traits)
+        as_source, as_target = ends.chunk(2, dim=-1)
+        as_target = as_target.flip(0)  # the first axis is now (forwards or backwards)
         hidden = as_source + as_target + self.product(as_source * as_target) + self.layouts(layouts)
         forwards, backwards = self.output(self.dropout(nn.functional.gelu(hidden)))
         return torch.as_tensor(forwards + backwards[:, self.converses]).float()
@@ -61,8 +57,10 @@ class Encoder(nn.Module):
         pin: Pin | None = None,
     ) -> None:
         super().__init__()
-        self.base, self.labels, self.lock = base, tuple(labels), threading.Lock()
-        self.tokenizer, pretrained, self.pin = _pretrained(base, pin.revision if pin else "")
+        self.base = base
+        self.labels = tuple(labels)
+        self.lock = threading.Lock()
+        self.tokenizer, pretrained, self.pin = load_pretrained(base, pin.revision if pin else "")
         if pin and pin.fingerprint != self.pin.fingerprint:
             raise _misfit(base)
         config = peft.LoraConfig(r=_RANK, lora_alpha=2 * _RANK, target_modules="all-linear")
@@ -75,9 +73,11 @@ class Encoder(nn.Module):
 
     def adapters(self) -> bytes:
         """All that training changes, as safetensors."""
-        return safetensors.torch.save(
-            {name: p.detach().to("cpu", torch.float16) for name, p in self.trainable().items()}
-        )
+        halved = {
+            name: parameter.detach().to("cpu", torch.float16)
+            for name, parameter in self.trainable().items()
+        }
+        return safetensors.torch.save(halved)
 
     def restore(self, adapters: bytes, *, output: bool = True) -> None:
         """Without `output`, the last layer stays as it is, so the labels may differ."""
@@ -87,9 +87,7 @@ class Encoder(nn.Module):
             raise mln.Error("the model's adapters are damaged") from None
         if not output:
             tensors |= self.head.output.state_dict(prefix="head.output.")
-        if {name: t.shape for name, t in tensors.items()} != {
-            name: p.shape for name, p in self.trainable().items()
-        }:
+        if _shapes(tensors) != _shapes(self.trainable()):
             raise _misfit(self.base)
         self.load_state_dict(tensors, strict=False)
 
@@ -102,37 +100,31 @@ class Encoder(nn.Module):
 
     def forward(self, batch: Sequence[Window]) -> torch.Tensor:
         """The logits of all the windows' pairs, in order."""
-        length, pairs = (
-            max(len(window.ids) for window in batch),
-            [(i, p) for i, w in enumerate(batch) for p in w.pairs],
-        )
-        ids = torch.tensor(
-            [w.ids + [self.tokenizer.pad_token_id] * (length - len(w.ids)) for w in batch]
-        )
-        mask = torch.arange(length) < torch.tensor([len(window.ids) for window in batch])[:, None]
-        ends = [(i, pair.source) for i, pair in pairs] + [(i, pair.target) for i, pair in pairs]
-        subwords = [[i * length + position for position in end.subwords] for i, end in ends]
-        starts = torch.tensor([0, *itertools.accumulate(map(len, subwords[:-1]))])
-        traits = torch.zeros(len(ends), len(TRAITS))
-        traits[
-            [row for row, (_, end) in enumerate(ends) for _ in end.traits],
-            [t for _, end in ends for t in end.traits],
-        ] = 1
-        layouts = nn.functional.one_hot(
-            torch.tensor([pair.layouts for _, pair in pairs]).T, len(LAYOUTS)
-        ).float()
-        device = self.device
-        with self.precision():
-            states = self.body(
-                input_ids=ids.to(device), attention_mask=mask.long().to(device)
-            ).last_hidden_state
-        flat = torch.tensor([position for some in subwords for position in some], device=device)
-        words = nn.functional.embedding_bag(flat, states.flatten(0, 1).float(), starts.to(device))
-        shape = 2, len(pairs), -1
+        pairs = [(number, pair) for number, window in enumerate(batch) for pair in window.pairs]
+        sources = [(number, pair.source) for number, pair in pairs]
+        targets = [(number, pair.target) for number, pair in pairs]
+        words = _mean_states(self._states(batch), sources + targets)
+        traits = _trait_matrix([end for _, end in sources + targets])
+        layout_numbers = torch.tensor([pair.layouts for _, pair in pairs]).T
+        layouts = nn.functional.one_hot(layout_numbers, len(LAYOUTS)).float()
+        shape = (2, len(pairs), -1)
         logits: torch.Tensor = self.head(
-            words.view(shape), traits.view(shape).to(device), layouts.to(device)
+            words.view(shape), traits.view(shape).to(self.device), layouts.to(self.device)
         )
         return logits
+
+    def _states(self, batch: Sequence[Window]) -> torch.Tensor:
+        """The last layer's, with the axes (window, subword, feature)."""
+        lengths = [len(window.ids) for window in batch]
+        longest = max(lengths)
+        padding = [self.tokenizer.pad_token_id] * longest
+        ids = torch.tensor([(window.ids + padding)[:longest] for window in batch])
+        mask = torch.arange(longest) < torch.tensor(lengths)[:, None]
+        with self.precision():
+            output = self.body(
+                input_ids=ids.to(self.device), attention_mask=mask.long().to(self.device)
+            )
+        return output.last_hidden_state
 
     def precision(self) -> AbstractContextManager[Any]:
         """bfloat16 where the processor has it. Emulated, it is slower than float32."""
@@ -152,7 +144,8 @@ class Encoder(nn.Module):
         result = {}
         for batch in batches(some, _BATCH):
             links = [pair.link for window in batch for pair in window.pairs]
-            for link, row in zip(links, self.forward(batch).log_softmax(-1).tolist(), strict=True):
+            rows = self.forward(batch).log_softmax(-1).tolist()
+            for link, row in zip(links, rows, strict=True):
                 result[link.source, link.target] = dict(zip(self.labels, row, strict=True))
         return result
 
@@ -169,42 +162,26 @@ def batches(some: Sequence[Window], size: int) -> Iterator[list[Window]]:
         yield batch
 
 
+def _mean_states(states: torch.Tensor, ends: Sequence[tuple[int, End]]) -> torch.Tensor:
+    """The mean state of each end's subwords. An end comes with the number of its window."""
+    length = states.shape[1]
+    bags = [[window * length + subword for subword in end.subwords] for window, end in ends]
+    members = torch.tensor(list(itertools.chain(*bags)), device=states.device)
+    starts = torch.tensor([0, *itertools.accumulate(map(len, bags[:-1]))], device=states.device)
+    return nn.functional.embedding_bag(members, states.flatten(0, 1).float(), starts)
+
+
+def _trait_matrix(ends: Sequence[End]) -> torch.Tensor:
+    rows = [row for row, end in enumerate(ends) for _ in end.traits]
+    columns = [trait for end in ends for trait in end.traits]
+    matrix = torch.zeros(len(ends), len(TRAITS))
+    matrix[rows, columns] = 1
+    return matrix
+
+
+def _shapes(tensors: Mapping[str, torch.Tensor]) -> dict[str, torch.Size]:
+    return {name: tensor.shape for name, tensor in tensors.items()}
+
+
 def _misfit(base: str) -> mln.Error:
     return mln.Error(f"the adapters do not fit the encoder {base}: they were trained on another")
-
-
-def _pretrained(base: str, revision: str) -> tuple[Any, Any, Pin]:
-    """The tokenizer, the model, and what pins it. With no revision, it is the latest."""
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
-        if not revision and not Path(base).is_dir():
-            revision = Path(str(cached_file(base, "config.json"))).parent.name
-        options: Any = {"revision": revision or "main", "trust_remote_code": False}
-        model = transformers.AutoModel.from_pretrained(
-            base, use_safetensors=True, dtype=torch.float32, **options
-        )
-        tokenizer = transformers.AutoTokenizer.from_pretrained(base, **options)
-    except (OSError, RuntimeError, ValueError, safetensors.SafetensorError) as error:
-        raise mln.Error(
-            f"cannot load the encoder {base}: give a name on huggingface.co, "
-            f"or a folder with safetensors weights ({str(error).splitlines()[0]})"
-        ) from None
-    if (
-        None in (tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.pad_token_id)
-        or model.config.is_encoder_decoder
-    ):
-        raise mln.Error(f"{base} is not an encoder like BERT or RoBERTa")
-    model.pooler = None  # it is never used, and often never trained
-    if positions := getattr(model.config, "max_position_embeddings", None):
-        tokenizer.model_max_length = min(tokenizer.model_max_length, positions - _UNUSED_POSITIONS)
-    if tokenizer.model_max_length < SHORTEST_WINDOW:
-        raise mln.Error(f"{base} takes {tokenizer.model_max_length} subwords, which is too few")
-    return tokenizer, model, Pin(revision, _fingerprint(model))
-
-
-def _fingerprint(model: nn.Module) -> str:
-    """Of the weights alone, since their names and order vary with the version of transformers."""
-    arrays = (parameter.detach().contiguous().numpy() for parameter in model.parameters())
-    digests = sorted(hashlib.sha256(array.data).digest() for array in arrays)
-    return hashlib.sha256(b"".join(digests)).hexdigest()

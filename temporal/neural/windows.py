@@ -1,17 +1,20 @@
 """A document as windows of subwords. Each link lies in one window, which is encoded once for all.
 
 A sentence too long for half a window is cut into pieces first, so no link is lost to truncation.
+
+With four short sentences, the links (0, 1), (1, 1) and (1, 2) between them share the window
+[0, 1, 2]. If that is as long as a window gets, the link (0, 3) has the window [0, 3].
 """
 
 import bisect
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from temporal.algebra import dates, relations
-from temporal.document import Document, Event, Link
-from temporal.facts import Analysis
+from temporal.document import Document, Event, Link, Mention, Span
+from temporal.facts import Analysis, Tokens
 
 PIECE = 120  # subwords; fewer if two pieces and the special tokens would not fit the encoder
 SHORTEST_WINDOW = 10
@@ -49,73 +52,89 @@ class Window:
     pairs: list[Pair] = field(default_factory=list)
 
 
+class Piece(NamedTuple):
+    """A sentence, or a part of a long one."""
+
+    ids: list[int]  # of its subwords
+    offsets: list[Span]  # of those in the text
+
+
 def windows(document: Document, tokenizer: Any, *, longest: int = WINDOW) -> list[Window]:
     """With `longest=0`, a window holds only the pieces in which a link's ends stand."""
     analysis = Analysis.of(document)
     room = tokenizer.model_max_length - 2  # beside the special tokens
-    pieces = list(_pieces(analysis, tokenizer, min(PIECE, room // 2)))
-    piece_ends = [offsets[-1][1] for _, offsets in pieces]
-    piece_of = {
-        name: min(bisect.bisect(piece_ends, document.mentions[name].start), len(pieces) - 1)
-        for name in (analysis.spans if pieces else ())
-    }
-    needs = [
-        tuple(sorted({piece_of[e] for e in (link.source, link.target) if e in piece_of}))
-        for link in document.links
-    ]
-    homes = _homes(set(needs), [len(ids) for ids, _ in pieces], min(longest, room))
+    pieces = list(_pieces(analysis.tokens, tokenizer, min(PIECE, room // 2)))
+    piece_of = _pieces_of_mentions(analysis, pieces)
+    needs = [_needed_pieces(link, piece_of) for link in document.links]
+    homes = _homes(set(needs), [len(piece.ids) for piece in pieces], min(longest, room))
+
+    def end(name: str, home: Sequence[int]) -> End:
+        if name not in piece_of:
+            return End(range(1), _traits(document, name))
+        own = piece_of[name]
+        shift = 1 + sum(len(pieces[piece].ids) for piece in home if piece < own)
+        first, stop = _subwords(document.mentions[name], pieces[own])
+        return End(range(shift + first, shift + stop), _traits(document, name))
+
     result: dict[tuple[int, ...], Window] = {}
     for link, need in zip(document.links, needs, strict=True):
         home = homes[need]
         if home not in result:
-            ids = [number for piece in home for number in pieces[piece][0]]
+            ids = [number for piece in home for number in pieces[piece].ids]
             result[home] = Window([tokenizer.cls_token_id, *ids, tokenizer.sep_token_id])
-        ends = []
-        for name in (link.source, link.target):
-            subwords = range(1)
-            if name in piece_of:
-                mention, offsets = document.mentions[name], pieces[piece_of[name]][1]
-                before = 1 + sum(len(pieces[piece][0]) for piece in home if piece < piece_of[name])
-                first = min(
-                    bisect.bisect(offsets, mention.start, key=lambda span: span[1]),
-                    len(offsets) - 1,
-                )
-                last = bisect.bisect_left(offsets, mention.end, key=lambda span: span[0])
-                subwords = range(before + first, before + max(last, first + 1))
-            ends.append(End(subwords, _traits(document, name)))
-        result[home].pairs.append(Pair(link, ends[0], ends[1], _layouts(analysis, link)))
+        pair = Pair(link, end(link.source, home), end(link.target, home), _layouts(analysis, link))
+        result[home].pairs.append(pair)
     return list(result.values())
 
 
-def _pieces(
-    analysis: Analysis, tokenizer: Any, length: int
-) -> Iterator[tuple[list[int], list[tuple[int, int]]]]:
-    """Each piece's subwords, and their offsets into the text."""
-    for sentence in filter(None, analysis.tokens.sentences):
-        start, end = (
-            analysis.tokens.offsets[sentence.start][0],
-            analysis.tokens.offsets[sentence[-1]][1],
-        )
-        kept = [
-            i
-            for i in range(start, end)
-            if not (analysis.document.text[i].isspace() and analysis.document.text[i - 1].isspace())
-        ]
-        text = " " + "".join(" " if (c := analysis.document.text[i]).isspace() else c for i in kept)
-        encoded = tokenizer(
-            text.encode(errors="replace").decode(),  # half of a surrogate pair becomes "?"
-            add_special_tokens=False,
-            return_offsets_mapping=True,
-            split_special_tokens=True,
-            verbose=False,
-        )
-        ids, place = encoded["input_ids"], [start, *kept, end]
-        offsets = [
-            (place[first], place[max(last - 1, first)] + 1)
-            for first, last in encoded["offset_mapping"]
-        ]
+def _pieces(tokens: Tokens, tokenizer: Any, length: int) -> Iterator[Piece]:
+    for sentence in filter(None, tokens.sentences):
+        start = tokens.offsets[sentence.start][0]
+        end = tokens.offsets[sentence[-1]][1]
+        ids, offsets = _encoded(tokens.text, start, end, tokenizer)
         for first in range(0, len(ids), length):
-            yield ids[first : first + length], offsets[first : first + length]
+            yield Piece(ids[first : first + length], offsets[first : first + length])
+
+
+def _encoded(text: str, start: int, end: int, tokenizer: Any) -> Piece:
+    """A stretch of the text, read with one space before it and one for each run of white space."""
+    kept = [i for i in range(start, end) if not (text[i].isspace() and text[i - 1].isspace())]
+    plain = " " + "".join(" " if text[i].isspace() else text[i] for i in kept)
+    encoded = tokenizer(
+        plain.encode(errors="replace").decode(),  # half of a surrogate pair becomes "?"
+        add_special_tokens=False,
+        return_offsets_mapping=True,
+        split_special_tokens=True,
+        verbose=False,
+    )
+    in_text = [start, *kept, end]  # for each place in `plain`
+    offsets = [
+        (in_text[first], in_text[max(stop - 1, first)] + 1)
+        for first, stop in encoded["offset_mapping"]
+    ]
+    return Piece(encoded["input_ids"], offsets)
+
+
+def _pieces_of_mentions(analysis: Analysis, pieces: Sequence[Piece]) -> dict[str, int]:
+    """The piece in which each mention starts, if it has words."""
+    if not pieces:
+        return {}
+    limits = [piece.offsets[-1][1] for piece in pieces[:-1]]
+    mentions = analysis.document.mentions
+    return {name: bisect.bisect(limits, mentions[name].start) for name in analysis.spans}
+
+
+def _needed_pieces(link: Link, piece_of: Mapping[str, int]) -> tuple[int, ...]:
+    needed = {piece_of[end] for end in (link.source, link.target) if end in piece_of}
+    return tuple(sorted(needed))
+
+
+def _subwords(mention: Mention, piece: Piece) -> tuple[int, int]:
+    """Where a mention's subwords start and stop in its piece. It gets one at least."""
+    first = bisect.bisect(piece.offsets, mention.start, key=lambda span: span[1])
+    first = min(first, len(piece.offsets) - 1)
+    stop = bisect.bisect_left(piece.offsets, mention.end, key=lambda span: span[0])
+    return first, max(stop, first + 1)
 
 
 def _homes(
@@ -142,17 +161,17 @@ def _traits(document: Document, name: str) -> list[int]:
     elif name == document.date_id:
         traits = ["DCT"]
     else:
-        traits = [
-            mention.type,
-            dates.order(mention.value, document.date or "", document.date) or relations.VAGUE,
-        ]
+        to_date = dates.order(mention.value, document.date or "", document.date)
+        traits = [mention.type, to_date or relations.VAGUE]
     return [TRAITS.index(trait) for trait in traits if trait in TRAITS]
 
 
 def _layouts(analysis: Analysis, link: Link) -> tuple[int, int]:
-    mentions, task = analysis.document.mentions, link.task if link.task in ("E", "F") else None
+    mentions = analysis.document.mentions
+    task = link.task if link.task in ("E", "F") else None
     # Tasks E and F have a direction of their own; for any other link it is the text's.
-    forward = bool(task) or mentions[link.source].start <= mentions[link.target].start
+    is_forward = bool(task) or mentions[link.source].start <= mentions[link.target].start
     gap = "same sentence" if analysis.same_sentence(link.source, link.target) else "apart"
-    one, other = (LAYOUTS.index((way, gap, task)) for way in ("forward", "backward"))
-    return (one, other) if forward else (other, one)
+    forwards = LAYOUTS.index(("forward", gap, task))
+    backwards = LAYOUTS.index(("backward", gap, task))
+    return (forwards, backwards) if is_forward else (backwards, forwards)

@@ -2,13 +2,13 @@
 
 import json
 
-from temporal.links.scoring import Score
+from temporal.links.evaluation import Evaluation
 from temporal.reports.terminal import table
 
 SCORE_VERSION = 1
 
 
-def score_text(score: Score) -> str:
+def score_text(score: Evaluation) -> str:
     parts = {**score.by_kind, "all": score}
     kinds = [(kind, part.accuracy, part.correct, len(part.answers)) for kind, part in parts.items()]
     labels = [
@@ -29,7 +29,7 @@ def score_text(score: Score) -> str:
     )
 
 
-def score_json(score: Score) -> str:
+def score_json(score: Evaluation) -> str:
     fields = {
         "version": SCORE_VERSION,
         **_summary(score),
@@ -43,5 +43,5 @@ def score_json(score: Score) -> str:
     return json.dumps(fields) + "\n"
 
 
-def _summary(score: Score) -> dict[str, float]:
+def _summary(score: Evaluation) -> dict[str, float]:
     return {"accuracy": score.accuracy, "correct": score.correct, "answers": len(score.answers)}

@@ -6,7 +6,7 @@ import pytest
 
 import temporal
 from temporal import Link, Timeline
-from tests.links.test_consistency import graph
+from tests.links.samples import graph
 from tests.text.samples import STORY
 
 

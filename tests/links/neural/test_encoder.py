@@ -12,7 +12,8 @@ import pytest
 
 import temporal
 from temporal import Document, Event, Link
-from temporal.links import training
+from temporal.algebra import relations
+from temporal.links import storage
 
 
 def test_nothing_but_an_encoder_imports_torch(here):
@@ -27,28 +28,20 @@ def test_nothing_but_an_encoder_imports_torch(here):
         "sys.exit(main(['train', 'harbour', '--formulas', 'local', '--encoder', 'any', '-o', 'm']))"
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
-    assert (done.returncode, "Traceback" in done.stderr) == (1, False)
+    assert done.returncode == 1
+    assert "Traceback" not in done.stderr
     assert "pip install 'temporal-mln[neural]'" in done.stderr
 
 
 def test_tuning_on_matres_never_sees_a_document_that_another_corpus_scores(corpora):
-    dense, matres = splits.timebank_dense(corpora), splits.matres(corpora)
+    dense = splits.timebank_dense(corpora)
+    matres = splits.matres(corpora)
     scored = {
         document.name
         for document in dense.test + dense.development + splits.tempeval2(corpora).test
     }
     assert not scored & {document.name for document in matres.training}
     assert len(scored & {document.name for document in matres.development}) > 25  # they do overlap
-
-
-def test_held_out_documents_are_not_trained_on():
-    documents = [
-        Document("x", [Event("e", 0, 1)], [], [Link("e", "t0", "BEFORE")], name=str(i % 10))
-        for i in range(20)
-    ]
-    seen, held = training.hold_out(documents, 0)
-    assert (len(seen), len(held)) == (16, 4)
-    assert not {d.name for d in seen} & {d.name for d in held}
 
 
 def tiny_encoder(folder, width=16, positions=512):
@@ -91,19 +84,12 @@ def documents(here):
 def test_a_tiny_encoder_is_trained_stored_and_used(run, documents):
     tiny_encoder("tiny")
     result = run("tlink train corpus --formulas dense --encoder tiny --epochs 40 -o m")
-    assert (
-        result.status,
-        "encoder, epoch 40 of 40" in result.err,
-        Path("m.checkpoint").exists(),
-    ) == (0, True, False)
-    model = temporal.load_model("m")
-    assert (
-        temporal.score(
-            documents[:1],
-            [temporal.label_by_scores(documents[0], model.encoder.scores(documents[0]))],
-        ).accuracy
-        > 0.8
-    )
+    assert result.status == 0
+    assert "encoder, epoch 40 of 40" in result.err
+    assert not Path("m.checkpoint").exists()
+    scores = temporal.load_model("m").encoder.scores(documents[0])
+    labelled = temporal.label_by_scores(documents[0], scores)
+    assert temporal.score(documents[:1], [labelled]).accuracy > 0.8
     assert run("tlink annotate story.txt --model m").status == 0
 
     tiny_encoder("tiny")  # of the same shape, with other weights
@@ -149,7 +135,7 @@ def test_no_pair_of_an_endless_sentence_is_lost(here, positions):
     document = Document(
         text, events, links=[Link(a.id, b.id) for a in events for b in events if a != b]
     )
-    encoder = Encoder(base, temporal.relations.DENSE)
+    encoder = Encoder(base, relations.DENSE)
     assert (
         len(encoder.scores(replace(document, links=[*document.links, Link("w0", "t0")])))
         == len(document.links) + 1
@@ -168,5 +154,6 @@ def test_no_pair_of_an_endless_sentence_is_lost(here, positions):
 def test_the_shipped_encoder_labels_a_document(here):
     (gold,) = temporal.read("harbour.tml").documents
     score = temporal.score([gold], [temporal.load_model("accurate").label(gold, relabel=True)])
-    assert (score.accuracy > 0.7, score.contradictory) == (True, 0)
-    assert temporal.links.storage.shipped("accurate").stat().st_size < 10_000_000
+    assert score.accuracy > 0.7
+    assert score.contradictory == 0
+    assert storage.shipped("accurate").stat().st_size < 10_000_000

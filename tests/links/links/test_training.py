@@ -1,0 +1,63 @@
+"""Learning a model from labelled documents."""
+
+from pathlib import Path
+
+import pytest
+
+import mln
+import temporal
+from temporal import Document, Event, Link
+from temporal.links import training
+from temporal.links.evidence import EvidenceBuilder
+from temporal.links.formulas import FORMULAS
+
+
+@pytest.mark.parametrize("formulas", [*FORMULAS, "mine.mln"])
+def test_a_model_is_repeatable_self_contained_and_learns_its_document(run, formulas):
+    source = "harbour.tml" if formulas in ("dense", "matres") else "harbour"
+    for name in ("a.model", "b.model"):
+        assert run(f"tlink train {source} --formulas {formulas} -o {name}").status == 0
+    Path("mine.mln").unlink()
+    assert Path("a.model").read_bytes() == Path("b.model").read_bytes()
+    gold = temporal.read(source).documents
+    assert (
+        temporal.score(gold, [temporal.load_model("a.model").label(gold[0], relabel=True)]).accuracy
+        > 0.8
+    )
+
+
+def test_known_links_are_never_facts_about_themselves_in_training(here):
+    (gold,) = temporal.read("harbour.tml").documents
+    plain, partly = training.worlds(
+        EvidenceBuilder(temporal.load_formulas("dense")), [gold], seed=0
+    )
+    assert not plain.facts["knownShare"]
+    assert partly.facts["knownShare"]
+    candidates = mln.infer(temporal.load_model("dense").program, partly, "rel").labels("rel")
+    assert 0 < len(candidates) < len(gold.links)
+
+
+def test_training_says_which_of_the_users_formulas_never_apply(run):
+    Path("own.mln").write_text(
+        '#include "document.mln"\n'
+        "tense(e, Past) => e2d(e, BEFORE).\n"
+        "depLabel(e, +x) => e2d(e, +r)\n"
+        "tense(e, PAST) => e2d(e, +r)\n"
+    )
+    lines = run("tlink train harbour --formulas own.mln -o m").err.splitlines()
+    misspelt, unparsed = (line for line in lines if "never applies" in line)
+    assert "own.mln:2" in misspelt
+    assert "did you mean PAST?" in misspelt
+    assert "own.mln:3" in unparsed
+    assert "--spacy" in unparsed
+
+
+def test_held_out_documents_are_not_trained_on():
+    documents = [
+        Document("x", [Event("e", 0, 1)], [], [Link("e", "t0", "BEFORE")], name=str(i % 10))
+        for i in range(20)
+    ]
+    seen, held = training.hold_out(documents, 0)
+    assert len(seen) == 16
+    assert len(held) == 4
+    assert not {d.name for d in seen} & {d.name for d in held}
