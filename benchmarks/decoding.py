@@ -13,7 +13,8 @@ import peers
 
 import mln
 import temporal
-from mln.grounding.grounder import Grounder
+from mln.grounding.grounder import network_of
+from mln.grounding.plan import Lift
 from mln.solving.presolve import prune
 from mln.support.arrays import Ints
 
@@ -27,7 +28,7 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
     weights, documents = model.program.weights, [document.unlabelled() for document in split.test]
     networks = [mln.ground(model.program, model.evidence(document)) for document in documents]
     expanded = [
-        Grounder(network.atoms, weights.index, mln.Deadline()).network(lift=False, lazy=False)
+        network_of(network.atoms, mln.Deadline(), lift=Lift.NOTHING, lazy=False)
         for network in networks
     ]
     solving_times = []

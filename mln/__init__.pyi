@@ -1,31 +1,27 @@
 from . import support
-from .explaining.reasons import Explanation, Reason, explain, local_reasons
+from .explaining.atom import Explanation, explain
+from .explaining.reasons import Reason, local_reasons
 from .grounding.grounder import ground
 from .grounding.query import default_query
 from .grounding.readings import open_world, split_weights
+from .inference.batches import infer_all
 from .inference.conflict import ConflictError, Culprit
+from .inference.constraints import AtomLike, Constraint, at_least, at_most, forbid
 from .inference.cost import Score, cost
 from .inference.export import write_ilp
 from .inference.solve import infer, solve
-from .inference.world import (
-    AtomLike,
-    Constraint,
-    LazyConstraints,
-    Solution,
-    World,
-    at_least,
-    at_most,
-    forbid,
-)
+from .inference.world import LazyConstraints, Solution, World
 from .language.database import parse_evidence, read_evidence
 from .language.evidence import Evidence
 from .language.loader import load, parse
 from .language.logic import GroundAtom
 from .language.program import Formula, Predicate, Program
+from .language.rows import Coded, Columns
 from .language.writer import dumps, weights_to_data, with_weights
 from .learning.training import METHODS, Method, learn
 from .network.network import Network
-from .probability.marginals import MARGINALS_SECONDS, Marginals, marginals
+from .probability.marginals import MARGINALS_SECONDS, marginals
+from .probability.results import Marginals
 from .support.deadline import Deadline
 from .support.errors import Error, Location, NoAnswerError, TooLargeError, UnsatisfiableError
 from .support.files import PathLike
@@ -34,6 +30,8 @@ __all__ = [
     "MARGINALS_SECONDS",
     "METHODS",
     "AtomLike",
+    "Coded",
+    "Columns",
     "ConflictError",
     "Constraint",
     "Culprit",
@@ -67,6 +65,7 @@ __all__ = [
     "forbid",
     "ground",
     "infer",
+    "infer_all",
     "learn",
     "load",
     "local_reasons",

@@ -4,7 +4,8 @@ import pytest
 
 import mln
 import temporal
-from mln.grounding.grounder import Grounder
+from mln.grounding.grounder import network_of
+from mln.grounding.plan import Lift
 from mln.solving.presolve import prune
 
 pytest.importorskip("pytoulbar2", reason="the benchmarks extra is not installed")
@@ -18,9 +19,7 @@ def test_the_peers_reach_our_optimum_on_tables(here):
         model.program.weights,
     )
     problem = network.problem(weights.values)
-    expanded = Grounder(network.atoms, weights.index, mln.Deadline()).network(
-        lift=False, lazy=False
-    )
+    expanded = network_of(network.atoms, mln.Deadline(), lift=Lift.NOTHING, lazy=False)
     answers = (
         peers.toulbar2_tables(problem)[1],
         peers.textbook(prune(expanded.problem(weights.values))),

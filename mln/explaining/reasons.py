@@ -1,30 +1,29 @@
-"""Why an atom has its value: the formulas for and against it, and the best world without it."""
+"""The ground formulas that bear on an atom, with their weights."""
 
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from mln.grounding import guards, joins
-from mln.grounding.evaluation import Evaluator
-from mln.grounding.grounder import Grounder
+from mln.grounding.evaluation import is_true
 from mln.grounding.plan import plan, shape_of
-from mln.inference.conflict import ConflictError, Culprit
-from mln.inference.solve import solve
-from mln.inference.world import AtomLike, LazyConstraints, Solution, World, as_atom
+from mln.grounding.weights import WeightFinder
+from mln.inference.world import World
 from mln.language import logic
+from mln.language.dense import axes_of
 from mln.language.logic import GroundAtom
 from mln.language.program import Formula
 from mln.network.atoms import AtomTable
 from mln.network.bindings import Bindings
-from mln.network.circuit import TRUE, CircuitBuilder
 from mln.network.network import Network
 from mln.support.arrays import Floats
-from mln.support.deadline import Deadline, as_deadline
-from mln.support.errors import Error, Location
+from mln.support.deadline import Deadline
+from mln.support.errors import Location
 
 
 @dataclass(frozen=True)
@@ -41,146 +40,97 @@ class Reason:
         return f"{weight:>8}  {self.formula}    ({self.at})"
 
 
-@dataclass(frozen=True)
-class Explanation:
-    atom: GroundAtom
-    value: bool
-    solution: Solution
-    reasons: list[Reason]  # the strongest first
-    opposite: Solution | None  # the best world with the other value, if there is any
-    conflict: list[Culprit]  # otherwise, what rules that out
+class _Grounding(NamedTuple):
+    formula: Formula
+    rows: Bindings
+    row: int
+    weight: float
 
-    @property
-    def changes(self) -> list[tuple[GroundAtom, bool]]:
-        """The atoms that differ in the opposite world, each with its value there."""
-        before, after = set(self.solution.atoms), set((self.opposite or self.solution).atoms)
-        return [(atom, atom in after) for atom in sorted(before ^ after)]
+    def reason(self, atoms: AtomTable, *, supports: bool) -> Reason:
+        constants = self.rows.named(self.row, self.formula.types, atoms.batch)
+        return Reason(self.formula.text(constants), self.weight, supports, self.formula.at)
 
 
-def explain(
-    network: Network,
-    atom: AtomLike,
-    *,
-    fixed: Mapping[AtomLike, bool] | None = None,
-    constraints: LazyConstraints | None = None,
-    time_limit: Deadline | float | None = None,
-) -> Explanation:
-    """Solve the network, and say why the atom has the value that it gets."""
-    atom, atoms, deadline = as_atom(atom), network.atoms, as_deadline(time_limit)
-    if not atoms.exists(atom):
-        raise Error(f"there is no atom {atom}: check its constants and its candidates")
-    literal = int(atoms.literals(atom.predicate, [atom.arguments])[0])
-    if literal < 0:
-        source = "the evidence" if literal == TRUE else "the evidence or the closed world"
-        raise Error(f"{atom} is not hidden: {source} makes it {str(literal == TRUE).lower()}")
-    best = solve(network, fixed=fixed, constraints=constraints, time_limit=deadline.share(0.5))
-    value, opposite, conflict = atom in best, None, []
-    try:
-        flipped: dict[AtomLike, bool] = {as_atom(a): truth for a, truth in (fixed or {}).items()}
-        flipped[atom] = not value
-        opposite = solve(network, fixed=flipped, constraints=constraints, time_limit=deadline)
-    except ConflictError as error:
-        conflict = error.culprits
-
-    variable = atoms.variable_of[literal >> 1]
-    true_value = (literal >> 1) - atoms.starts[variable]
-    rival = (opposite or best).values[variable] if value else best.values[variable]
-    worlds = []
-    for chosen in (true_value, (rival + (rival == true_value)) % atoms.sizes[variable]):
-        values = best.values.copy()
-        values[variable] = chosen
-        worlds.append(atoms.under(World(atoms, values).truth))
-    reasons = sorted(_reasons(atoms, atom, *worlds), key=lambda reason: -abs(reason.weight))
-    return Explanation(atom, value, best, reasons, opposite, conflict)
+def reasons_for(
+    atom: GroundAtom, atoms: AtomTable, with_it: AtomTable, without: AtomTable
+) -> Iterator[Reason]:
+    """The groundings whose truth differs between two tables in which every atom is known."""
+    shape = shape_of(atoms)
+    finder = WeightFinder(atoms, atoms.program.require_weights().index)
+    for number, formula in enumerate(atoms.program.formulas):
+        join = plan(number, formula, shape).join
+        found = {}
+        for seed in _seeds(formula, atom, atoms):
+            for rows in joins.join(atoms, join.guards, join.types, seed):
+                holds = is_true(formula, with_it, rows, Deadline())
+                turns = holds != is_true(formula, without, rows, Deadline())
+                weights = _weights(finder, number, rows)
+                for row in (turns & (weights != 0)).nonzero()[0]:
+                    key = tuple(rows.columns[name][row] for name in formula.types)
+                    grounding = _Grounding(formula, rows, row, float(weights[row]))
+                    supports = bool(holds[row] == (weights[row] > 0))
+                    found[key] = grounding.reason(atoms, supports=supports)
+        yield from found.values()
 
 
 def local_reasons(
     network: Network, solution: World, predicate: str, limit: int = 3
 ) -> dict[tuple[str, ...], list[Reason]]:
     """For every decided label of a predicate, the strongest formulas on that label alone."""
-    atoms, declared = network.atoms, network.program.predicate(predicate)
-    best, found = atoms.under(solution.truth), defaultdict(list)
+    atoms = network.atoms
+    declared = network.program.predicate(predicate)
+    shape = shape_of(atoms)
+    finder = WeightFinder(atoms, network.program.require_weights().index)
+    best = atoms.under(solution.values)
+    found = defaultdict(list)
     for number, formula in enumerate(network.program.formulas):
-        hidden = [atom for atom in logic.atoms_in(formula.body) if atom.predicate in atoms.open]
-        if (
-            formula.hard
-            or len(hidden) != 1
-            or hidden[0] not in logic.atoms_in(formula.body, quantified=False)
-            or hidden[0].predicate != predicate
-        ):
+        atom = _only_hidden_atom(formula, atoms)
+        if formula.hard or atom is None or atom.predicate != predicate:
             continue
-        how = plan(formula, shape_of(atoms), lift=False)
-        for rows in joins.join(best, guards.both(how.guards, ((hidden[0],),)), how.types):
-            holds = (
-                Evaluator(best, CircuitBuilder(0), formula.at, Deadline()).literals(
-                    formula.body, rows
-                )
-                == TRUE
-            )
-            weights = _weights(atoms, number, rows)
-            keys = atoms.names[
-                rows.matrix([hidden[0].terms[i] for i in declared.keys], atoms)
-            ].tolist()
-            for row in (weights * (2 * holds - 1) > 0).nonzero()[0].tolist():
-                found[tuple(keys[row])].append((float(weights[row]), formula, rows, row))
+        join = plan(number, formula, shape).join
+        for rows in joins.join(best, guards.both(join.guards, ((atom,),)), join.types):
+            weights = _weights(finder, number, rows)
+            gains = np.where(is_true(formula, best, rows, Deadline()), weights, -weights)
+            columns = rows.arguments(atom, atoms.batch, declared.keys)
+            keys = atoms.batch.spelt(columns, axes_of(declared))
+            for row in (gains > 0).nonzero()[0].tolist():
+                found[keys[row]].append(_Grounding(formula, rows, row, float(weights[row])))
     return {
         key: [
-            Reason(formula.text(rows.named(row, atoms)), weight, True, formula.at)
-            for weight, formula, rows, row in heapq.nlargest(
-                limit, entries, key=lambda entry: abs(entry[0])
-            )
+            grounding.reason(atoms, supports=True)
+            for grounding in heapq.nlargest(limit, groundings, key=lambda g: abs(g.weight))
         ]
-        for key, entries in found.items()
+        for key, groundings in found.items()
     }
 
 
-def _reasons(
-    atoms: AtomTable, atom: GroundAtom, with_it: AtomTable, without: AtomTable
-) -> Iterator[Reason]:
-    for number, formula in enumerate(atoms.program.formulas):
-        how, found = plan(formula, shape_of(atoms), lift=False), {}
-        for seed in _seeds(formula, atom, atoms):
-            for rows in joins.join(atoms, how.guards, how.types, seed):
-                holds, holds_without = (
-                    Evaluator(world, CircuitBuilder(0), formula.at, Deadline()).literals(
-                        formula.body, rows
-                    )
-                    == TRUE
-                    for world in (with_it, without)
-                )
-                weights = _weights(atoms, number, rows)
-                for row in ((holds != holds_without) & (weights != 0)).nonzero()[0]:
-                    constants, supports = (
-                        rows.named(row, atoms),
-                        bool(holds[row] == (weights[row] > 0)),
-                    )
-                    reason = Reason(
-                        formula.text(constants), float(weights[row]), supports, formula.at
-                    )
-                    found[frozenset(constants.items())] = reason
-        yield from found.values()
+def _only_hidden_atom(formula: Formula, atoms: AtomTable) -> logic.Atom | None:
+    """If it has just one, and that is outside any quantifier."""
+    hidden = [atom for atom in logic.atoms_in(formula.body) if atom.predicate in atoms.variables]
+    is_only = len(hidden) == 1 and hidden[0] in logic.atoms_in(formula.body, quantified=False)
+    return hidden[0] if is_only else None
 
 
-def _weights(atoms: AtomTable, number: int, rows: Bindings) -> Floats:
-    """The weights of some groundings of one formula."""
-    if atoms.program.formulas[number].hard:
+def _weights(finder: WeightFinder, number: int, rows: Bindings) -> Floats:
+    """Of some groundings of one formula."""
+    program = finder.atoms.program
+    if program.formulas[number].hard:
         return np.full(rows.size, math.inf)
-    weights, result = atoms.program.require_weights(), np.zeros(rows.size)
-    features = Grounder(atoms, weights.index, Deadline()).features(
-        number, rows, np.zeros(1, np.int64)
-    )
+    weights = np.zeros(rows.size)
+    features = finder.features(number, rows)
     if len(weighted := (features.first >= 0).nonzero()[0]):
-        result[weighted] = features[weighted].weigh(weights.values)[:, 0]
-    return result
+        weights[weighted] = features[weighted].weigh(program.require_weights().values)[0]
+    return weights
 
 
 def _seeds(formula: Formula, atom: GroundAtom, atoms: AtomTable) -> Iterator[Bindings]:
     """For each place where the formula may name the atom or a rival label, the bindings."""
-    free = {id(variable) for variable in logic.free_variables(formula.body)}
+    free = logic.free_variables(formula.body)
     for pattern in logic.atoms_in(formula.body):
         if pattern.predicate == atom.predicate:
-            keys = atoms.program.predicates[atom.predicate].keys
-            pairs = ((pattern.terms[position], atom.arguments[position]) for position in keys)
-            yield Bindings(
-                1, {t.name: np.array([atoms.number(c)]) for t, c in pairs if id(t) in free}
-            )
+            names = {
+                pattern.terms[position].name: atom.arguments[position]
+                for position in atoms.program.predicates[atom.predicate].keys
+                if any(pattern.terms[position] is variable for variable in free)
+            }
+            yield Bindings.of_names(names, formula.types, atoms.batch)

@@ -1,20 +1,24 @@
 """An expression at many bindings at once: a literal for each, with gates where evidence ends."""
 
 import operator
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from mln.grounding import guards, joins
+from mln.grounding.connectives import Connectives
 from mln.language import logic
+from mln.language.program import Formula
+from mln.language.spelling import spell
 from mln.network.atoms import AtomTable
 from mln.network.bindings import Bindings
 from mln.network.circuit import TRUE, CircuitBuilder, constant
-from mln.support.arrays import NO_INTS, Bools, Ints, distinct_rows
+from mln.support.arrays import NO_INTS, Bools, Floats, Ints
 from mln.support.deadline import Deadline
-from mln.support.errors import Location, TooLargeError
+from mln.support.errors import Error, Location, TooLargeError
 
 MAX_QUANTIFIED = 50_000_000
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
@@ -25,79 +29,71 @@ OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-_PARENT = "#"  # a column that no variable can be named like
+_CONTEXT = "#context"  # a column that no variable can be named like
 
 
 @dataclass(frozen=True)
 class Evaluator:
     atoms: AtomTable
     builder: CircuitBuilder
-    at: Location  # of the formula, for messages
     deadline: Deadline
-    certain: frozenset[logic.Atom] = frozenset()  # the join has already found these to be true
+    at: Location  # of the formula, for messages
+    types: Mapping[str, str]  # of the variables
 
-    def violations(self, body: logic.Expression, rows: Bindings) -> Ints:
-        """For each row, one or two literals that exclude each other, and say that `body` is false.
+    @classmethod
+    def of(
+        cls, formula: Formula, atoms: AtomTable, builder: CircuitBuilder, deadline: Deadline
+    ) -> "Evaluator":
+        return cls(atoms, builder, deadline, formula.at, formula.types)
 
-        An equivalence is split into its two ways of failing, which keeps the gates flat.
-        """
-        columns, ways = [], [[np.full(rows.size, TRUE)]]
-        for part, truth in logic.conjuncts(body, False):
-            if isinstance(part, logic.Connective) and part.operator == "<=>" and len(ways) == 1:
-                left, right = (self.literals(operand, rows) for operand in part.operands)
-                right = right ^ (not truth)
-                ways = [[left, right], [left ^ 1, right ^ 1]]
-            elif not (truth and part in self.certain):
-                columns.append(self.literals(part, rows) ^ (not truth))
-        return np.column_stack([self.builder.conjoin(*columns, *way) for way in ways])
+    def violations(
+        self, body: logic.Expression, rows: Bindings, certain: Collection[logic.Atom] = ()
+    ) -> Ints:
+        return self._connectives(rows).violations(body, certain)
 
     def literals(self, expression: logic.Expression, rows: Bindings) -> Ints:
-        match expression:
-            case logic.Atom(predicate, terms):
-                return self.atoms.possible[predicate](rows.matrix(terms, self.atoms))
-            case logic.Comparison():
-                return constant(self.compare(expression, rows))
-            case logic.Not(body):
-                return self.literals(body, rows) ^ 1
-            case logic.Quantified():
-                return self.count(expression, rows)
-            case logic.Connective("<=>", operands):
-                left, right = (self.literals(operand, rows) for operand in operands)
-                conjoin = self.builder.conjoin
-                return conjoin(conjoin(left, right ^ 1) ^ 1, conjoin(left ^ 1, right) ^ 1)
-            case logic.Connective(connective):
-                is_and = connective == "^"
-                parts = logic.conjuncts(expression, is_and)
-                columns = (self.literals(part, rows) ^ (not truth) for part, truth in parts)
-                return self.builder.conjoin(*columns) ^ (not is_and)
+        return self._connectives(rows).literals(expression)
 
-    def compare(self, comparison: logic.Comparison, rows: Bindings) -> Bools:
+    def _connectives(self, rows: Bindings) -> Connectives:
+        return Connectives(self.builder, partial(self._leaf, rows), rows.size)
+
+    def _leaf(self, rows: Bindings, leaf: logic.Expression) -> Ints:
+        if isinstance(leaf, logic.Atom):
+            return self.atoms.possible(leaf.predicate)(rows.arguments(leaf, self.atoms.batch))
+        if isinstance(leaf, logic.Comparison):
+            return constant(self._compare(leaf, rows))
+        assert isinstance(leaf, logic.Quantified)
+        return self._count(leaf, rows)
+
+    def _compare(self, comparison: logic.Comparison, rows: Bindings) -> Bools:
         sides: list[Any]
         if comparison.operator not in ("=", "!="):
-            sides = [
-                self.atoms.integers(rows.columns[term.name], self.at)
-                if isinstance(term, logic.Variable)
-                else float(term.name)
-                for term in comparison.terms
-            ]
-        elif logic.free_variables(comparison):
-            sides = list(rows.matrix(comparison.terms, self.atoms).T)
+            sides = [self._integers(term, rows) for term in comparison.terms]
+        elif variables := logic.free_variables(comparison):
+            type_name = self.types[variables[0].name]
+            sides = [rows.column(term, type_name, self.atoms.batch) for term in comparison.terms]
         else:
             sides = [term.name for term in comparison.terms]
-        return np.broadcast_to(OPERATORS[comparison.operator](*sides), rows.size)
+        return np.full(rows.size, OPERATORS[comparison.operator](*sides))
 
-    def count(self, quantified: logic.Quantified, rows: Bindings) -> Ints:
+    def _integers(self, term: logic.Term, rows: Bindings) -> Floats | float:
+        if isinstance(term, logic.Constant):
+            return float(term.name)
+        constants = self.atoms.batch.constants(self.types[term.name])
+        places = constants.places(rows.worlds, rows.columns[term.name])
+        values = constants.integers[places]
+        for place in places[np.isnan(values)]:
+            name = spell(constants.names[place])
+            raise Error(f"this formula compares {name}, which is no integer", self.at)
+        return values
+
+    def _count(self, quantified: logic.Quantified, rows: Bindings) -> Ints:
         """Every quantifier counts: FORALL says that there is no counterexample."""
-        free = {variable.name: variable for variable in logic.free_variables(quantified)}
-        contexts, context_of = distinct_rows(rows.matrix(list(free.values()), self.atoms))
-        size = len(contexts)
-        start = Bindings(
-            size, {**dict(zip(free, contexts.T, strict=True)), _PARENT: np.arange(size)}
-        )
-        row, literals = self.instances(quantified, start)
+        contexts, context_of = self._contexts(quantified, rows)
+        context, literals = self._instances(quantified, contexts)
 
         def at_least(need: int) -> Ints:
-            return self.builder.at_least(need, row, literals, size)
+            return self.builder.at_least(need, context, literals, contexts.size)
 
         count = quantified.count or 0
         match quantified.kind:
@@ -111,24 +107,36 @@ class Evaluator:
                 result = self.builder.conjoin(at_least(count), at_least(count + 1) ^ 1)
         return result[context_of]
 
-    def instances(self, quantified: logic.Quantified, start: Bindings) -> tuple[Ints, Ints]:
-        """The literals that a quantifier counts, with the row of `start` that each belongs to."""
+    def _contexts(self, quantified: logic.Quantified, rows: Bindings) -> tuple[Bindings, Ints]:
+        """The distinct bindings of a quantifier's free variables, and each row's among them."""
+        types = {name: self.types[name] for name in sorted(logic.free_names(quantified))}
+        contexts, context_of = rows.distinct(types, self.atoms.batch)
+        columns = {**contexts.columns, _CONTEXT: np.arange(contexts.size)}
+        return Bindings(contexts.size, columns), context_of
+
+    def _instances(self, quantified: logic.Quantified, contexts: Bindings) -> tuple[Ints, Ints]:
+        """The literals that a quantifier counts, with the context that each belongs to."""
         body = logic.Not(quantified.body) if quantified.kind == "FORALL" else quantified.body
-        needed = guards.both(
-            guards.guards(body, True), guards.candidates(body, self.atoms.program.predicates)
-        )
-        sample = list(joins.join(self.atoms, needed, quantified.bound, start, sample=True))
-        if (size := joins.estimate(sample)) > MAX_QUANTIFIED:
-            cause = f"a quantifier here has about {size:,} terms; the limit is {MAX_QUANTIFIED:,}"
+        candidates = guards.candidates(body, self.atoms.program.predicates)
+        needed = guards.both(guards.guards(body, True), candidates)
+        join = partial(joins.join, self.atoms, needed, quantified.bound, contexts)
+        sample = list(join(sample=True))
+        size = joins.estimate(sample)
+        limit = MAX_QUANTIFIED if self.atoms.batch.size == 1 else MAX_QUANTIFIED // 10
+        if size > limit:
+            cause = f"a quantifier here has about {size:,} terms; the limit is {limit:,}"
             raise TooLargeError(cause, self.at)
-        chunks = (
-            sample
-            if joins.is_whole(sample)
-            else joins.join(self.atoms, needed, quantified.bound, start)
-        )
-        parents, literals = [NO_INTS], [NO_INTS]
-        for rows in chunks:
+        inner = replace(self, types={**self.types, **quantified.bound})
+        owners = [NO_INTS]
+        literals = [NO_INTS]
+        for rows in sample if joins.is_whole(sample) else join():
             self.deadline.check(f"grounding {self.at}")
-            parents.append(rows.columns[_PARENT])
-            literals.append(self.literals(body, rows))
-        return np.concatenate(parents), np.concatenate(literals)
+            owners.append(rows.columns[_CONTEXT])
+            literals.append(inner.literals(body, rows))
+        return np.concatenate(owners), np.concatenate(literals)
+
+
+def is_true(formula: Formula, known: AtomTable, rows: Bindings, deadline: Deadline) -> Bools:
+    """Which of a formula's groundings hold, in a table where every atom is known."""
+    evaluator = Evaluator.of(formula, known, CircuitBuilder(0), deadline)
+    return np.asarray(evaluator.literals(formula.body, rows) == TRUE)

@@ -1,32 +1,33 @@
-"""Every formula of a program over one world. Only what the evidence leaves open remains."""
+"""Every formula of a program over a batch of worlds. Only what the evidence leaves open remains.
 
-import itertools
-from collections import defaultdict
-from collections.abc import Hashable, Iterable
+Each formula's join is first sampled. Its size decides whether the formula is grounded now, left to
+cutting planes, or refused.
+"""
 
-import numpy as np
+from collections.abc import Iterable
+from functools import cached_property
 
-from mln.grounding import joins, labels
-from mln.grounding.evaluation import Evaluator
-from mln.grounding.plan import Plan, having, plan, shape_of
+from mln.grounding import joins
+from mln.grounding.building import NetworkBuilder
+from mln.grounding.plan import Bundle, Join, Lift, Plan, having, plans, shape_of
 from mln.grounding.query import Query, atoms_to_infer
+from mln.grounding.weights import WeightFinder
 from mln.language.evidence import Evidence
-from mln.language.program import Program
+from mln.language.program import Formula, Program
 from mln.language.weights import ABSENT, Blocks, FeatureIndex
 from mln.network.atoms import AtomTable
 from mln.network.bindings import Bindings
-from mln.network.circuit import FALSE, TRUE, CircuitBuilder
-from mln.network.factors import Features, LabelFactors, Penalties
-from mln.network.network import HardFormulas, Network
-from mln.support.arrays import Bools, Ints
+from mln.network.network import Network
 from mln.support.deadline import Deadline, as_deadline
-from mln.support.errors import Error, TooLargeError
+from mln.support.errors import TooLargeError
 
-MAX_ENTRIES = 100_000_000  # literals, weights and table entries in one network
+MAX_ENTRIES = 100_000_000  # literals, weights and table entries in one world's network
+MAX_BATCH_ENTRIES = 25_000_000  # in that of several, which can be split instead
 MAX_JOIN = 1_000_000_000
-_WORTH_A_TRIAL = 20_000
-_ALWAYS_LAZY = 2_000_000
-_FIRST_COLUMN = np.zeros(1, np.int64)
+_WORTH_A_TRIAL = 20_000  # rows
+_ALWAYS_LAZY = 2_000_000  # groundings
+_SMALL_WORLD = 300_000  # entries in one bundle's tables
+_FEW_ROWS = 20
 
 
 def ground(
@@ -42,15 +43,33 @@ def ground(
     By default, the size of its grounding decides whether a formula is left to cutting planes.
     `lazy=False` grounds all in full, and `lazy=True` leaves all that it can.
     """
-    index = program.weights.index if program.weights else empty_index(program)
 
     def work(deadline: Deadline) -> Network:
-        atoms = atoms_to_infer(program, evidence, query)
-        return Grounder(atoms, index, deadline).network(lazy=lazy)
+        return network_of(atoms_to_infer(program, evidence, query), deadline, lazy=lazy)
 
     if time_limit is None:
         return work(Deadline())
     return as_deadline(time_limit).wait_for(work, "grounding")
+
+
+def network_of(
+    atoms: AtomTable,
+    deadline: Deadline,
+    *,
+    lazy: bool | None = None,
+    lift: Lift = Lift.SMALL_FORMULAS,
+    index: FeatureIndex | None = None,
+) -> Network:
+    """`index` stands in for that of the program's weights, which a lifted whole formula needs."""
+    program = atoms.program
+    index = index or (program.weights.index if program.weights else empty_index(program))
+    grounder = _Grounder(NetworkBuilder(atoms, WeightFinder(atoms, index), deadline), lazy)
+    for plan in plans(shape_of(atoms), lift):
+        if isinstance(plan, Bundle):
+            grounder.add_bundle(plan)
+        else:
+            grounder.add(plan)
+    return grounder.builder.network(grounder.left)
 
 
 def empty_index(program: Program) -> FeatureIndex:
@@ -58,161 +77,102 @@ def empty_index(program: Program) -> FeatureIndex:
     return FeatureIndex([Blocks() for _ in program.formulas], growing=True)
 
 
-class Grounder:
-    def __init__(self, atoms: AtomTable, index: FeatureIndex, deadline: Deadline) -> None:
-        self.atoms, self.index, self.deadline = atoms, index, deadline
-        self.builder = CircuitBuilder(atoms.slots)
-        # Batches that differ only in their rows are stacked, whichever formulas they come from.
-        self.labelled: dict[Hashable, list[LabelFactors]] = defaultdict(list)
-        self.penalties: dict[Hashable, list[Penalties]] = defaultdict(list)
-        self.hard: list[HardFormulas] = []
-        self.entries = 0
+class _Rows:
+    """A join, of which only a sample is made until all its rows are asked for."""
 
-    def network(self, *, lazy: bool | None = None, lift: bool = True) -> Network:
-        shape, left, groundings = shape_of(self.atoms), {}, []
-        for number, formula in enumerate(self.atoms.program.formulas):
-            how = plan(formula, shape, lift=lift)
-            if not formula.hard and not how.hidden_atoms:
-                groundings.append(0)
-                continue
-            sample = list(joins.join(self.atoms, how.guards, how.types, sample=True))
-            size = joins.estimate(sample)
-            if lazy is not False and (lazy or self._is_large(how, size)) and self._can_wait(number):
-                left[formula] = (
-                    ABSENT if formula.hard else int(self._locate(number, Bindings(), 1)[0])
-                )
-                groundings.append(size)
-                continue
-            chunks: Iterable[Bindings] = sample
-            if not joins.is_whole(sample):
-                if size > _WORTH_A_TRIAL:
-                    self._check_size(number, how, sample)
-                chunks = joins.join(self.atoms, how.guards, how.types)
-            groundings.append(sum(self.add(number, how, rows) for rows in chunks))
-        labelled = [LabelFactors.stack(batches) for batches in self.labelled.values()]
-        penalties = [
-            Penalties(
-                np.concatenate([b.literals for b in batches]),
-                Features.stack([b.features for b in batches]),
-            )
-            for batches in self.penalties.values()
-        ]
-        return Network(
-            self.atoms, self.builder.build(), labelled, penalties, self.hard, left, groundings
-        )
+    def __init__(self, atoms: AtomTable, join: Join) -> None:
+        self.atoms = atoms
+        self.join = join
+        self.sample = list(joins.join(atoms, join.guards, join.types, sample=True))
+        self.size = joins.estimate(self.sample)
 
-    def add(self, number: int, how: Plan, rows: Bindings) -> int:
-        """Ground a formula at these bindings, and count the groundings that stay open."""
-        formula = self.atoms.program.formulas[number]
-        self.deadline.check(f"grounding {formula.at}")
-        evaluator = Evaluator(self.atoms, self.builder, formula.at, self.deadline, how.certain)
-        if how.lifting:
-            return self._add_tables(number, how.lifting, evaluator, rows)
-        literals = evaluator.violations(formula.body, rows)
-        if formula.hard:
-            row, way = (literals != FALSE).nonzero()
-            self.hard.append(HardFormulas(formula, rows[row], literals[row, way]))
-            self.entries += len(row) * (1 + len(rows.columns))
-            return int((literals != FALSE).any(axis=1).sum())
-        undecided = is_undecided(literals)
-        features = self.features(number, rows[undecided], _FIRST_COLUMN)
-        weighted = (features.first >= 0).nonzero()[0]
-        batch = Penalties(literals[undecided][weighted], features[weighted])
-        if len(weighted):
-            self.penalties[literals.shape[1], features.dimension].append(batch)
-        self.entries += len(weighted) * (2 + features.dimension)
-        return len(weighted)
+    @cached_property
+    def is_whole(self) -> bool:
+        return joins.is_whole(self.sample)
 
-    def features(self, number: int, rows: Bindings, columns: Ints) -> Features:
-        """Where these groundings' weights are. `first` is negative for those that have none."""
-        formula, scale, dimension = self.atoms.program.formulas[number], None, 1
-        if formula.scale:
-            relation = self.atoms.possible[formula.scale.predicate].relation
-            found = relation.find(rows.matrix(formula.scale.terms, self.atoms))
-            scale = self.atoms.values[formula.scale.predicate][found]
-            dimension = scale.shape[1]
-        first = self._locate(number, rows, dimension)
-        stride = formula.width * dimension
-        for name in formula.labels:
-            stride //= len(formula.label_domains[name])
-            if name in rows.columns:
-                label = self.atoms.domain(formula.types[name]).find(rows.columns[name][:, None])
-                first = np.where(first == ABSENT, ABSENT, first + stride * label)
-        return Features(first, columns * dimension, scale)
+    def all(self) -> Iterable[Bindings]:
+        if self.is_whole:
+            return self.sample
+        return joins.join(self.atoms, self.join.guards, self.join.types)
 
-    def _add_tables(
-        self, number: int, lifted: labels.Lifting, evaluator: Evaluator, rows: Bindings
-    ) -> int:
-        count = 0
-        for group, scopes, pattern in labels.tables(lifted, evaluator, rows):
-            features = self.features(
-                number, rows if len(group) == rows.size else rows[group], lifted.columns
-            )
-            if (features.first < 0).any():
-                weighted = (features.first >= 0).nonzero()[0]
-                features, scopes = features[weighted], scopes[weighted]  # noqa: PLW2901
-            if len(scopes):
-                kind = pattern, features.columns.tobytes(), features.dimension
-                self.labelled[kind].append(LabelFactors(scopes, pattern, features))
-            self.entries += len(scopes) * (max(pattern.violated.shape) + features.dimension)
-            count += len(scopes) * int(pattern.groundings.sum())
-        return count
 
-    def _locate(self, number: int, rows: Bindings, dimension: int) -> Ints:
-        formula, blocks = self.atoms.program.formulas[number], self.index.formulas[number]
-        if self.index.growing and not blocks.dimension:
-            blocks.dimension = dimension
-        if blocks.dimension not in (0, dimension):
-            cause = f"this formula takes vectors of {blocks.dimension} numbers, not of {dimension}"
-            raise Error(cause, formula.at)
-        length = formula.width * dimension
-        if not formula.keys or not (blocks.starts or self.index.growing):
-            return self.index.locate(
-                number, itertools.repeat((), min(rows.size, 1)), length
-            ).repeat(rows.size)
-        constants = [self.atoms.names[rows.columns[name]].tolist() for name in formula.keys]
-        return self.index.locate(number, zip(*constants, strict=True), length)
+class _Grounder:
+    def __init__(self, builder: NetworkBuilder, lazy: bool | None) -> None:
+        self.builder = builder
+        self.atoms = builder.atoms
+        self.lazy = lazy
+        self.left: dict[Formula, int] = {}  # to cutting planes, each with its weight's place
 
-    def _is_large(self, how: Plan, size: int) -> bool:
+    def add(self, plan: Plan) -> None:
+        rows = _Rows(self.atoms, plan.join)
+        wants_to_wait = self._is_large(plan, rows.size) if self.lazy is None else self.lazy
+        if wants_to_wait and self._can_wait(plan):
+            is_hard = plan.formula.hard
+            self.left[plan.formula] = ABSENT if is_hard else self._place_of(plan)
+            self.builder.groundings[plan.number] = min(rows.size, 2**62)
+            return
+        if not rows.is_whole and rows.size > _WORTH_A_TRIAL:
+            self._check_size(plan.formula, rows.size, self._entries_with(plan, rows))
+        for chunk in rows.all():
+            self.builder.add(plan, chunk)
+            self._check_size(plan.formula, rows.size, self.builder.entries)
+
+    def add_bundle(self, bundle: Bundle) -> None:
+        batch = self.atoms.batch
+        if not all(batch.listed(name).relation.size for name in bundle.liftings[0].needs):
+            return
+        rows = _Rows(self.atoms, bundle.join)
+        entries = rows.size * bundle.liftings[0].entries
+        is_small = entries <= _SMALL_WORLD * batch.size or len(bundle.join.sites) == 1
+        is_knot = len(bundle.join.sites) >= 3 and rows.size > max(len(self.atoms.sizes), _FEW_ROWS)
+        if self.lazy or is_knot or not is_small:
+            for plan in bundle.separately:
+                self.add(plan)
+            return
+        self._check_size(bundle.liftings[0].formula, rows.size, self.builder.entries + entries)
+        for chunk in rows.all():
+            self.builder.add_bundle(bundle, chunk)
+
+    def _is_large(self, plan: Plan, size: int) -> bool:
         """Groundings of three hidden atoms, as in transitivity, tie the variables into one knot."""
         variables = len(self.atoms.sizes)
-        knotted = how.hidden_atoms >= 3 and size > max(variables // 4, 20)
-        return knotted or size > max(_ALWAYS_LAZY, 20 * variables)
+        is_knot = plan.hidden_atoms >= 3 and size > max(variables // 4, _FEW_ROWS)
+        return is_knot or size > max(_ALWAYS_LAZY, 20 * variables)
 
-    def _can_wait(self, number: int) -> bool:
+    def _can_wait(self, plan: Plan) -> bool:
         """Whether the formula has one weight, and an answer's true atoms lead to its violations."""
         program = self.atoms.program
-        formula = program.formulas[number]
+        formula = plan.formula
         if formula.scale or (formula.plus and not formula.hard):
             return False
         costly_truth = False
-        if not (formula.hard or self.index.growing) and program.weights:
-            place = self._locate(number, Bindings(), 1)[0]
+        if program.weights and not (formula.hard or self.builder.weights.index.growing):
+            place = self._place_of(plan)
             costly_truth = place != ABSENT and bool(program.weights.values[place] < 0)
         guards = having(formula, costly_truth, program.predicates)
-        return all(any(atom.predicate in self.atoms.open for atom in guard) for guard in guards)
+        unknown = self.atoms.variables
+        return all(any(atom.predicate in unknown for atom in guard) for guard in guards)
 
-    def _check_size(self, number: int, how: Plan, sample: list[Bindings]) -> None:
+    def _place_of(self, plan: Plan) -> int:
+        return self.builder.weights.only_place(plan.number)
+
+    def _entries_with(self, plan: Plan, rows: _Rows) -> float:
         """Ground the sample on the side, to see what the whole would take."""
-        size, entries = joins.estimate(sample), float(self.entries + self.builder.entries)
-        for rows in (rows for rows in sample if rows.size):
-            trial = Grounder(self.atoms, empty_index(self.atoms.program), self.deadline)
-            trial.add(number, how, rows)
-            entries += (trial.entries + trial.builder.entries) * rows.stands_for
-        if size > MAX_JOIN or entries > MAX_ENTRIES:
-            formula = self.atoms.program.formulas[number]
+        entries = float(self.builder.entries)
+        for sample in rows.sample:
+            weights = WeightFinder(self.atoms, empty_index(self.atoms.program))
+            trial = NetworkBuilder(self.atoms, weights, self.builder.deadline)
+            if sample.size:
+                trial.add(plan, sample)
+            entries += trial.entries * sample.stands_for
+        return entries
+
+    def _check_size(self, formula: Formula, size: int, entries: float) -> None:
+        limit = MAX_ENTRIES if self.atoms.batch.size == 1 else MAX_BATCH_ENTRIES
+        if size > MAX_JOIN or entries > limit:
             raise TooLargeError(
                 f"{formula} has about {size:,} groundings, which is too many: a network holds "
-                f"{MAX_ENTRIES:,} entries (this one would need {entries:,.0f}), "
+                f"{limit:,} entries (this one would need {entries:,.0f}), "
                 f"from joins of {MAX_JOIN:,} rows at most",
                 formula.at,
             )
-
-
-def is_undecided(violations: Ints) -> Bools:
-    """Which rows of `Evaluator.violations` depend on the hidden atoms."""
-    never = (violations == FALSE).all(axis=1)
-    always = (violations == TRUE).any(axis=1)
-    if violations.shape[1] == 2:
-        always |= violations[:, 0] == violations[:, 1] ^ 1
-    return np.asarray(~(never | always))

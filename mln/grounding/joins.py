@@ -1,21 +1,47 @@
-"""The bindings of a formula's variables that pass its guards, each once, in bounded chunks."""
+"""The bindings of a formula's variables that pass its guards, each once, in bounded chunks.
+
+For the guard `Next(t, u) ^ Word(u, w)`, the rows of `Next` bind the world, `t` and `u`. Each is
+then looked up in `Word` by its world and `u`, which binds `w`. Each step takes the relation that
+adds the fewest rows.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from mln.grounding.guards import Guards
-from mln.language.logic import Constant, Term, Variable
+from mln.grounding.guards import Guard, Guards
+from mln.language.logic import Atom, Variable
 from mln.network.atoms import AtomTable
-from mln.network.bindings import Bindings
+from mln.network.bindings import WORLD, Bindings
 from mln.network.relation import Relation
 from mln.support.arrays import Ints, owners
 
 CHUNK = 250_000
 SAMPLE = 2_000
+_EXPANSION = 4  # a step that gives at most this many times its rows is no risk, and is not sampled
 
 
-_Source = tuple[Relation, tuple[Term, ...]]
+class _Source(NamedTuple):
+    """A relation, with a variable's name or a constant's number for each of its columns."""
+
+    relation: Relation
+    terms: tuple[str | int, ...]
+
+    def known(self, rows: Bindings) -> tuple[int, ...]:
+        """The positions whose values these rows give."""
+        terms = enumerate(self.terms)
+        return tuple([i for i, term in terms if isinstance(term, int) or term in rows.columns])
+
+    def values(self, rows: Bindings, positions: Sequence[int]) -> list[Ints]:
+        terms = [self.terms[position] for position in positions]
+        return [np.full(rows.size, t) if isinstance(t, int) else rows.columns[t] for t in terms]
+
+
+class _Matches(NamedTuple):
+    parents: Ints | None  # the row that each extends; None for all the rows, once each
+    found: Ints | slice  # the relation's row for each
+    stands_for: float = 1.0
 
 
 def join(
@@ -32,85 +58,17 @@ def join(
     any join can be estimated at once. If no step had to, the result is the whole join.
     """
     start = start or Bindings()
-    done: list[list[_Source]] = []
+    earlier: list[list[_Source]] = []
     for guard in guards:
-        sources = [(atoms.possible[atom.predicate].relation, atom.terms) for atom in guard]
-        if not all(len(relation) for relation, _ in sources):
+        sources = [_source(atoms, atom) for atom in guard]
+        steps = sources + _domains(atoms, guard, types, start)
+        if not all(step.relation.size for step in steps):
             continue
-        bound = {term.name for atom in guard for term in atom.terms if isinstance(term, Variable)}
-        domains: list[_Source] = [
-            (atoms.domain(type_name), (Variable(name),))
-            for name, type_name in types.items()
-            if name not in bound and name not in start.columns
-        ]
-        for rows in _extend(atoms, start, sources + domains, sample):
-            for earlier in done if rows.size else ():
-                found = [relation.find(rows.matrix(terms, atoms)) for relation, terms in earlier]
-                rows = rows[np.min(found, axis=0) < 0]  # noqa: PLW2901
+        for extended in _extend(start, steps, sample):
+            rows = _without(extended, earlier)
             if rows.size or rows.stands_for > 1:  # a sample that missed must not pass for whole
                 yield rows
-        done.append(sources)
-
-
-def _extend(
-    atoms: AtomTable, rows: Bindings, sources: list[_Source], sample: bool
-) -> Iterator[Bindings]:
-    if not sources or not rows.size:
-        yield rows
-        return
-    chosen, known = _cheapest(rows, sources)
-    relation, terms = sources[chosen]
-    rest = sources[:chosen] + sources[chosen + 1 :]
-    values = rows.matrix([terms[position] for position in known], atoms)
-    for parents, found, stands_for in _matches(relation, known, values, sample):
-        columns = dict(rows.columns if parents is None else rows[parents].columns)
-        repeats = []
-        for position, term in enumerate(terms):
-            if position not in known:
-                column = relation.rows[:, position][found]
-                if term.name in columns:
-                    repeats.append(columns[term.name] == column)
-                columns[term.name] = column
-        wider = Bindings(len(found), columns, rows.stands_for * stands_for)
-        yield from _extend(
-            atoms, wider[np.all(repeats, axis=0)] if repeats else wider, rest, sample
-        )
-
-
-def _matches(
-    relation: Relation, known: tuple[int, ...], values: Ints, sample: bool
-) -> Iterator[tuple[Ints | None, Ints, float]]:
-    """Chunks of rows of values (None: all, once each), their matches, and what each stands for."""
-    if relation.fanout(known) == 1:
-        found = relation.find(values, known)
-        hits = (found >= 0).nonzero()[0]
-        yield (None, found, 1.0) if len(hits) == len(found) else (hits, found[hits], 1.0)
-        return
-    order, starts, counts = relation.matches(known, values)
-    ends = counts.cumsum()
-    total, shifts = int(ends[-1]), starts + counts - ends
-    if sample and total > SAMPLE:
-        picks = np.sort(np.random.default_rng(0).integers(total, size=SAMPLE))
-        parents = ends.searchsorted(picks, "right")
-        yield parents, order[picks + shifts[parents]], total / SAMPLE
-        return
-    for first in range(0, max(total, 1), CHUNK):
-        picks = np.arange(first, min(first + CHUNK, total))
-        parents = owners(counts) if len(picks) == total else ends.searchsorted(picks, "right")
-        yield parents, order[picks + shifts[parents]], 1.0
-
-
-def _cheapest(rows: Bindings, sources: list[_Source]) -> tuple[int, tuple[int, ...]]:
-    """The source that adds the fewest rows, and its columns whose values are already known."""
-    options = []
-    for number, (relation, terms) in enumerate(sources):
-        known = tuple(
-            [i for i, t in enumerate(terms) if type(t) is Constant or t.name in rows.columns]
-        )
-        if len(known) == len(terms):
-            return number, known
-        options.append((relation.fanout(known), number, known))
-    return min(options)[1:]
+        earlier.append(sources)
 
 
 def estimate(sample: Sequence[Bindings]) -> int:
@@ -120,3 +78,115 @@ def estimate(sample: Sequence[Bindings]) -> int:
 
 def is_whole(sample: Sequence[Bindings]) -> bool:
     return all(rows.stands_for == 1 for rows in sample)
+
+
+def _source(atoms: AtomTable, atom: Atom) -> _Source:
+    program = atoms.program
+    typed = zip(atom.terms, program.predicates[atom.predicate].types, strict=True)
+    terms = [
+        term.name if isinstance(term, Variable) else program.shared[type_name].places[term.name]
+        for term, type_name in typed
+    ]
+    return _Source(atoms.possible(atom.predicate).relation, (WORLD, *terms))
+
+
+def _domains(
+    atoms: AtomTable, guard: Guard, types: Mapping[str, str], start: Bindings
+) -> list[_Source]:
+    """A source for each variable that nothing else binds, the world included."""
+    batch = atoms.batch
+    bound = {term.name for atom in guard for term in atom.terms if isinstance(term, Variable)}
+    unbound = [name for name in types if name not in bound and name not in start.columns]
+    if not (unbound or guard or WORLD in start.columns):
+        return [_Source(batch.relation([np.arange(batch.size)], []), (WORLD,))]
+    return [_Source(batch.domain(types[name]), (WORLD, name)) for name in unbound]
+
+
+def _without(rows: Bindings, earlier: Sequence[Sequence[_Source]]) -> Bindings:
+    """The rows that no earlier alternative gave."""
+    for sources in earlier if rows.size else ():
+        found = [s.relation.find(s.values(rows, s.relation.positions)) for s in sources]
+        rows = rows[np.min(found, axis=0) < 0]
+    return rows
+
+
+def _extend(rows: Bindings, sources: list[_Source], sample: bool) -> Iterator[Bindings]:
+    if not sources or not rows.size:
+        yield rows
+        return
+    chosen = _cheapest(rows, sources)
+    source = sources[chosen]
+    rest = sources[:chosen] + sources[chosen + 1 :]
+    known = source.known(rows)
+    for matches in _matches(source, known, rows, sample):
+        yield from _extend(_widened(rows, source, known, matches), rest, sample)
+
+
+def _cheapest(rows: Bindings, sources: list[_Source]) -> int:
+    """The source that adds the fewest rows."""
+    if len(sources) == 1:
+        return 0
+    known = [source.known(rows) for source in sources]
+    for number, source in enumerate(sources):
+        if len(known[number]) == len(source.terms):
+            return number
+    fanouts = [source.relation.fanout(some) for source, some in zip(sources, known, strict=True)]
+    return fanouts.index(min(fanouts))
+
+
+def _matches(
+    source: _Source, known: tuple[int, ...], rows: Bindings, sample: bool
+) -> Iterator[_Matches]:
+    relation = source.relation
+    if not known:  # the first step, since after it the world is known
+        yield from _all_rows(relation.size, sample)
+        return
+    index = relation.by(known)
+    values = source.values(rows, known)
+    if relation.fanout(known) == 1:
+        found = index.find(values)
+        hits = (found >= 0).nonzero()[0]
+        yield _Matches(None, found) if len(hits) == rows.size else _Matches(hits, found[hits])
+        return
+    order, starts, counts = index.matches(values)
+    ends = counts.cumsum()
+    total = int(ends[-1])
+    shifts = starts + counts - ends
+    if sample and total > max(SAMPLE, min(_EXPANSION * rows.size, CHUNK)):
+        picks = _picks(total)
+        parents = ends.searchsorted(picks, "right")
+        yield _Matches(parents, order[picks + shifts[parents]], total / SAMPLE)
+        return
+    for first in range(0, max(total, 1), CHUNK):
+        picks = np.arange(first, min(first + CHUNK, total))
+        parents = owners(counts) if len(picks) == total else ends.searchsorted(picks, "right")
+        yield _Matches(parents, order[picks + shifts[parents]])
+
+
+def _all_rows(total: int, sample: bool) -> Iterator[_Matches]:
+    if sample and total > CHUNK:
+        yield _Matches(None, _picks(total), total / SAMPLE)
+        return
+    for first in range(0, total, CHUNK):
+        yield _Matches(None, slice(first, first + CHUNK))
+
+
+def _picks(total: int) -> Ints:
+    return np.sort(np.random.default_rng(0).integers(total, size=SAMPLE))
+
+
+def _widened(
+    rows: Bindings, source: _Source, known: tuple[int, ...], matches: _Matches
+) -> Bindings:
+    """The rows with the variables that the source binds."""
+    kept = rows if matches.parents is None else rows[matches.parents]
+    columns = dict(kept.columns)
+    agreements = []  # of a variable that stands twice in the source
+    for position, term in enumerate(source.terms):
+        if position not in known and isinstance(term, str):
+            column = source.relation.columns[position][matches.found]
+            if term in columns:
+                agreements.append(columns[term] == column)
+            columns[term] = column
+    wider = Bindings(len(columns[WORLD]), columns, rows.stands_for * matches.stands_for)
+    return wider[np.all(agreements, axis=0)] if agreements else wider

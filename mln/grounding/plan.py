@@ -1,58 +1,178 @@
-"""How to ground one formula. A plan depends on the query, not on the facts, so worlds share it."""
+"""How to ground a program. Plans depend on the query, not on the facts, so they are made once."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from enum import Enum, auto
+from functools import cached_property, lru_cache
 
-from mln.grounding import guards
-from mln.grounding.labels import Lifting, lifting
+import numpy as np
+
+from mln.grounding import guards, lifting
+from mln.grounding.lifting import Lifting, Shape
 from mln.language import logic
-from mln.language.program import Formula, Predicate, Program
+from mln.language.program import Formula, Predicate
+from mln.language.weights import ABSENT
 from mln.network.atoms import AtomTable
+from mln.support.arrays import Ints
+
+
+class Lift(Enum):
+    """Which formulas become tables. The others become gates."""
+
+    NOTHING = auto()
+    LABEL_VARIABLES = auto()  # soft formulas that have some
+    SMALL_FORMULAS = auto()  # also, in small worlds, any formula over nothing hidden but labels
+
+
+@dataclass(frozen=True, eq=False)
+class Join:
+    """The rows that one or more formulas are grounded at, and what is looked up for each."""
+
+    guards: guards.Guards  # of the groundings that the evidence may leave open
+    types: dict[str, str]  # of the variables that the join binds
+    certain: frozenset[logic.Atom]  # evidence that is true in every row
+    sites: tuple[logic.Atom, ...] = ()
+    parts: tuple[logic.Expression, ...] = ()  # the other leaves, but for those that are certain
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    guards: guards.Guards  # of the groundings that the evidence may leave open
-    types: dict[str, str]  # of the variables that the join binds
-    certain: frozenset[logic.Atom]  # evidence that is true in every row of the join
+    number: int  # of the formula in the program
+    formula: Formula
+    join: Join
     lifting: Lifting | None
     hidden_atoms: int
 
 
-Shape = tuple[Program, tuple[str, ...], tuple[tuple[str, int], ...]]
+@dataclass(frozen=True, eq=False)
+class Bundle:
+    """Formulas that differ only in their labels, and so share one join and one table a row.
+
+    The table's `columns` are their combinations of labels, formula after formula.
+    """
+
+    join: Join
+    liftings: tuple[Lifting, ...]
+    places: Ints | None  # of each column's weight; None if the formulas are hard
+    separately: tuple[Plan, ...]  # for when the tables would be too many
+
+    @cached_property
+    def owners(self) -> Ints:
+        """The number of each column's formula."""
+        numbers = [plan.number for plan in self.separately]
+        return np.repeat(numbers, [lifted.combinations for lifted in self.liftings])
 
 
 def shape_of(atoms: AtomTable) -> Shape:
-    """All that plans need to know of a world: its query, and the sizes of its variables."""
-    sizes = tuple(
-        (name, int(atoms.sizes[span[0]]) if span else 1) for name, span in atoms.open.items()
+    batch = atoms.batch
+    narrowed = atoms.variable_of[atoms.ruled_out] if len(atoms.ruled_out) else None
+    return Shape(
+        atoms.program,
+        atoms.open,
+        frozenset(atoms.variables),
+        frozenset(
+            name
+            for name in atoms.choices
+            if narrowed is not None and np.isin(narrowed, atoms.variables[name]).any()
+        ),
+        frozenset(name for name in batch.predicates if batch.listed(name).forbids),
     )
-    return atoms.program, atoms.hidden, sizes
 
 
-@lru_cache(maxsize=4096)
-def plan(formula: Formula, shape: Shape, *, lift: bool = True) -> Plan:
-    program, hidden, sizes = shape[0], shape[1], dict(shape[2])
-    lifted = lifting(formula, program.predicates, hidden, sizes) if lift else None
-    needed = having(formula, False, program.predicates)
+@lru_cache(maxsize=64)
+def plans(shape: Shape, lift: Lift) -> Sequence[Plan | Bundle]:
+    """For every formula that can matter, in the program's order."""
+    alike: dict[Hashable, list[tuple[Plan, Plan | None]]] = defaultdict(list)
+    for number, formula in _formulas(shape):
+        lifted = None if lift is Lift.NOTHING else lifting.of_label_variables(formula, shape)
+        separate = plan(number, formula, shape, lifted)
+        if formula.hard or separate.hidden_atoms:
+            whole = _whole(number, formula, shape) if lift is Lift.SMALL_FORMULAS else None
+            alike[_kind(whole) if whole else separate].append((separate, whole))
+    return [_bundle(members, shape) for members in alike.values()]
+
+
+def plan(number: int, formula: Formula, shape: Shape, lifted: Lifting | None = None) -> Plan:
+    needed = having(formula, False, shape.program.predicates)
     if not formula.hard:
         needed = guards.both(needed, guards.guards(formula.body, True))
     if lifted:
-        needed = guards.either(
-            tuple(a for a in guard if a not in lifted.label_of) for guard in needed
-        )
-    certain = frozenset(
-        atom for atom in needed[0] if atom.predicate not in sizes and all(atom in g for g in needed)
-    )
-    types = {n: t for n, t in formula.types.items() if not lifted or n not in lifted.names}
-    hidden_atoms = sum(atom.predicate in sizes for atom in logic.atoms_in(formula.body))
-    return Plan(needed, types, certain, lifted, hidden_atoms)
+        needed = guards.either(tuple(a for a in guard if not lifted.covers(a)) for guard in needed)
+    in_every_guard = set(needed[0]).intersection(*needed)
+    certain = frozenset(atom for atom in in_every_guard if atom.predicate not in shape.unknown)
+    join = Join(needed, dict(formula.types), certain)
+    if lifted:
+        types = {name: kind for name, kind in formula.types.items() if name not in lifted.domains}
+        sites = sorted({site for site, _ in lifted.sites.values()}, key=str)
+        parts = sorted(set(lifted.parts) - certain, key=str)
+        join = Join(needed, types, certain, tuple(sites), tuple(parts))
+    hidden_atoms = sum(atom.predicate in shape.unknown for atom in logic.atoms_in(formula.body))
+    return Plan(number, formula, join, lifted, hidden_atoms)
 
 
 def having(formula: Formula, truth: bool, predicates: Mapping[str, Predicate]) -> guards.Guards:
     """The guards of the groundings that exist, and can have this truth value."""
-    needed = guards.both(
-        guards.guards(formula.body, truth), guards.candidates(formula.body, predicates)
-    )
+    candidates = guards.candidates(formula.body, predicates)
+    needed = guards.both(guards.guards(formula.body, truth), candidates)
     return guards.both(needed, ((formula.scale,),)) if formula.scale else needed
+
+
+def _formulas(shape: Shape) -> list[tuple[int, Formula]]:
+    numbered = list(enumerate(shape.program.formulas))
+    scaled = [(number, formula, formula.scale) for number, formula in numbered if formula.scale]
+    return numbered + [
+        (number, formula.prohibition)
+        for number, formula, scale in scaled
+        if scale.predicate in shape.forbidding
+    ]
+
+
+def _whole(number: int, formula: Formula, shape: Shape) -> Plan | None:
+    """The plan in which the formula is lifted whole, if it has one block of plain weights."""
+    program = shape.program
+    if formula.scale and program.predicates[formula.scale.predicate].valued == "vector":
+        return None
+    if not formula.hard and (formula.keys or _first_weight(number, shape) == ABSENT):
+        return None
+    lifted = lifting.of_whole_formula(formula, shape)
+    if lifted is None or not lifted.domains.keys() >= set(() if formula.hard else formula.labels):
+        return None
+    whole = plan(number, formula, shape, lifted)
+    # Evidence that the join has lost as a guard must not have been all that tied its variables.
+    anchors = [logic.free_names(atom) for atom in (*whole.join.sites, *whole.join.certain)]
+    for atom in lifted.multipliers:
+        if not any(logic.free_names(atom) & whole.join.types.keys() <= some for some in anchors):
+            return None
+    return whole
+
+
+def _first_weight(number: int, shape: Shape) -> int:
+    weights = shape.program.weights
+    return weights.index.start(number, (), 0) if weights else ABSENT
+
+
+def _kind(whole: Plan) -> Hashable:
+    """What the formulas of a bundle have in common."""
+    join = whole.join
+    if whole.lifting and whole.lifting.multipliers:
+        return whole
+    alternatives = frozenset(map(frozenset, join.guards))
+    return whole.formula.hard, alternatives, frozenset(join.types.items()), join.sites, join.parts
+
+
+def _bundle(members: list[tuple[Plan, Plan | None]], shape: Shape) -> Plan | Bundle:
+    wholes = [(whole, whole.lifting) for _, whole in members if whole and whole.lifting]
+    if not wholes:
+        return members[0][0]
+    first = wholes[0][0]
+    places = None
+    if not first.formula.hard:
+        blocks = [
+            _first_weight(whole.number, shape)
+            + lifted.columns.repeat(lifted.combinations // len(lifted.columns))
+            for whole, lifted in wholes
+        ]
+        places = np.concatenate(blocks)
+    liftings = tuple(lifted for _, lifted in wholes)
+    return Bundle(first.join, liftings, places, tuple(separate for separate, _ in members))

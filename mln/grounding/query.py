@@ -1,25 +1,64 @@
 """Which predicates are hidden, and which others are open."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from mln.language.evidence import Evidence, check_worlds
+from mln.grounding.variables import atom_table
+from mln.language.evidence import Evidence, check_world
 from mln.language.program import Program
 from mln.network.atoms import AtomTable
+from mln.network.batch import Batch
 from mln.support.deadline import log
 from mln.support.errors import Error
 
 Query = str | Iterable[str] | None
 
 
+class Task(NamedTuple):
+    """What is to be decided in a world. The worlds of a batch have the same."""
+
+    hidden: tuple[str, ...]
+    opened: frozenset[str]  # by the evidence's own `open`
+    silent: tuple[str, ...]  # as in Alchemy, those of which nothing is said are open too
+
+    @classmethod
+    def of(cls, program: Program, evidence: Evidence, query: Query) -> "Task":
+        check_world(evidence)
+        hidden = hidden_predicates(program, query, [evidence])
+        unmentioned = () if program.closed_world else without_evidence(program, [evidence])
+        decided = evidence.open.union(hidden)
+        silent = [name for name in unmentioned if name not in decided and name in program.used]
+        return cls(hidden, evidence.open, tuple(silent))
+
+    @property
+    def open(self) -> frozenset[str]:
+        return self.opened.union(self.silent)
+
+    def warning(self, atoms: AtomTable) -> str | None:
+        names = ",".join(name for name in self.silent if len(atoms.variables[name]))
+        if not names:
+            return None
+        return f"open for want of evidence: {names} (--closed or * would make it false)"
+
+
+def atoms_to_infer(program: Program, evidence: Evidence, query: Query) -> AtomTable:
+    task = Task.of(program, evidence, query)
+    atoms = atom_table(Batch(program, [evidence.as_it_stands()]), task.hidden, task.open)
+    if warning := task.warning(atoms):
+        log.warning("%s", warning)
+    return atoms
+
+
 def hidden_predicates(
     program: Program, query: Query, worlds: Sequence[Evidence], *, training: bool = False
 ) -> tuple[str, ...]:
     """The query's predicates in the order of their declarations, or the default if it is None."""
-    check_worlds(worlds)
     if query is None:
         names = default_query(program, *worlds, training=training)
+    elif isinstance(query, str):
+        names = query.replace(",", " ").split()
     else:
-        names = query.replace(",", " ").split() if isinstance(query, str) else list(query)
+        names = list(query)
     if not names:
         raise Error("no predicate is hidden: name the query with -q")
     for predicate in map(program.predicate, names):
@@ -33,37 +72,14 @@ def hidden_predicates(
     return tuple(name for name in program.predicates if name in names)
 
 
-def atoms_to_infer(program: Program, evidence: Evidence, query: Query) -> AtomTable:
-    """As in Alchemy, a predicate of which nothing is said is open, even outside the query."""
-    hidden = hidden_predicates(program, query, [evidence])
-    silent = [] if program.closed_world else without_evidence(program, [evidence])
-    decided = {*hidden, *evidence.open}
-    opened = [name for name in silent if name not in decided and name in program.used]
-    if opened:
-        evidence = evidence.copy()
-        evidence.open.update(opened)
-    atoms = AtomTable(program, evidence, hidden)
-    if names := ",".join(name for name in opened if atoms.open[name]):
-        log.warning("open for want of evidence: %s (--closed or * would make it false)", names)
-    return atoms
-
-
-def without_evidence(program: Program, worlds: Sequence[Evidence]) -> list[str]:
-    """The predicates that could be hidden, and of which no world says anything."""
-    return [name for name in _eligible(program) if not any(name in w.facts for w in worlds)]
-
-
-def _eligible(program: Program) -> list[str]:
-    return [name for name in program.decidable if not program.predicates[name].closed]
-
-
 def default_query(program: Program, *worlds: Evidence, training: bool = False) -> list[str]:
     """The predicates with candidates; else those not marked `*`, if any is; else a guess.
 
     The guess is those with a `!` argument and those with no evidence. Training worlds have evidence
     on everything, so there it is those with a `!` argument, or else all.
     """
-    predicates, eligible = program.predicates, _eligible(program)
+    predicates = program.predicates
+    eligible = _eligible(program)
     if scoped := [name for name in eligible if predicates[name].scope]:
         return scoped
     if any(predicate.closed for predicate in predicates.values()):
@@ -72,3 +88,13 @@ def default_query(program: Program, *worlds: Evidence, training: bool = False) -
     if training:
         return labelled or eligible
     return list(dict.fromkeys(labelled + without_evidence(program, worlds)))
+
+
+def without_evidence(program: Program, worlds: Sequence[Evidence]) -> list[str]:
+    """The predicates that could be hidden, and of which no world says anything."""
+    mentioned = set[str]().union(*(world.facts for world in worlds))
+    return [name for name in _eligible(program) if name not in mentioned]
+
+
+def _eligible(program: Program) -> list[str]:
+    return [name for name in program.decidable if not program.predicates[name].closed]

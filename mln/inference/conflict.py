@@ -3,27 +3,29 @@
 import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from mln.grounding.evaluation import Evaluator
-from mln.inference.world import Constraint, violations
+from mln.grounding.variables import atom_table
+from mln.inference.constraints import Constraint, violations, with_atoms
 from mln.language import logic
 from mln.language.logic import GroundAtom
 from mln.language.program import Formula
 from mln.network.atoms import AtomTable
+from mln.network.batch import Batch
 from mln.network.bindings import Bindings
 from mln.network.circuit import FALSE, TRUE, Circuit, CircuitBuilder
-from mln.network.given import given
 from mln.network.network import HardFormulas
 from mln.network.problem import Problem
-from mln.network.relation import Relation
 from mln.solving import chain
 from mln.support.arrays import NO_INTS, Ints
 from mln.support.deadline import Deadline
 from mln.support.errors import Location, NoAnswerError, UnsatisfiableError
 
+UNEXPLAINED = "the hard formulas are unsatisfiable; time ran out while finding why"
 _MAX_ATOMS = 20_000  # past this, the evidence behind a conflict is not listed
 _MAX_LINES = 40
 
@@ -35,22 +37,34 @@ class Culprit:
     at: Location | None = None
 
     def __str__(self) -> str:
-        return f"{self.text}    ({self.kind}{f', {self.at}' if self.at else ''})"
+        source = f"{self.kind}, {self.at}" if self.at else self.kind
+        return f"{self.text}    ({source})"
 
 
 class ConflictError(UnsatisfiableError):
     """The culprits cannot all hold, and without any one of them the others can."""
 
     def __init__(self, culprits: Sequence[Culprit], declarations: Sequence[str] = ()) -> None:
-        lines = [f"  {culprit}" for culprit in culprits[:_MAX_LINES]]
-        lines += [f"  and {len(culprits) - _MAX_LINES:,} more"] * (len(culprits) > _MAX_LINES)
-        lines += [
-            f"given that {declaration} takes exactly one label" for declaration in declarations
-        ]
-        super().__init__(
-            "\n".join(["the hard formulas are unsatisfiable; these cannot all hold:", *lines])
-        )
+        lines = ["the hard formulas are unsatisfiable; these cannot all hold:"]
+        lines += [f"  {culprit}" for culprit in culprits[:_MAX_LINES]]
+        if len(culprits) > _MAX_LINES:
+            lines.append(f"  and {len(culprits) - _MAX_LINES:,} more")
+        lines += [f"given that {declared} takes exactly one label" for declared in declarations]
+        super().__init__("\n".join(lines))
         self.culprits = list(culprits)
+        self._declarations = declarations
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ConflictError, (self.culprits, self._declarations)
+
+
+class _Grounding(NamedTuple):
+    formula: Formula
+    constants: dict[str, str]
+
+    @property
+    def culprit(self) -> Culprit:
+        return Culprit(self.formula.text(self.constants), "hard formula", self.formula.at)
 
 
 def unsatisfiable(
@@ -62,126 +76,133 @@ def unsatisfiable(
 ) -> UnsatisfiableError:
     """First find the formulas, with the evidence taken as given. Then find the evidence."""
     builder = CircuitBuilder(circuit)
-    literals = np.concatenate(
-        [*(h.literals for h in hard), violations(constraints, atoms, builder)]
-    )
-    ends = np.cumsum([len(h.literals) for h in hard], dtype=int)
-    base = Problem.free(atoms.sizes, builder.build()).charge(2 * atoms.forbidden, math.inf)
-    formulas, kept = {}, []
+    broken_constraints = violations(constraints, atoms, builder)
+    literals = np.concatenate([*(some.literals for some in hard), broken_constraints])
+    ends = np.cumsum([len(some.literals) for some in hard], dtype=int)
+    base = Problem.free(atoms.sizes, builder.build()).charge(2 * atoms.ruled_out, math.inf)
+    groundings = {}
+    kept = []
     try:
         for item in _minimal(base, literals, deadline):
-            if (batch := int(ends.searchsorted(item, "right"))) == len(hard):
-                kept.append(constraints[item - len(literals)])
-            else:
-                formula = hard[batch].formula
-                constants = hard[batch].rows.named(item - ends[batch], atoms)
-                formulas[formula.text(constants), formula] = constants
-        return _with_evidence(
-            atoms, [(f, constants) for (_, f), constants in formulas.items()], kept, deadline
-        )
+            part = int(ends.searchsorted(item, "right"))
+            if part == len(hard):
+                kept.append(with_atoms(constraints[item - len(literals)], atoms))
+                continue
+            formula = hard[part].formula
+            constants = hard[part].rows.named(item - ends[part], formula.types, atoms.batch)
+            grounding = _Grounding(formula, constants)
+            groundings[grounding.culprit] = grounding
+        return _with_evidence(atoms, list(groundings.values()), kept, deadline)
     except NoAnswerError:
-        return UnsatisfiableError(
-            "the hard formulas are unsatisfiable; time ran out while finding why"
-        )
+        return UnsatisfiableError(UNEXPLAINED)
 
 
 def _with_evidence(
     atoms: AtomTable,
-    formulas: Sequence[tuple[Formula, dict[str, str]]],
+    groundings: Sequence[_Grounding],
     constraints: Sequence[Constraint],
     deadline: Deadline,
 ) -> ConflictError:
     """Make every atom of the formulas unknown, so that each fact can be left out."""
-    culprits = [Culprit(f.text(constants), "hard formula", f.at) for f, constants in formulas]
+    culprits = [grounding.culprit for grounding in groundings]
     culprits += [Culprit(str(constraint), "constraint") for constraint in constraints]
+    mentioned = _mentioned(atoms, groundings, constraints)
+    if mentioned is None:
+        return ConflictError(culprits)
+    facts: dict[Constraint, Culprit] = {}
+    for name, rows in mentioned.items():
+        facts.update(_facts(atoms, name, rows))
+    culprits += facts.values()
+
+    blank = _with_unknown(atoms, mentioned)
+    builder = CircuitBuilder(blank.slots)
+    broken = [NO_INTS]
+    for formula, constants in groundings:
+        row = Bindings.of_names(constants, formula.types, blank.batch)
+        evaluator = Evaluator.of(formula, blank, builder, deadline)
+        broken.append(evaluator.literals(formula.body, row) ^ 1)
+    broken.append(violations([*constraints, *facts], blank, builder))
+    chosen = _minimal(Problem.free(blank.sizes, builder.build()), np.concatenate(broken), deadline)
+    predicates = map(atoms.program.predicate, mentioned)
+    labelled = [str(predicate) for predicate in predicates if predicate.label is not None]
+    return ConflictError([culprits[item] for item in chosen], labelled)
+
+
+def _mentioned(
+    atoms: AtomTable, groundings: Sequence[_Grounding], constraints: Sequence[Constraint]
+) -> dict[str, list[tuple[str, ...]]] | None:
+    """By predicate, the atoms that exist and are not lists of candidates. None if too many."""
     named = itertools.chain(
-        *(_ground_atoms(f.body, constants, atoms) for f, constants in formulas),
+        *(_ground_atoms(formula.body, constants, atoms.batch) for formula, constants in groundings),
         *(constraint.true + constraint.false for constraint in constraints),
     )
-    mentioned = list(dict.fromkeys(itertools.islice(named, _MAX_ATOMS + 1)))
-    if len(mentioned) > _MAX_ATOMS:
-        return ConflictError(culprits)
-    predicates = atoms.program.predicates
-    scopes = {predicate.scope for predicate in predicates.values()}
-    mentioned = [atom for atom in mentioned if atom.predicate not in scopes and atoms.exists(atom)]
-    evidence, facts = atoms.evidence.copy(), dict[Constraint, Culprit]()
-    for name in dict.fromkeys(atom.predicate for atom in mentioned):
-        rows = [atom.arguments for atom in mentioned if atom.predicate == name]
-        facts.update(_facts(atoms, name, rows))
-        evidence.facts[name] = [
-            replace(f, truth=None)
-            for f in evidence.facts.get(name, [])
-            if f.truth is not False or not predicates[name].scope
-        ]
+    first = list(itertools.islice(named, _MAX_ATOMS + 1))
+    if len(first) > _MAX_ATOMS:
+        return None
+    scopes = {predicate.scope for predicate in atoms.program.predicates.values()}
+    mentioned: dict[str, list[tuple[str, ...]]] = {}
+    for atom in dict.fromkeys(first):
+        if isinstance(atom, GroundAtom) and atom.predicate not in scopes and atoms.exists(atom):
+            mentioned.setdefault(atom.predicate, []).append(atom.arguments)
+    return mentioned
+
+
+def _with_unknown(atoms: AtomTable, mentioned: dict[str, list[tuple[str, ...]]]) -> AtomTable:
+    evidence = atoms.evidence()
+    for name, rows in mentioned.items():
+        has_candidates = atoms.program.predicates[name].scope is not None
+        evidence.facts[name] = tuple(
+            facts._replace(truth=None)
+            for facts in evidence.facts.get(name, ())
+            if not (has_candidates and facts.truth is False)  # those may be of no candidate
+        )
         evidence.add(name, rows, truth=None)
-    blank = AtomTable(atoms.program, evidence, atoms.hidden)
-    builder, columns = CircuitBuilder(blank.slots), [NO_INTS]
-    for formula, constants in formulas:
-        row = Bindings(
-            1, {name: np.array([blank.number(value)]) for name, value in constants.items()}
-        )
-        columns.append(
-            Evaluator(blank, builder, formula.at, deadline).literals(formula.body, row) ^ 1
-        )
-    columns.append(violations([*constraints, *facts], blank, builder))
-    culprits += facts.values()
-    chosen = _minimal(Problem.free(blank.sizes, builder.build()), np.concatenate(columns), deadline)
-    labelled = (predicates[name] for name in dict.fromkeys(atom.predicate for atom in mentioned))
-    return ConflictError(
-        [culprits[item] for item in chosen], [str(p) for p in labelled if p.label is not None]
-    )
+    return atom_table(Batch(atoms.program, [evidence]), atoms.hidden, atoms.open)
 
 
 def _facts(
     atoms: AtomTable, name: str, rows: Sequence[tuple[str, ...]]
 ) -> Iterator[tuple[Constraint, Culprit]]:
     """What the evidence says of these atoms, or of their rivals for a label."""
+    batch = atoms.batch
     predicate = atoms.program.predicates[name]
-    listed = given(atoms.evidence, predicate)
-    relation = Relation(listed.rows, atoms.radix)
     if (position := predicate.label) is not None:
-        labels = atoms.names[atoms.domain(predicate.types[position]).rows[:, 0]]
-        rivals = (
-            (*row[:position], label, *row[position + 1 :]) for row in rows for label in labels
-        )
+        labels = batch.members(predicate.label_type)
+        rivals = ((*row[:position], x, *row[position + 1 :]) for row in rows for x in labels)
         rows = list(dict.fromkeys(rivals))
-    for row, literal in zip(rows, atoms.literals(name, rows), strict=True):
-        atom, found = (
-            GroundAtom(name, row),
-            relation.find(np.array([list(map(atoms.number, row))]))[0],
-        )
-        if literal == TRUE or (
-            literal == FALSE and (found >= 0 or position is None or not atoms.is_open(name))
-        ):
-            fact = Constraint(0, false=(atom,)) if literal == TRUE else Constraint(0, true=(atom,))
-            yield (
-                fact,
-                Culprit(
-                    str(fact),
-                    *(("evidence", listed.at(found)) if found >= 0 else ("closed world", None)),
-                ),
-            )
+    listed = batch.listed(name)
+    places = listed.relation.find(batch.numbered(0, rows, predicate.types))
+    follows_from_a_rival = predicate.label is not None and name in atoms.open
+    for row, literal, place in zip(rows, atoms.literals(name, rows), places, strict=True):
+        atom = GroundAtom(name, row)
+        if literal == TRUE:
+            fact = Constraint(0, false=(atom,))
+        elif literal == FALSE and (place >= 0 or not follows_from_a_rival):
+            fact = Constraint(0, true=(atom,))
+        else:
+            continue
+        if place >= 0:
+            yield fact, Culprit(str(fact), "evidence", listed.at(place))
+        else:
+            yield fact, Culprit(str(fact), "closed world")
 
 
 def _ground_atoms(
-    expression: logic.Expression, constants: dict[str, str], atoms: AtomTable
+    expression: logic.Expression, constants: dict[str, str], batch: Batch
 ) -> Iterator[GroundAtom]:
     match expression:
         case logic.Atom(predicate, terms):
             names = (constants[t.name] if isinstance(t, logic.Variable) else t.name for t in terms)
             yield GroundAtom(predicate, tuple(names))
         case logic.Not(body):
-            yield from _ground_atoms(body, constants, atoms)
+            yield from _ground_atoms(body, constants, batch)
         case logic.Connective(_, operands):
             for operand in operands:
-                yield from _ground_atoms(operand, constants, atoms)
+                yield from _ground_atoms(operand, constants, batch)
         case logic.Quantified(body=body, types=types):
-            for row in itertools.product(
-                *(atoms.names[atoms.domain(name).rows[:, 0]] for name in types)
-            ):
-                yield from _ground_atoms(
-                    body, constants | dict(zip(expression.bound, row, strict=True)), atoms
-                )
+            for row in itertools.product(*(batch.members(name) for name in types)):
+                bound = dict(zip(expression.bound, row, strict=True))
+                yield from _ground_atoms(body, constants | bound, batch)
 
 
 def _minimal(base: Problem, literals: Ints, deadline: Deadline) -> list[int]:
@@ -208,7 +229,6 @@ def _quick_explain(
         return items
     first, second = np.array_split(items, 2)
     from_second = _quick_explain(clash, np.append(kept, first), second, changed=True)
-    from_first = _quick_explain(
-        clash, np.append(kept, from_second), first, changed=len(from_second) > 0
-    )
+    with_those = np.append(kept, from_second)
+    from_first = _quick_explain(clash, with_those, first, changed=len(from_second) > 0)
     return np.append(from_first, from_second)

@@ -1,27 +1,26 @@
-"""Worlds that the user gives: their values, and what they cost."""
+"""Worlds that the user lists: their cost, and the hard formulas that they break."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from mln.grounding.grounder import Grounder
+from mln.grounding.grounder import network_of
+from mln.grounding.plan import Lift
 from mln.grounding.query import Query, atoms_to_infer
-from mln.inference import relaxation as lazy
 from mln.inference.cutting import nearest_world
-from mln.language.evidence import Evidence, check_worlds
+from mln.inference.relaxation import Relaxation, count_violations
+from mln.language.evidence import Evidence, check_world
 from mln.language.program import Program
 from mln.network.atoms import AtomTable
+from mln.network.batch import IS_TRUE, UNKNOWN, Batch
 from mln.network.circuit import FALSE, TRUE
 from mln.network.costs import Costs
-from mln.network.given import IS_FALSE, IS_TRUE, UNKNOWN, Given, given
 from mln.network.network import Network
 from mln.network.problem import Problem
+from mln.network.relation import Columns
 from mln.solving import chain
 from mln.support.arrays import Bools, Ints
 from mln.support.deadline import Deadline
-
-UNLABELLED = -1
 
 
 @dataclass(frozen=True)
@@ -36,96 +35,89 @@ def cost(program: Program, evidence: Evidence, world: Evidence, query: Query = N
     An answer does not list the open predicates outside its query. So those of which `world` says
     nothing take their best values.
     """
-    check_worlds([world])
+    check_world(world)
     weights = program.require_weights()
     atoms = atoms_to_infer(program, evidence, query)
     truth = _listed_truth(atoms, world)
-    network = Grounder(atoms, weights.index, Deadline()).network()
+    network = network_of(atoms, Deadline(), lift=Lift.LABEL_VARIABLES)
     precise = network.precise(weights.values)
     soft = network.problem(precise, hard=False)
-    if unlisted := atoms.evidence.open.difference(atoms.hidden, world.facts):
-        _complete(truth, [atoms.open[name] for name in unlisted], network, precise, soft)
-    slots = truth[:-1].nonzero()[0]
-    misfits = int((np.bincount(atoms.variable_of[slots], minlength=len(atoms.sizes)) != 1).sum())
-    if misfits:  # a table has no entry for two labels or none, but the circuit can take them
-        network = Grounder(atoms, weights.index, Deadline()).network(lift=False, lazy=False)
-        nodes = network.circuit.evaluate(slots)
-        total: float = 0
-        for penalties in network.penalties:
-            weight = penalties.features.weigh(precise)
-            violations = penalties.violations(nodes).astype(np.int64)
-            total += (weight * violations - np.minimum(weight, 0)).sum()
+    if unlisted := atoms.open.difference(atoms.hidden, world.facts):
+        free = np.concatenate([atoms.variables[name] for name in unlisted])
+        _complete(truth, free, network, precise, soft)
+    slots = truth.nonzero()[0]
+    true_values = np.bincount(atoms.variable_of[slots], minlength=len(atoms.sizes))
+    if misfits := int((true_values != 1).sum()):
+        total, broken = _score_in_gates(atoms, precise, slots)
     else:
-        relaxation = lazy.Relaxation(network, precise, soft, keep_hard=False)
-        relaxation.tighten(truth, Deadline())
-        total = relaxation.problem.cost(slots - atoms.starts)
-    return Score(max(soft.as_float(total), 0.0), misfits + hard_violations(network, slots))
+        values = slots - atoms.starts
+        relaxation = Relaxation(network, precise, soft, keep_hard=False)
+        relaxation.tighten(values, Deadline())
+        total = relaxation.problem.cost(values)
+        broken = hard_violations(network, values)
+    return Score(max(soft.as_float(total), 0.0), misfits + broken)
+
+
+def hard_violations(network: Network, values: Ints) -> int:
+    broken = network.broken(network.atoms.starts + values)
+    if waiting := [formula for formula in network.lazy if formula.hard]:
+        known = network.atoms.under(values)
+        broken += sum(count_violations(formula, known) for formula in waiting)
+    return broken
+
+
+def _score_in_gates(atoms: AtomTable, weights: Costs, true_slots: Ints) -> tuple[float, int]:
+    """A table has no entry for two labels or none, but the circuit can take them."""
+    network = network_of(atoms, Deadline(), lift=Lift.NOTHING, lazy=False)
+    nodes = network.circuit.evaluate(true_slots)
+    total: float = 0
+    for penalties in network.penalties:
+        (weight,) = penalties.features.weigh(weights)
+        violations = penalties.violations(nodes)[:, 0].astype(np.int64)
+        total += (weight * violations - np.minimum(weight, 0)).sum()
+    return total, network.broken(true_slots)
 
 
 def _listed_truth(atoms: AtomTable, world: Evidence) -> Bools:
-    """Of each slot, then a last True for the constants."""
-    truth = np.zeros(atoms.slots + 1, bool)
-    for name in world.facts:
-        facts = given(world, atoms.program.predicates[name], one_label=False)
-        literals = _literals(atoms, facts)
-        wrong = np.where(facts.states == IS_TRUE, FALSE, TRUE) == literals
-        for row in (wrong | (facts.states == UNKNOWN)).nonzero()[0]:
-            known = (
-                "contradicts the evidence" if atoms.exists(facts.atom(row)) else "does not exist"
-            )
-            facts.refuse(row, "needs a value" if facts.states[row] == UNKNOWN else known)
-        truth[literals[(literals >= 0) & (facts.states == IS_TRUE)] >> 1] = True
-    plain = atoms.starts[_plain_variables(atoms)]
-    truth[plain], truth[-1] = ~truth[plain + 1], True
+    """Of each slot."""
+    truth = np.zeros(atoms.slots, bool)
+    batch = Batch(atoms.program, [world], one_label=False)
+    for name in batch.predicates:
+        listed = batch.listed(name)
+        columns = _translated(listed.relation.columns, listed.predicate.types, batch, atoms.batch)
+        literals = atoms.possible(name)(columns)
+        is_true = listed.states == IS_TRUE
+        for row in (listed.states == UNKNOWN).nonzero()[0]:
+            batch.refuse(listed, row, "needs a value")
+        for row in (literals == np.where(is_true, FALSE, TRUE)).nonzero()[0]:
+            exists = atoms.exists(batch.atom(listed, row))
+            batch.refuse(listed, row, "contradicts the evidence" if exists else "does not exist")
+        truth[literals[(literals >= 0) & is_true] >> 1] = True
+    for name, variables in atoms.variables.items():
+        if name not in atoms.choices:
+            false_slots = atoms.starts[variables]
+            truth[false_slots] = ~truth[false_slots + 1]
     return truth
 
 
-def _complete(
-    truth: Bools, spans: Sequence[range], network: Network, weights: Costs, soft: Problem
-) -> None:
+def _translated(
+    columns: Columns, types: tuple[str, ...], source: Batch, target: Batch
+) -> list[Ints]:
+    """One world's columns, in the numbers of another."""
+    worlds, *numbers = columns
+    return [worlds] + [
+        target.constants(name).named(0, source.constants(name).names.tolist())[column]
+        for name, column in zip(types, numbers, strict=True)
+    ]
+
+
+def _complete(truth: Bools, free: Ints, network: Network, weights: Costs, soft: Problem) -> None:
     """Give these variables their best values, with all others as they are."""
-    atoms, slots = network.atoms, truth[:-1].nonzero()[0]
-    is_free = np.zeros(len(atoms.sizes), bool)
-    for span in spans:
-        is_free[span.start : span.stop] = True
-    held = np.full(len(atoms.sizes), UNLABELLED)
+    atoms = network.atoms
+    slots = truth.nonzero()[0]
+    held = np.full(len(atoms.sizes), -1)
     held[atoms.variable_of[slots]] = slots - atoms.starts[atoms.variable_of[slots]]
-    held[is_free] = UNLABELLED
+    held[free] = -1
     best = nearest_world(network, weights, soft.clamp(held), chain.automatic)
-    truth[:-1][is_free[atoms.variable_of]] = False
-    truth[(atoms.starts + best)[is_free]] = True
-
-
-def hard_violations(network: Network, true_slots: Ints) -> int:
-    truth = network.circuit.evaluate(true_slots)
-    waiting = sum(
-        lazy.violations(network, formula, truth) for formula in network.lazy if formula.hard
-    )
-    return network.broken(true_slots) + waiting
-
-
-def gold_values(atoms: AtomTable) -> Ints:
-    """A training world's answer. An unlisted atom is false, and an unlisted label unknown."""
-    values = np.full(len(atoms.sizes), UNLABELLED)
-    for name in atoms.hidden:
-        predicate, span = atoms.program.predicates[name], atoms.open[name]
-        if predicate.label is None:
-            values[span.start : span.stop] = 0
-        facts = given(atoms.evidence, predicate)
-        facts = facts[(facts.states != IS_FALSE).nonzero()[0]]
-        slots = atoms.possible[name](facts.rows) >> 1
-        variables, true = atoms.variable_of[slots], facts.states == IS_TRUE
-        values[variables[~true]] = UNLABELLED
-        values[variables[true]] = (slots - atoms.starts[variables])[true]
-    return values
-
-
-def _literals(atoms: AtomTable, facts: Given) -> Ints:
-    numbers = np.array([atoms.number(name) for name in facts.evidence.numbers], np.int64)
-    return atoms.possible[facts.predicate.name](numbers[facts.rows])
-
-
-def _plain_variables(atoms: AtomTable) -> Ints:
-    """The variables that stand for one atom each."""
-    spans = (s for name, s in atoms.open.items() if atoms.program.predicates[name].label is None)
-    return np.concatenate([np.zeros(0, np.int64), *(np.arange(s.start, s.stop) for s in spans)])
+    truth[np.isin(atoms.variable_of, free)] = False
+    truth[(atoms.starts + best)[free]] = True

@@ -1,20 +1,25 @@
-"""The cutting-plane loop: solve, add what the answer violates, and solve again."""
+"""The cutting-plane loop: solve, add what the answer violates, and solve again.
+
+A round checks only the worlds whose values have changed, and solves only the components that the
+last round's cuts have touched.
+"""
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 
+from mln.inference.constraints import Constraint, as_constraints, violations
 from mln.inference.relaxation import Relaxation
-from mln.inference.world import Constraint, LazyConstraints, World, as_constraints, violations
+from mln.inference.world import Assignment, LazyConstraints, World
 from mln.network.circuit import CircuitBuilder
 from mln.network.costs import Costs
 from mln.network.network import Network
 from mln.network.problem import Problem
 from mln.solving import chain
 from mln.solving.answer import Answer
-from mln.support.arrays import Ints
+from mln.support.arrays import Bools, Ints
 from mln.support.deadline import Deadline
 from mln.support.errors import NoAnswerError
 
@@ -26,41 +31,49 @@ _HUGE = 2_000_000  # and for one of this size, checking an answer takes time too
 _GRACE = 0.6  # seconds, for a solver to hand in what it has
 
 
-@dataclass
 class Search:
-    """After `run`: the best world found that keeps everything hard, its cost, and a bound."""
+    """After `run`: the best values found that keep everything hard, their cost, and a bound."""
 
-    relaxation: Relaxation
-    lazy_constraints: LazyConstraints | None = None
-    constraints: list[Constraint] = field(default_factory=list)
-    values: Ints | None = None
-    cost: float = math.inf
-    bound: float = 0  # no world of a network costs less
-
-    def require(self, constraints: list[Constraint]) -> None:
-        if constraints:
-            problem = self.relaxation.problem
-            builder = CircuitBuilder(problem.circuit)
-            literals = violations(constraints, self.relaxation.network.atoms, builder)
-            self.relaxation.problem = problem.charge(literals, math.inf, builder.build())
-            self.constraints += constraints
+    def __init__(
+        self,
+        relaxation: Relaxation,
+        lazy_constraints: LazyConstraints | None = None,
+        bound: float = -math.inf,
+    ) -> None:
+        self.relaxation = relaxation
+        self.network = relaxation.network
+        self.lazy_constraints = lazy_constraints
+        self.constraints: list[Constraint] = []
+        self.values: Ints | None = None
+        self.cost = math.inf
+        self.bound = bound
+        self._unary = relaxation.problem.unary
+        self._checked: Ints | None = None  # values of which the problem has every violation
 
     @property
     def is_proved(self) -> bool:
         return self.cost <= self.bound
 
+    def assignment(self, values: Ints) -> Assignment:
+        return Assignment(self.network, self.relaxation.weights, values, self._unary)
+
+    def require(self, constraints: list[Constraint], worlds: Sequence[int] | None = None) -> None:
+        if constraints:
+            problem = self.relaxation.problem
+            builder = CircuitBuilder(problem.circuit)
+            literals = violations(constraints, self.network.atoms, builder, worlds)
+            self.relaxation.problem = problem.charge(literals, math.inf, builder.build())
+            self.constraints += constraints
+
     def run(self, solver: chain.Solver, deadline: Deadline, rounds: float = math.inf) -> None:
         """After `rounds`, any world that keeps everything hard will do."""
-        has_cuts = bool(self.relaxation.network.lazy or self.lazy_constraints)
-        is_huge = self.relaxation.problem.size > _HUGE
-        solving = deadline.share(1 - _REPAIR_SHARE if has_cuts or is_huge else 1)
+        needs_reserve = self._has_cuts or self.relaxation.problem.size > _HUGE
+        solving = deadline.share(1 - _REPAIR_SHARE) if needs_reserve else deadline
         overtime = deadline.extended(_OVERTIME)
         solver = partial(_in_time, solver)
-        last: tuple[Problem, Answer] | None = None
+        problem = self.relaxation.problem
+        answer = solver(problem, solving)
         while True:
-            problem = self.relaxation.problem
-            answer = _again(solver, problem, *last, solving) if last else solver(problem, solving)
-            last = problem, answer
             relaxed = problem.cost(answer.values)
             self.bound = max(self.bound, relaxed if answer.bound is None else answer.bound)
             if self.bound == math.inf:
@@ -70,34 +83,67 @@ class Search:
                 return
             rounds -= 1
             if rounds <= 0 and cost < math.inf:
-                self.values, self.cost = answer.values, cost
+                self.values = answer.values
+                self.cost = cost
                 return
-            if cost == relaxed or problem is self.relaxation.problem or solving.expired:
+            tighter = self.relaxation.problem
+            if cost == relaxed or tighter is problem or solving.expired:
                 break
             bound = problem.as_float(self.bound)
             deadline.report(f"cutting planes: {len(problem.circuit):,} gates, bound {bound:.6g}")
+            answer = _again(solver, tighter, problem, answer, solving)
+            problem = tighter
         if cost == math.inf:
             self._repair(answer.values, overtime.share(1, _LONGEST_REPAIR))
 
-    def _try(self, values: Ints, deadline: Deadline, cost: float | None = None) -> float:
+    @property
+    def _has_cuts(self) -> bool:
+        return bool(self.network.lazy or self.lazy_constraints)
+
+    def _try(self, values: Ints, deadline: Deadline, relaxed: float | None = None) -> float:
         """Add what these values violate, keep them if they are best, and give their cost.
 
-        Values that there is no time to check count as forbidden.
+        `relaxed` is their cost so far. Values that there is no time to check count as forbidden.
         """
-        problem, world = self.relaxation.problem, World(self.relaxation.network.atoms, values)
+        before = self.relaxation.problem
         try:
-            grew = self.relaxation.tighten(world.truth, deadline)
+            violates_formulas = self._has_cuts and self._add_cuts(values, deadline)
         except NoAnswerError:
             return math.inf
-        if self.lazy_constraints:
-            self.require(as_constraints(self.lazy_constraints(world)))
-        if cost is None or problem is not self.relaxation.problem:
+        cost = relaxed
+        if cost is None or self.relaxation.problem is not before:
             tightened = self.relaxation.problem.cost(values)
             # Constraints cost nothing unless they are broken, but a longer sum may round otherwise.
-            cost = tightened if cost is None or grew or tightened == math.inf else cost
+            if cost is None or violates_formulas or tightened == math.inf:
+                cost = tightened
         if cost < self.cost:
-            self.values, self.cost = values, cost
+            self.values = values
+            self.cost = cost
         return cost
+
+    def _add_cuts(self, values: Ints, deadline: Deadline) -> bool:
+        """Whether there were any from lazy formulas."""
+        worlds = self._changed(values)
+        violates_formulas = self.relaxation.tighten(values, deadline, worlds)
+        if self.lazy_constraints:
+            assignment = self.assignment(values)
+            constraints: list[Constraint] = []
+            their_worlds: list[int] = []
+            for number in worlds.nonzero()[0].tolist():
+                broken = as_constraints(self.lazy_constraints(World(assignment, number)))
+                constraints += broken
+                their_worlds += [number] * len(broken)
+            self.require(constraints, their_worlds)
+        self._checked = values if self.relaxation.is_complete else None
+        return violates_formulas
+
+    def _changed(self, values: Ints) -> Bools:
+        """The worlds that are not as they were last checked."""
+        atoms = self.network.atoms
+        changed = np.full(atoms.batch.size, self._checked is None)
+        if self._checked is not None:
+            changed[atoms.world_of[values != self._checked]] = True
+        return changed
 
     def _repair(self, values: Ints, deadline: Deadline) -> None:
         """With no time for a proof, only let true atoms turn false: that soon ends the cuts."""
@@ -120,10 +166,12 @@ def nearest_world(
 
     `soft` is the network's problem without them.
     """
+    if not (network.lazy or network.has_hard_formulas):
+        return solver(soft, Deadline()).values
     for keep_hard in (True, False):
-        is_hard = keep_hard and len(network.forbidden)
-        start = soft.charge(network.forbidden, math.inf) if is_hard else soft
-        search = Search(Relaxation(network, weights, start, keep_hard, forgive=True))
+        has_hard = keep_hard and len(network.forbidden)
+        start = soft.charge(network.forbidden, math.inf) if has_hard else soft
+        search = Search(Relaxation(network, weights, start, keep_hard=keep_hard, forgive=True))
         search.run(solver, Deadline(), rounds)
         if search.values is not None:
             return search.values
@@ -145,14 +193,15 @@ def _again(
     """Solve only the components that cuts have touched since an earlier problem was solved."""
     if answer.bound is not None or problem.constant == math.inf:
         return solver(problem, deadline)
-    gates = np.ones(len(problem.circuit), bool)
-    gates[: len(earlier.circuit)] = (
-        problem.gate_costs[: len(earlier.circuit)] != earlier.gate_costs
-    ).any(axis=1)
-    touched = problem.vertex_of[np.concatenate([problem.unary != earlier.unary, gates])]
-    stale = np.bincount(problem.components[touched], minlength=len(problem.components)) > 0
-    stale, values = stale[problem.components[: len(problem.sizes)]], answer.values.copy()
+    old_gates = len(earlier.circuit)
+    changed_gates = np.ones(len(problem.circuit), bool)
+    changed_gates[:old_gates] = (problem.gate_costs[:old_gates] != earlier.gate_costs).any(axis=1)
+    touched = problem.vertex_of[np.concatenate([problem.unary != earlier.unary, changed_gates])]
+    is_touched = np.zeros(len(problem.components), bool)
+    is_touched[problem.components[touched]] = True
+    stale = is_touched[problem.components[: len(problem.sizes)]]
     part = solver(problem.part(stale), deadline)
+    values = answer.values.copy()
     values[stale] = part.values
     if part.bound is None:
         return Answer(values)

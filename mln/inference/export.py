@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from mln.inference.solve import solve
+from mln.language.logic import GroundAtom
 from mln.network.network import Network
 from mln.solving.linear import linear_program
 from mln.solving.presolve import prune
@@ -34,15 +35,10 @@ def _write(network: Network, path: Path, deadline: Deadline) -> None:
     problem = prune(network.problem(network.program.require_weights().values))
     if problem.is_impossible:
         solve(network, time_limit=deadline)  # says why there is no world
-    program, atoms, spelling = linear_program(problem), network.atoms, {}
-    for name in atoms.open:
-        literals = atoms.possible[name].numbers
-        rows = atoms.rows(name, lambda literals: literals >= 0)
-        for slot, row in zip((literals[literals >= 0] >> 1).tolist(), rows, strict=True):
-            spelling[slot] = re.sub(r"[^A-Za-z0-9]+", "_", "_".join(["", name, *row]))[:200]
-    names = [
-        f"x{column}{spelling.get(node, '')}" for column, node in enumerate(program.nodes.tolist())
-    ]
+    program = linear_program(problem)
+    spelling = {literal >> 1: _spelling(atom) for literal, atom in network.atoms.atom_at.items()}
+    nodes = enumerate(program.nodes.tolist())
+    names = [f"x{column}{spelling.get(node, '')}" for column, node in nodes]
     names += [f"x{column}" for column in range(len(names), len(program.costs))]
     highs = Highs(program, integer=True, rescale=False)
     deadline.check("writing the integer program")
@@ -50,3 +46,7 @@ def _write(network: Network, path: Path, deadline: Deadline) -> None:
     if deadline.expired:  # the caller has gone, or is about to
         path.unlink(missing_ok=True)
         deadline.check("writing the integer program")
+
+
+def _spelling(atom: GroundAtom) -> str:
+    return re.sub(r"[^A-Za-z0-9]+", "_", "_".join(["", atom.predicate, *atom.arguments]))[:200]

@@ -2,24 +2,24 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from mln.grounding import joins
-from mln.grounding.evaluation import Evaluator
-from mln.grounding.grounder import MAX_ENTRIES, is_undecided
+from mln.grounding.connectives import is_undecided
+from mln.grounding.evaluation import Evaluator, is_true
+from mln.grounding.grounder import MAX_ENTRIES
 from mln.grounding.plan import having
-from mln.language.logic import Variable
 from mln.language.program import Formula
 from mln.language.weights import ABSENT
 from mln.network.atoms import AtomTable
 from mln.network.bindings import Bindings
-from mln.network.circuit import FALSE, TRUE, CircuitBuilder
+from mln.network.circuit import FALSE, CircuitBuilder
 from mln.network.costs import Costs
 from mln.network.network import HardFormulas, Network
 from mln.network.problem import Problem
-from mln.support.arrays import NO_INTS, Bools, Ints, row_keys
+from mln.support.arrays import Bools, Ints, sort_keys
 from mln.support.deadline import Deadline
 from mln.support.errors import TooLargeError
 
@@ -27,90 +27,140 @@ _ROUND = 200_000  # groundings of a hard formula that one round adds, give or ta
 
 
 def groundings_with(
-    formula: Formula, truth: bool, world: AtomTable, deadline: Deadline
+    formula: Formula,
+    truth: bool,
+    known: AtomTable,
+    deadline: Deadline,
+    start: Bindings | None = None,
 ) -> Iterator[Bindings]:
-    """The groundings that have this truth value in a world where every atom is known."""
-    evaluator = Evaluator(world, CircuitBuilder(0), formula.at, deadline)
-    for rows in joins.join(world, having(formula, truth, world.program.predicates), formula.types):
+    """The groundings that have this truth value in a table where every atom is known."""
+    guards = having(formula, truth, known.program.predicates)
+    for rows in joins.join(known, guards, formula.types, start):
         deadline.check(f"checking {formula.at}")
-        found = rows[evaluator.literals(formula.body, rows) == (TRUE if truth else FALSE)]
+        found = rows[is_true(formula, known, rows, deadline) == truth]
         if found.size:
             yield found
 
 
-def violations(network: Network, formula: Formula, truth: Bools) -> int:
-    """How many groundings of a lazy formula are false, given the truth of the slots."""
-    world = network.atoms.under(truth)
-    return sum(rows.size for rows in groundings_with(formula, False, world, Deadline()))
+def count_violations(formula: Formula, known: AtomTable) -> int:
+    return sum(rows.size for rows in groundings_with(formula, False, known, Deadline()))
 
 
 @dataclass
+class _Round:
+    """What one round adds. It is kept only if the round ends in time."""
+
+    builder: CircuitBuilder
+    seen: dict[Formula, Ints]  # the keys of the soft groundings, those of earlier rounds too
+    shifts: Costs
+    hard: list[HardFormulas] = field(default_factory=list)
+    literals: list[Ints] = field(default_factory=list)
+    costs: list[Costs] = field(default_factory=list)
+    is_complete: bool = True
+
+
 class Relaxation:
-    """A problem that holds some groundings of the lazy formulas. Its costs are never too high."""
+    """A problem that holds some groundings of the lazy formulas. Its costs are never too high.
 
-    network: Network
-    weights: Costs
-    problem: Problem
-    keep_hard: bool = True
-    forgive: bool = False  # groundings that the evidence alone breaks, as in a training world
+    `forgive` leaves out hard groundings that the evidence alone breaks, as in a training world.
+    """
 
-    def __post_init__(self) -> None:
+    def __init__(
+        self,
+        network: Network,
+        weights: Costs,
+        problem: Problem,
+        *,
+        keep_hard: bool = True,
+        forgive: bool = False,
+    ) -> None:
+        self.network = network
+        self.weights = weights
+        self.problem = problem
+        self.keep_hard = keep_hard
+        self.forgive = forgive
         self.hard: list[HardFormulas] = []
-        self._added: dict[Formula, Ints] = {}
+        self.shifts = np.zeros(network.atoms.batch.size, problem.unary.dtype)  # added, by world
+        self.is_complete = True  # whether the last round added all that it found
+        self._seen: dict[Formula, Ints] = {}
 
-    def tighten(self, truth: Bools, deadline: Deadline) -> bool:
-        """Add what a world violates. Afterwards the problem gives that world its true cost."""
+    def tighten(self, values: Ints, deadline: Deadline, worlds: Bools | None = None) -> bool:
+        """Add what these values violate, in all or some worlds, and say whether there was any.
+
+        Afterwards the problem gives them their true cost.
+        """
         if not self.network.lazy:
             return False
-        atoms, builder = self.network.atoms, CircuitBuilder(self.problem.circuit)
-        world = atoms.under(truth)
-        kind, constant = self.problem.unary.dtype, self.problem.constant
-        literals, costs = [NO_INTS], [np.zeros(0, kind)]
-        added, hard = dict(self._added), list(self.hard)  # kept only if this finishes in time
-        for formula, place in self.network.lazy.items():
-            weight = 0 if place == ABSENT else self.weights[place]
-            if formula.hard and self.keep_hard:
-                weight = math.inf
-            evaluator, count = Evaluator(atoms, builder, formula.at, deadline), 0
-            for rows in groundings_with(formula, weight < 0, world, deadline) if weight else ():
-                found = (
-                    self._hard(formula, rows, evaluator, hard)
-                    if formula.hard
-                    else self._soft(formula, rows, evaluator, added)
-                )
-                literals.append(found.ravel())
-                costs.append(np.full(found.size, weight, kind))
-                constant -= len(found) * min(weight, 0)
-                if builder.entries > MAX_ENTRIES:
-                    cause = (
-                        f"cutting planes for {formula} passed the limit of {MAX_ENTRIES:,} entries"
-                    )
-                    raise TooLargeError(cause, formula.at)
-                if formula.hard and (count := count + len(found)) > _ROUND:
-                    break
-        self._added, self.hard = added, hard
-        if not len(charged := np.concatenate(literals)):
+        is_some = worlds is not None and not worlds.all()
+        start = Bindings.of_worlds(worlds.nonzero()[0]) if worlds is not None and is_some else None
+        known = self.network.atoms.under(values, worlds if is_some else None)
+        found = _Round(CircuitBuilder(self.problem.circuit), dict(self._seen), 0 * self.shifts)
+        for formula in self.network.lazy:
+            if weight := self._weight(formula):
+                rows = groundings_with(formula, weight < 0, known, deadline, start)
+                self._add(found, formula, weight, rows, deadline)
+        self._seen = found.seen
+        self.hard += found.hard
+        self.is_complete = found.is_complete
+        if not any(map(len, found.literals)):
             return False
-        problem = replace(self.problem, constant=constant)
-        self.problem = problem.charge(charged, np.concatenate(costs), builder.build())
+        self.shifts = self.shifts + found.shifts
+        shifted = replace(self.problem, constant=self.problem.constant + found.shifts.sum())
+        literals = np.concatenate(found.literals)
+        self.problem = shifted.charge(literals, np.concatenate(found.costs), found.builder.build())
         return True
 
-    def _hard(
-        self, formula: Formula, rows: Bindings, evaluator: Evaluator, hard: list[HardFormulas]
-    ) -> Ints:
+    def _weight(self, formula: Formula) -> float:
+        if formula.hard:
+            return math.inf if self.keep_hard else 0
+        place = self.network.lazy[formula]
+        return 0 if place == ABSENT else self.weights[place]
+
+    def _add(
+        self,
+        found: _Round,
+        formula: Formula,
+        weight: float,
+        violated: Iterator[Bindings],
+        deadline: Deadline,
+    ) -> None:
+        evaluator = Evaluator.of(formula, self.network.atoms, found.builder, deadline)
+        count = 0
+        for rows in violated:
+            if formula.hard:
+                literals = self._hard(found, formula, rows, evaluator)
+            else:
+                literals = self._soft(found, formula, weight, rows, evaluator)
+            found.literals.append(literals)
+            found.costs.append(np.full(len(literals), weight, self.shifts.dtype))
+            if found.builder.entries > MAX_ENTRIES:
+                cause = f"cutting planes for {formula} passed the limit of {MAX_ENTRIES:,} entries"
+                raise TooLargeError(cause, formula.at)
+            count += len(literals)
+            if formula.hard and count > _ROUND:
+                found.is_complete = False
+                return
+
+    def _hard(self, found: _Round, formula: Formula, rows: Bindings, evaluator: Evaluator) -> Ints:
         literals = evaluator.violations(formula.body, rows)
         row, way = (literals >= 0 if self.forgive else literals != FALSE).nonzero()
-        hard.append(HardFormulas(formula, rows[row], literals[row, way]))
+        found.hard.append(HardFormulas(formula, rows[row], literals[row, way]))
         return literals[row, way]
 
     def _soft(
-        self, formula: Formula, rows: Bindings, evaluator: Evaluator, added: dict[Formula, Ints]
+        self, found: _Round, formula: Formula, weight: float, rows: Bindings, evaluator: Evaluator
     ) -> Ints:
         """A soft grounding may stay violated, and must not be charged twice."""
-        atoms = self.network.atoms
-        keys = row_keys(rows.matrix([Variable(name) for name in formula.types], atoms), atoms.radix)
-        known = added.get(formula, keys[:0])
-        new = known.searchsorted(keys) == known.searchsorted(keys, "right")
-        added[formula] = np.sort(np.concatenate([known, keys[new]]), kind="stable")
-        literals = evaluator.violations(formula.body, rows[new])
-        return literals[is_undecided(literals)]
+        columns = [rows.worlds, *(rows.columns[name] for name in formula.types)]
+        relation = self.network.atoms.batch.relation(columns, list(formula.types.values()))
+        keys = sort_keys(relation.columns, relation.radices)
+        seen = found.seen.get(formula, keys[:0])
+        is_new = seen.searchsorted(keys) == seen.searchsorted(keys, "right")
+        found.seen[formula] = np.sort(np.concatenate([seen, keys[is_new]]), kind="stable")
+        rows = rows[is_new]
+        literals = evaluator.violations(formula.body, rows)
+        undecided = is_undecided(literals)
+        if weight < 0:
+            counts = np.bincount(rows.worlds[undecided], minlength=len(found.shifts))
+            found.shifts -= counts.astype(found.shifts.dtype) * weight
+        return literals[undecided].ravel()

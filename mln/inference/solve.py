@@ -1,25 +1,27 @@
 """The most probable world."""
 
 import math
-from collections.abc import Mapping
-from fractions import Fraction
+from contextlib import suppress
+from typing import NoReturn
 
 import numpy as np
 
-from mln.grounding.grounder import ground
+from mln.grounding.grounder import ground, network_of
+from mln.grounding.plan import Lift
 from mln.grounding.query import Query
-from mln.inference.conflict import unsatisfiable
+from mln.inference.conflict import UNEXPLAINED, unsatisfiable
+from mln.inference.constraints import Constraint, Fixed, held
 from mln.inference.cutting import Search
 from mln.inference.relaxation import Relaxation
-from mln.inference.world import AtomLike, LazyConstraints, Solution, held
+from mln.inference.world import LazyConstraints, Solution
 from mln.language.evidence import Evidence
 from mln.language.program import Program
-from mln.network.costs import UNIT, is_exact
+from mln.network.costs import Costs
 from mln.network.network import Network
-from mln.solving.chain import solver_named
+from mln.solving.chain import Solver, solver_named
 from mln.support.arrays import Floats
 from mln.support.deadline import Deadline, as_deadline
-from mln.support.errors import Error, NoAnswerError
+from mln.support.errors import Error, NoAnswerError, UnsatisfiableError
 
 _LARGE = 500_000  # groundings, over which each pass takes a noticeable time
 _GRACE = 2.0  # seconds past the limit, after which even an answer in the making is given up
@@ -30,7 +32,7 @@ def infer(
     evidence: Evidence,
     query: Query = None,
     *,
-    fixed: Mapping[AtomLike, bool] | None = None,
+    fixed: Fixed | None = None,
     constraints: LazyConstraints | None = None,
     solver: str = "auto",
     time_limit: Deadline | float | None = None,
@@ -47,7 +49,7 @@ def solve(
     network: Network,
     weights: Floats | None = None,
     *,
-    fixed: Mapping[AtomLike, bool] | None = None,
+    fixed: Fixed | None = None,
     constraints: LazyConstraints | None = None,
     solver: str = "auto",
     time_limit: Deadline | float | None = None,
@@ -58,17 +60,32 @@ def solve(
     `weights` replaces `program.weights.values`. At the time limit the best world so far is
     returned as "feasible", or `NoAnswerError` is raised if there is none.
     """
-    deadline, weights = as_deadline(time_limit), _checked(network, weights)
-    if constraints is not None and not callable(constraints):
-        raise Error("give constraints as a function from a world to those that it breaks")
-    required, method = held(network.atoms, fixed), solver_named(solver)
+    deadline = as_deadline(time_limit)
+    check_constraints(constraints)
+    weights = _checked(network, weights)
+    required = held(network.atoms, fixed)
+    return solve_batch(network, weights, solver_named(solver), deadline, constraints, required)[0]
 
-    def work(deadline: Deadline) -> Solution:
+
+def solve_batch(
+    network: Network,
+    weights: Floats,
+    solver: Solver,
+    deadline: Deadline,
+    constraints: LazyConstraints | None = None,
+    required: list[Constraint] | None = None,
+) -> list[Solution]:
+    """A solution for each of the network's worlds. If they are several, all must be proved."""
+
+    def work(deadline: Deadline) -> list[Solution]:
         precise = network.precise(weights)
-        search = Search(Relaxation(network, precise, network.problem(precise)), constraints)
-        search.require(required)
-        search.run(method, deadline)
-        return _solution(search, deadline)
+        problem, shifts = network.problem_and_shifts(precise)
+        search = Search(Relaxation(network, precise, problem), constraints, bound=0)
+        search.require(required or [])
+        search.run(solver, deadline)
+        if search.bound == math.inf:
+            _refuse(search, weights, solver, deadline)
+        return _solutions(search, shifts)
 
     is_large = sum(network.groundings) + network.atoms.slots > _LARGE
     if is_large and constraints is None:  # the caller's function stays in the caller's thread
@@ -76,26 +93,45 @@ def solve(
     return work(deadline)
 
 
+def check_constraints(constraints: object) -> None:
+    if constraints is not None and not callable(constraints):
+        raise Error("give constraints as a function from a world to those that it breaks")
+
+
 def _checked(network: Network, weights: Floats | None) -> Floats:
     if weights is None:
         return network.program.require_weights().values
-    own, given = network.program.weights, np.asarray(weights, float)
+    own = network.program.weights
+    given = np.array(weights, float)
     if not np.isfinite(given).all() or (own and given.shape != own.values.shape):
         raise Error("give a finite number for each of the program's weights")
     return given
 
 
-def _solution(search: Search, deadline: Deadline) -> Solution:
-    relaxation = search.relaxation
-    network, problem = relaxation.network, relaxation.problem
-    if search.bound == math.inf:
-        hard = [*network.hard, *relaxation.hard]
-        raise unsatisfiable(network.atoms, problem.circuit, hard, search.constraints, deadline)
-    if search.values is None:
+def _solutions(search: Search, shifts: Costs) -> list[Solution]:
+    atoms = search.network.atoms
+    problem = search.relaxation.problem
+    if search.values is None or (atoms.batch.size > 1 and not search.is_proved):
         raise NoAnswerError("stopped before any world that keeps every hard formula was found")
-    cost = max(problem.as_float(search.cost), 0.0)  # no cost is negative, but for rounding
-    exact = Fraction(search.cost) / UNIT if is_exact(problem.unary) else Fraction(cost)
-    if search.is_proved:
-        return Solution(network.atoms, search.values, "optimal", cost, cost, exact)
-    bound = min(problem.as_float(search.bound), cost)
-    return Solution(network.atoms, search.values, "feasible", cost, bound, exact)
+    assignment = search.assignment(search.values)
+    if atoms.batch.size == 1:
+        bound = None if search.is_proved else problem.as_float(search.bound)
+        return [Solution(assignment, 0, np.array(search.cost, shifts.dtype).item(), bound)]
+    costs = problem.costs_by(atoms.world_of, atoms.batch.size, search.values)
+    costs += shifts + search.relaxation.shifts
+    return [Solution(assignment, number, cost) for number, cost in enumerate(costs.tolist())]
+
+
+def _refuse(search: Search, weights: Floats, solver: Solver, deadline: Deadline) -> NoReturn:
+    """Say why there is no world. Only gates can be traced back to their formulas."""
+    network = search.network
+    if network.atoms.batch.size > 1:
+        raise UnsatisfiableError("the hard formulas are unsatisfiable in some world")
+    if network.has_hard_tables:
+        with suppress(NoAnswerError):
+            gates = network_of(network.atoms, deadline, lift=Lift.LABEL_VARIABLES)
+            solve_batch(gates, 0 * weights, solver, deadline, required=search.constraints)
+        raise UnsatisfiableError(UNEXPLAINED)
+    hard = [*network.hard, *search.relaxation.hard]
+    circuit = search.relaxation.problem.circuit
+    raise unsatisfiable(network.atoms, circuit, hard, search.constraints, deadline)

@@ -1,153 +1,218 @@
-"""Worlds and constraints on them, in the user's own names."""
+"""Worlds and solutions, as callers read them: by name, as dense arrays, or by id."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
-from mln.language.database import parse_atom
+from mln.grounding.grounder import network_of
+from mln.grounding.variables import atom_table
+from mln.inference.constraints import AtomLike, Constraint, as_atom, literals_of
+from mln.inference.dense import DenseArrays, places_on_axis
+from mln.language.dense import axes_of
+from mln.language.evidence import UNLABELLED, Evidence
 from mln.language.logic import GroundAtom
-from mln.language.rows import arguments, as_truth
 from mln.network.atoms import AtomTable
-from mln.network.circuit import FALSE, CircuitBuilder, holds
-from mln.support.arrays import Bools, Ints, owners
-from mln.support.errors import Error
+from mln.network.batch import Batch
+from mln.network.circuit import holds
+from mln.network.costs import UNIT, Costs, as_floats
+from mln.network.network import Network
+from mln.network.relation import Relation
+from mln.support.arrays import Bools, Floats, Ints
+from mln.support.deadline import Deadline
+from mln.support.errors import Error, UnsatisfiableError
 
-AtomLike = GroundAtom | tuple[str, Sequence[object]] | str
-Fixed = Mapping[AtomLike, bool]
-
-
-def as_atom(atom: AtomLike) -> GroundAtom:
-    """An atom from its spelling, or from its predicate and arguments."""
-    if isinstance(atom, str):
-        return parse_atom(atom)
-    if not isinstance(atom, tuple | list) or len(atom) != 2:
-        raise Error(f"an atom is its spelling, or (predicate, arguments), not {atom!r}")
-    return GroundAtom(atom[0], arguments(atom[1]))
+Status = Literal["optimal", "feasible", "unsatisfiable", "unknown"]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class World:
-    """A truth value for every atom. `"Smokes(Anna)" in world` asks for one."""
+class Assignment:
+    """A value for every variable of a batch. What is read from it is found for all worlds at once.
 
-    table: AtomTable
-    values: Ints
+    `unary` is the network's own cost of each slot, if that is at hand.
+    """
+
+    def __init__(
+        self, network: Network, weights: Costs, values: Ints, unary: Costs | None = None
+    ) -> None:
+        self.network = network
+        self.atoms = network.atoms
+        self.values = values
+        self._weights = weights
+        self._unary = unary
+        self._true: dict[str, Relation] = {}
+        self._arrays: dict[str, DenseArrays] = {}
 
     @cached_property
     def truth(self) -> Bools:
-        """Of each slot, then a last True for the constants."""
-        truth = np.zeros(self.table.slots + 1, bool)
-        truth[self.table.starts + self.values] = truth[-1] = True
-        return truth
+        return self.atoms.truth(self.values)
+
+    @cached_property
+    def local_costs(self) -> Floats:
+        """Of each slot, and then 0 for the constants."""
+        unary = self._unary
+        if unary is None or self.network.has_hard_formulas:
+            unary = self.network.problem(self._weights, hard=False).unary
+        return np.append(as_floats(unary), 0)
+
+    def true_atoms(self, name: str) -> Relation:
+        if name not in self._true:
+            self.atoms.program.predicate(name)
+            self._true[name] = self.atoms.true_atoms(name, self.values)
+        return self._true[name]
+
+    def arrays(self, name: str) -> DenseArrays:
+        if name not in self._arrays:
+            batch = self.atoms.batch
+            predicate = batch.program.predicate(name)
+            if predicate.valued:
+                raise Error(f"{name} holds values, which are evidence and not an answer")
+            keys = list(self.true_atoms(name).columns)
+            cells: NDArray[Any] = np.ones(len(keys[0]), bool)
+            if predicate.label is not None:
+                labels = keys.pop(1 + predicate.label)
+                cells = places_on_axis(batch, predicate.label_type, labels)
+            blank = False if predicate.label is None else UNLABELLED
+            self._arrays[name] = DenseArrays(batch, name, axes_of(predicate), keys, cells, blank)
+        return self._arrays[name]
+
+
+class World:
+    """A truth value for every atom. `"Smokes(Anna)" in world` asks for one."""
+
+    def __init__(self, assignment: Assignment, number: int = 0) -> None:
+        self._assignment = assignment
+        self._number = number  # in its batch
+
+    @property
+    def evidence(self) -> Evidence:
+        """The very object that was given."""
+        return self._table.batch.worlds[self._number].source
+
+    @property
+    def values(self) -> Ints:
+        """Of its network's variables."""
+        first, end = self._table.first_variables[self._number : self._number + 2]
+        return self._assignment.values[first:end]
 
     @property
     def atoms(self) -> list[GroundAtom]:
         """The true atoms of the query's predicates, given or decided, in order."""
-        return [GroundAtom(name, row) for name in self.table.hidden for row in self.rows(name)]
+        return [GroundAtom(name, row) for name in self._table.hidden for row in self.rows(name)]
 
     def rows(self, predicate: str) -> list[tuple[str, ...]]:
         """The arguments of a predicate's true atoms, in order."""
-        self.table.program.predicate(predicate)
-        return sorted(self.table.rows(predicate, lambda literals: holds(literals, self.truth)))
+        true = self._assignment.true_atoms(predicate)
+        first, end = true.columns[0].searchsorted([self._number, self._number + 1])
+        columns = [column[first:end] for column in true.columns]
+        types = self._table.program.predicates[predicate].types
+        return sorted(self._table.batch.spelt(columns, types))
 
     def labels(self, predicate: str) -> dict[tuple[str, ...], str]:
         """An exactly-one predicate's label, for each combination of its other arguments."""
-        position = self.table.program.predicate(predicate).label
-        if position is None:
-            raise Error(f"{predicate} has no ! argument, so it has no labels")
+        position = self._table.program.predicate(predicate).label_position
         return {row[:position] + row[position + 1 :]: row[position] for row in self.rows(predicate)}
+
+    def array(self, predicate: str) -> NDArray[Any]:
+        """A plain predicate's truth, or an exactly-one predicate's label numbers, densely.
+
+        There is an axis for each argument but the label. Where there is no label, it holds -1.
+        """
+        return self._assignment.arrays(predicate).of(self._number)
+
+    def ids(self, predicate: str, rows: Any) -> Ints:
+        """Numbers for atoms, which hold for every world of the same evidence and query.
+
+        The rows are as for `Evidence.add`, but without a `!` argument. Then the result has a column
+        for each label.
+        """
+        table = self._table
+        declared = table.program.predicate(predicate)
+        types = axes_of(declared)
+        evidence = table.batch.worlds[self._number].copy()
+        columns = [np.full(1, self._number)]
+        for type_name, codes in zip(types, evidence.encode(declared, types, rows), strict=True):
+            numbers = table.batch.constants(type_name).numbers_in(self._number, codes)
+            for code in codes[table.batch.domain(type_name).find([columns[0], numbers]) < 0]:
+                name = evidence.codebook(type_name).name_of(int(code))
+                raise Error(f"this world has no {type_name} called {name}")
+            columns.append(numbers)
+        literals = table.literals_at(declared, columns)
+        return np.where(literals < 0, literals, literals - 2 * table.first_slots[self._number])
+
+    def holds(self, ids: Ints) -> Bools:
+        """Whether each of these atoms is true."""
+        return holds(literals_of(ids, self._number, self._table), self._assignment.truth)
+
+    def local_costs(self, ids: Ints) -> Floats:
+        """What each atom costs by the formulas on its variable alone; 0 if it is known."""
+        return self._assignment.local_costs[literals_of(ids, self._number, self._table) >> 1]
 
     def __contains__(self, atom: AtomLike) -> bool:
         name, row = as_atom(atom)
-        return bool(holds(self.table.literals(name, [row]), self.truth)[0])
+        literals = self._table.literals(name, [row], self._number)
+        return bool(holds(literals, self._assignment.truth)[0])
 
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Solution(World):
-    """A world that keeps every hard formula. No such world costs less than `bound`."""
-
-    status: Literal["optimal", "feasible"]
-    cost: float
-    bound: float
-    exact_cost: Fraction  # with the digits that a float has no room for beside a large weight
-
-    def __repr__(self) -> str:
-        return f"Solution(status={self.status!r}, cost={self.cost:.6g}, bound={self.bound:.6g})"
-
-
-@dataclass(frozen=True)
-class Constraint:
-    """No more than `limit` of the `true` atoms may be true and the `false` ones false, together."""
-
-    limit: int
-    true: tuple[GroundAtom, ...] = ()
-    false: tuple[GroundAtom, ...] = ()
-
-    def __str__(self) -> str:
-        terms = [*map(str, self.true), *(f"!{atom}" for atom in self.false)]
-        if self.limit == 0 and len(terms) == 1:
-            return f"!{self.true[0]}" if self.true else str(self.false[0])
-        return f"at most {self.limit} of {', '.join(terms)}"
+    @property
+    def _table(self) -> AtomTable:
+        return self._assignment.atoms
 
 
 LazyConstraints = Callable[[World], Iterable[Constraint]]
 
 
-def at_most(count: int, atoms: Iterable[AtomLike]) -> Constraint:
-    return Constraint(count, true=tuple(map(as_atom, atoms)))
+class Solution(World):
+    """A world that keeps every hard formula. No such world costs less than `bound`."""
+
+    error: Error | None = None
+
+    def __init__(
+        self, assignment: Assignment, number: int, cost: float, bound: float | None = None
+    ) -> None:
+        """The cost is a float, or a whole number of units. With no bound, it is proved least."""
+        super().__init__(assignment, number)
+        self._cost = max(cost, type(cost)(0))  # no cost is negative, but for rounding
+        self.status: Status = "optimal" if bound is None else "feasible"
+        self.cost = self._cost / UNIT if isinstance(cost, int) else self._cost
+        self.bound = self.cost if bound is None else min(bound, self.cost)
+
+    @property
+    def exact_cost(self) -> Fraction:
+        """With the digits that a float has no room for beside a large weight."""
+        return Fraction(self._cost, UNIT) if isinstance(self._cost, int) else Fraction(self._cost)
+
+    @cached_property
+    def network(self) -> Network:
+        """Of this world alone."""
+        table = self._table
+        if table.batch.size == 1:
+            return self._assignment.network
+        batch = Batch(table.program, [table.batch.worlds[self._number]])
+        return network_of(atom_table(batch, table.hidden, table.open), Deadline())
+
+    def __repr__(self) -> str:
+        return f"Solution(status={self.status!r}, cost={self.cost:.6g}, bound={self.bound:.6g})"
 
 
-def at_least(count: int, atoms: Iterable[AtomLike]) -> Constraint:
-    listed = tuple(map(as_atom, atoms))
-    return Constraint(len(listed) - count, false=listed)
+class NoSolution(Solution):
+    """What `infer_all` gives for a world that has no answer. Reading its atoms raises its error."""
 
+    def __init__(self, evidence: Evidence, error: Error) -> None:
+        is_impossible = isinstance(error, UnsatisfiableError)
+        self.error = error
+        self.status = "unsatisfiable" if is_impossible else "unknown"
+        self.cost = math.inf
+        self.bound = math.inf if is_impossible else 0.0
+        self._evidence = evidence
 
-def forbid(atoms: Iterable[AtomLike], *, unless: Iterable[AtomLike] = ()) -> Constraint:
-    """These atoms may not all be true, unless one of the others is."""
-    true, false = tuple(map(as_atom, atoms)), tuple(map(as_atom, unless))
-    return Constraint(len(true) + len(false) - 1, true, false)
+    @property
+    def evidence(self) -> Evidence:
+        return self._evidence
 
-
-def as_constraints(returned: Iterable[Constraint]) -> list[Constraint]:
-    if isinstance(returned, Iterable):
-        found = list(returned)
-        if all(isinstance(constraint, Constraint) for constraint in found):
-            return found
-    raise Error("the function for constraints must yield them, or return a list of them")
-
-
-def held(table: AtomTable, fixed: Fixed | None) -> list[Constraint]:
-    """The constraints that hold these atoms at their values."""
-    if fixed is not None and not hasattr(fixed, "items"):
-        raise Error("give the fixed atoms as a dict, with True or False for each")
-    constraints = []
-    for spelling, truth in (fixed or {}).items():
-        atom = as_atom(spelling)
-        if not table.exists(atom):
-            raise Error(f"there is no atom {atom} to fix: check its constants and its candidates")
-        constraints.append(at_least(1, [atom]) if as_truth(truth) else at_most(0, [atom]))
-    return constraints
-
-
-def violations(
-    constraints: Sequence[Constraint], table: AtomTable, builder: CircuitBuilder
-) -> Ints:
-    """For each constraint, the literal that breaks it."""
-    atoms = [atom for constraint in constraints for atom in constraint.true + constraint.false]
-    places = defaultdict(list)
-    for place, atom in enumerate(atoms):
-        places[atom.predicate].append(place)
-    literals = np.zeros(len(atoms), np.int64)
-    for predicate, chosen in places.items():
-        literals[chosen] = table.literals(predicate, [atoms[place].arguments for place in chosen])
-    for place in (literals == FALSE).nonzero()[0]:
-        if not table.has_constants_of(atoms[place]):
-            raise Error(f"a constraint names {atoms[place]}, which does not exist")
-    lengths = np.array([(len(c.true), len(c.false)) for c in constraints], np.int64).ravel()
-    row, negated = np.divmod(owners(lengths), 2)
-    need = np.array([constraint.limit + 1 for constraint in constraints], np.int64)
-    return builder.at_least(need, row, literals ^ negated, len(constraints))
+    def __getattr__(self, name: str) -> Any:
+        if name in ("_assignment", "_cost", "_number") and self.error:
+            raise self.error.with_traceback(None)
+        raise AttributeError(name)

@@ -1,26 +1,28 @@
 """What is known of one world: true, false and unknown atoms, and real values."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mln.language.program import Program, unknown_label
-from mln.language.rows import as_numbers, as_truth, constants_of
+from mln.language import dense
+from mln.language.codes import Codebook
+from mln.language.program import Predicate, Program, unknown_label
+from mln.language.rows import Coded, Column, as_numbers, as_truth, columns_of, natural_columns
 from mln.language.syntax import MAX_WEIGHT
 from mln.support.arrays import Floats, Ints
 from mln.support.errors import Error, Location
 
+UNLABELLED = -1  # in an array of label numbers
 
-@dataclass(frozen=True, eq=False)
-class Facts:
+
+class Facts(NamedTuple):
     """Atoms of one predicate that were given together, with the same truth (None: unknown)."""
 
-    rows: Ints  # of constants' numbers
+    columns: Ints  # for each argument, the codes of its constants
     truth: bool | None
-    values: Floats | None = None
+    values: Floats | None = None  # a row for each atom
     file: str = ""
     lines: Sequence[int] = ()
 
@@ -29,34 +31,50 @@ class Facts:
 
 
 class Evidence:
-    """The evidence for one world of a program. Constants are strings; numbers become strings."""
+    """The evidence for one world of a program. `2`, `2.0` and `"2"` are the same constant."""
 
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.numbers: dict[str, int] = {}  # of each constant, in order of first use
-        self.facts: dict[str, list[Facts]] = {}
-        self.open: set[str] = set()  # predicates whose unlisted atoms are unknown, like a query's
+        self.codebooks: dict[str, Codebook] = {}  # by type
+        self.facts: dict[str, tuple[Facts, ...]] = {}  # by predicate
+        self.open: frozenset[str] = frozenset()  # predicates whose unlisted atoms are unknown
+        self.size = 0  # the numbers in its facts
+        self._source: Evidence | None = None
+
+    @property
+    def source(self) -> "Evidence":
+        """Itself, or the caller's object that this is the engine's copy of."""
+        return self._source or self
 
     def add(
         self,
         predicate: str,
-        rows: Iterable[Any],
+        rows: Any = None,
         *,
         truth: bool | None = True,
         values: ArrayLike | None = None,
     ) -> None:
-        """Add atoms: rows of constants, a 2-D array or a DataFrame, or plain constants for a
-        single argument.
+        """Add atoms: rows of constants, a 2-D array or tensor, a DataFrame or `Columns`, or plain
+        constants for a single argument.
 
         `truth=False` makes them false, and `truth=None` unknown, which for a training world means
-        unlabelled. A `real` or `vector` predicate takes one of `values` for each row. With no rows,
-        the predicate still counts as having evidence, so its atoms are false and not open.
+        unlabelled. A `real` or `vector` predicate takes one of `values` for each row. With an empty
+        list, the predicate still counts as having evidence, so its atoms are false and not open.
+
+        `values` without `rows` is a dense array with an axis for each argument. It holds numbers,
+        truth values, or a `!` argument's label numbers.
         """
         declared = self.program.predicate(predicate)
-        if isinstance(rows, Mapping) and values is None:
-            raise Error(f"give {predicate} a list of rows: a dict's values would be ignored")
         state = None if truth is None else as_truth(truth)
-        self.store(predicate, constants_of(rows, declared), state, values)
+        if rows is None:
+            if values is None or not state:
+                raise Error(f"give {predicate} a list of rows, or a dense array as its values")
+            self._add_dense(declared, as_numbers(values))
+        elif values is None and isinstance(rows, Mapping):
+            raise Error(f"give {predicate} a list of rows: a dict's values would be ignored")
+        else:
+            columns = self.encode(declared, declared.types, rows)
+            self._add(declared, Facts(columns, state), values)
 
     def store(
         self,
@@ -68,59 +86,174 @@ class Evidence:
         lines: Sequence[int] = (),
     ) -> None:
         """Add atoms whose constants stand row after row in one list, with their places."""
-        if not constants:
-            self.facts.setdefault(predicate, [])
-            return
-        declared, numbers = self.program.predicates[predicate], self.numbers
+        declared = self.program.predicates[predicate]
         arity = len(declared.types)
-        for constant in dict.fromkeys(constants):
-            numbers.setdefault(constant, len(numbers))
-        rows = np.fromiter(map(numbers.__getitem__, constants), np.int64).reshape(-1, arity)
-        facts = Facts(rows, truth, None, file, lines)
-        for position, type_name in enumerate(declared.types):
-            labels = self.program.label_types.get(type_name)
-            if labels is not None and (strays := set(constants[position::arity]) - set(labels)):
-                row = next(i for i, name in enumerate(constants[position::arity]) if name in strays)
-                cause = unknown_label(constants[row * arity + position], type_name, labels)
-                raise Error(cause, facts.at(row))
-        if declared.valued or values is not None:
-            facts = Facts(rows, truth, self._checked(predicate, facts, values), file, lines)
-        self.facts.setdefault(predicate, []).append(facts)
+        columns = [
+            self.codebook(type_name).codes_of(constants[position::arity])
+            for position, type_name in enumerate(declared.types)
+        ]
+        self._add(declared, Facts(np.array(columns), truth, None, file, lines), values)
+
+    def encode(self, predicate: Predicate, types: Sequence[str], rows: Any) -> Ints:
+        """The columns of codes of some rows, whose constants have these types."""
+        columns = natural_columns(rows, len(types))
+        if columns is None:
+            given = columns_of(rows, predicate, len(types))
+            return np.array(list(map(self._codes, types, given)))
+        for position, type_name in enumerate(types):
+            if type_name in self.program.label_types:
+                columns[position] = self._codes(type_name, columns[position])
+        return columns
+
+    def codebook(self, type_name: str) -> Codebook:
+        if type_name not in self.codebooks:
+            self.codebooks[type_name] = Codebook(self.program.shared[type_name])
+        return self.codebooks[type_name]
 
     def constants(self, predicate: str, position: int) -> set[str]:
         """Those that the facts of a predicate have as this argument."""
-        names, batches = list(self.numbers), self.facts.get(predicate, [])
-        return {names[number] for facts in batches for number in facts.rows[:, position].tolist()}
+        codebook = self.codebook(self.program.predicates[predicate].types[position])
+        batches = self.facts.get(predicate, ())
+        codes = {code for facts in batches for code in facts.columns[position].tolist()}
+        return set(map(codebook.name_of, codes))
 
     def copy(self) -> "Evidence":
-        other = Evidence(self.program)
-        other.numbers, other.open = dict(self.numbers), set(self.open)
-        other.facts = {predicate: list(facts) for predicate, facts in self.facts.items()}
+        other = self.as_it_stands()
+        other._source = None
+        other.codebooks = {name: codebook.copy() for name, codebook in self.codebooks.items()}
         return other
 
-    def _checked(self, predicate: str, facts: Facts, values: ArrayLike | None) -> Floats:
-        kind = self.program.predicates[predicate].valued
-        if not kind:
-            raise Error(f"{predicate} takes no value: it is not 'real' or 'vector'", facts.at(0))
-        matrix = as_numbers(values)
-        shaped = matrix.ndim == 1 + (kind == "vector") and len(matrix) == len(facts.rows)
-        if not shaped or not matrix.size or facts.truth is not True:
-            wanted = "one number" if kind == "real" else "one vector of numbers"
-            raise Error(f"each atom of {predicate} needs {wanted}", facts.at(0))
-        matrix = matrix.reshape(len(matrix), -1)
-        if not (sound := (abs(matrix) <= MAX_WEIGHT).all(axis=1)).all():
-            cause = f"a value of {predicate} is not a number between ±{MAX_WEIGHT:g}"
-            raise Error(cause, facts.at(int(sound.argmin())))
-        for earlier in self.facts.get(predicate, [])[:1]:
-            if earlier.values is not None and earlier.values.shape[1] != matrix.shape[1]:
-                lengths = f"{earlier.values.shape[1]} and {matrix.shape[1]}"
-                raise Error(f"the vectors of {predicate} have the lengths {lengths}", facts.at(0))
-        return matrix
+    def as_it_stands(self) -> "Evidence":
+        """A copy that is only to be read. It shares the codebooks, whose entries never change."""
+        other = Evidence(self.program)
+        other.codebooks = self.codebooks
+        other.facts = self.facts.copy()
+        other.open = self.open
+        other.size = self.size
+        other._source = self.source
+        return other
+
+    def of(self, program: Program) -> "Evidence":
+        """The same evidence in the codes of a program with the same predicates."""
+        if program is self.program:
+            return self
+        if program.predicates != self.program.predicates:
+            raise Error("this evidence was made for a program with other predicates")
+        other = Evidence(program)
+        other.open = self.open
+        other._source = self.source
+        for name, batches in self.facts.items():
+            predicate = program.predicates[name]
+            other.facts[name] = ()
+            for facts in batches:
+                named = map(self._decoded, predicate.types, facts.columns)
+                columns = np.array(list(map(other._codes, predicate.types, named)))
+                other._keep(predicate, facts._replace(columns=columns))
+        return other
+
+    def _decoded(self, type_name: str, codes: Ints) -> Coded:
+        distinct, places = np.unique(codes, return_inverse=True)
+        in_order_of_use = np.argsort(np.where(distinct < 0, ~distinct, distinct), kind="stable")
+        names = map(self.codebook(type_name).name_of, distinct[in_order_of_use].tolist())
+        return Coded(in_order_of_use.argsort()[places], list(names))
+
+    def _codes(self, type_name: str, column: Column) -> Ints:
+        if isinstance(column, np.ndarray):
+            is_label = type_name in self.program.label_types
+            return self.program.shared[type_name].codes_of(column) if is_label else column
+        codebook = self.codebook(type_name)
+        if not isinstance(column, Coded):
+            return codebook.codes_of(column)
+        if len(column.names) > len(column.codes):
+            return codebook.codes_of([column.names[code] for code in column.codes.tolist()])
+        return codebook.codes_of(column.names)[column.codes]
+
+    def _add_dense(self, predicate: Predicate, array: Floats) -> None:
+        shape = array.shape[:-1] if predicate.valued == "vector" else array.shape
+        columns = dense.cells(self.program, predicate, shape)
+        if predicate.valued:
+            values = array.reshape(columns.shape[1], *array.shape[len(shape) :])
+            self._add_values(predicate, Facts(columns, True), values)
+        elif predicate.label is not None:
+            self._add_labels(predicate, columns, array.ravel())
+        elif np.isin(array, (0, 1)).all():
+            for truth in (True, False):
+                self._keep(predicate, Facts(columns[:, array.ravel() == truth], truth))
+        else:
+            raise Error(f"an array for {predicate} holds True and False: it is not 'real'")
+
+    def _add_labels(self, predicate: Predicate, keys: Ints, labels: Floats) -> None:
+        type_name = predicate.label_type
+        declared = self.program.domains.get(type_name)
+        limit = MAX_WEIGHT if declared is None else len(declared)
+        if not ((labels >= UNLABELLED) & (labels < limit) & (labels == labels.round())).all():
+            raise Error(f"an array for {predicate} holds places in the type {type_name}, or -1")
+        known = labels != UNLABELLED
+        codes = dense.codes_at(self.program, type_name, labels[known].astype(np.int64))
+        columns = np.insert(keys[:, known], predicate.label_position, codes, axis=0)
+        self._keep(predicate, Facts(columns, True))
+
+    def _add(self, predicate: Predicate, facts: Facts, values: ArrayLike | None) -> None:
+        if predicate.valued:
+            self._add_values(predicate, facts, as_numbers(values))
+        elif values is None or not facts.columns.size:
+            self._keep(predicate, facts)
+        else:
+            cause = f"{predicate.name} takes no value: it is not 'real' or 'vector'"
+            raise Error(cause, facts.at(0))
+
+    def _add_values(self, predicate: Predicate, facts: Facts, values: Floats) -> None:
+        if facts.columns.size:
+            matrix = _checked(predicate, facts, values)
+            for earlier in self.facts.get(predicate.name, ())[:1]:
+                if earlier.values is not None and earlier.values.shape[1] != matrix.shape[1]:
+                    lengths = f"{earlier.values.shape[1]} and {matrix.shape[1]}"
+                    cause = f"the vectors of {predicate.name} have the lengths {lengths}"
+                    raise Error(cause, facts.at(0))
+            facts = Facts(facts.columns, True, matrix, facts.file, facts.lines)
+        self._keep(predicate, facts)
+
+    def _keep(self, predicate: Predicate, facts: Facts) -> None:
+        kept = self.facts.get(predicate.name, ())
+        if facts.columns.size:
+            if facts.columns.flags.writeable:  # a dense array's cells are right by construction
+                self._check_labels(predicate, facts)
+            kept += (facts,)
+            self.size += facts.columns.size + (0 if facts.values is None else facts.values.size)
+        self.facts[predicate.name] = kept
+
+    def _check_labels(self, predicate: Predicate, facts: Facts) -> None:
+        for position, type_name in enumerate(predicate.types):
+            labels = self.program.label_types.get(type_name)
+            if labels is None:
+                continue
+            codes = facts.columns[position]
+            for row in ((codes >= 0) | (codes < -len(labels))).nonzero()[0]:
+                name = self.codebook(type_name).name_of(int(codes[row]))
+                raise Error(unknown_label(name, type_name, labels), facts.at(row))
 
 
-def check_worlds(worlds: object) -> None:
-    if not isinstance(worlds, Iterable):
+def _checked(predicate: Predicate, facts: Facts, values: Floats) -> Floats:
+    """The values, with a row for each atom. A real value may be -inf, which forbids."""
+    is_real = predicate.valued == "real"
+    is_shaped = values.ndim == (1 if is_real else 2) and len(values) == facts.columns.shape[1]
+    if not is_shaped or not values.size or facts.truth is not True:
+        wanted = "one number" if is_real else "one vector of numbers"
+        raise Error(f"each atom of {predicate.name} needs {wanted}", facts.at(0))
+    matrix = values.reshape(len(values), -1)
+    if not np.vdot(matrix, matrix) <= MAX_WEIGHT**2:  # one quick pass clears nearly all
+        is_sound = (abs(matrix) <= MAX_WEIGHT) | ((matrix == -np.inf) & is_real)
+        for row in (~is_sound.all(axis=1)).nonzero()[0]:
+            cause = f"a value of {predicate.name} is not a number between ±{MAX_WEIGHT:g}"
+            raise Error(cause, facts.at(row))
+    return matrix
+
+
+def check_world(world: object) -> None:
+    if not isinstance(world, Evidence):
+        raise Error(f"a world is an Evidence, such as read_evidence gives, not {world!r:.60}")
+
+
+def check_many(worlds: object) -> None:
+    if not isinstance(worlds, Iterable) or isinstance(worlds, str):
         raise Error("give the worlds in a list, even if there is one")
-    for world in worlds:
-        if not isinstance(world, Evidence):
-            raise Error(f"a world is an Evidence, such as read_evidence gives, not {world!r:.60}")

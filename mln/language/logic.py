@@ -159,6 +159,10 @@ def free_variables(expression: Expression) -> list[Variable]:
     return [occurrence.variable for occurrence in occurrences(expression)]
 
 
+def free_names(expression: Expression) -> set[str]:
+    return {variable.name for variable in free_variables(expression)}
+
+
 def map_parts(expression: Expression, change: Callable[[Expression], Expression]) -> Expression:
     """The expression with each of its immediate parts changed."""
     match expression:

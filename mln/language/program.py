@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mln.language import logic
+from mln.language.codes import Shared
 from mln.language.spelling import spell
 from mln.language.weights import Weights
 from mln.support.errors import Error, Location, nearest
@@ -27,10 +28,26 @@ class Predicate:
         """The positions of all arguments but the label."""
         return tuple(position for position in range(len(self.types)) if position != self.label)
 
+    @property
+    def label_position(self) -> int:
+        if self.label is None:
+            raise Error(f"{self.name} has no ! argument, so it has no labels")
+        return self.label
+
+    @property
+    def label_type(self) -> str:
+        return self.types[self.label_position]
+
     def __str__(self) -> str:
-        types = [name + "!" * (position == self.label) for position, name in enumerate(self.types)]
-        ending = f" for {self.scope}" if self.scope else f" {self.valued}" if self.valued else ""
-        return f"{'*' * self.closed}{self.name}({', '.join(types)}){ending}"
+        types = list(self.types)
+        if self.label is not None:
+            types[self.label] += "!"
+        text = f"{self.name}({', '.join(types)})"
+        if self.closed:
+            text = f"*{text}"
+        if self.scope:
+            return f"{text} for {self.scope}"
+        return f"{text} {self.valued}" if self.valued else text
 
 
 class WeightLine(NamedTuple):
@@ -91,14 +108,22 @@ class Formula:
             if isinstance(term, logic.Constant)
         ]
 
+    @cached_property
+    def prohibition(self) -> "Formula":
+        """The hard formula that a scaled one stands for where its value is -inf."""
+        return replace(self, body=logic.Not(self.body), hard=True, stated=None, listed=())
+
     def label_combinations(self) -> Iterator[tuple[str, ...]]:
         return itertools.product(*(self.label_domains[name] for name in self.labels))
 
     def text(self, constants: Mapping[str, str] | None = None) -> str:
         """The formula without its weight, with any constants in place of their variables."""
         terms = {name: logic.Constant(constant) for name, constant in (constants or {}).items()}
-        ending = f" * {logic.substitute(self.scale, terms)}" if self.scale else "." * self.hard
-        return f"{logic.substitute(self.body, terms)}{ending}"
+        body = logic.substitute(self.body, terms)
+        if not self.scale:
+            return f"{body}." if self.hard else str(body)
+        scale = logic.substitute(self.scale, terms)
+        return f"{body}, as {scale} = -inf" if self.hard else f"{body} * {scale}"
 
     def __str__(self) -> str:
         return self.text()
@@ -127,6 +152,12 @@ class Program:
     @cached_property
     def label_types(self) -> Mapping[str, tuple[str, ...]]:
         return label_types(self.domains, self.predicates)
+
+    @cached_property
+    def shared(self) -> Mapping[str, Shared]:
+        """The `constants` of every type that a predicate has."""
+        types = {name for predicate in self.predicates.values() for name in predicate.types}
+        return {name: Shared(self.constants.get(name, ())) for name in types}
 
     @cached_property
     def used(self) -> frozenset[str]:

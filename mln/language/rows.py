@@ -1,18 +1,35 @@
 """What Python callers give as rows and constants. Whatever could be misread is refused."""
 
-import itertools
-from collections.abc import Collection, Iterable, Iterator, Mapping, Set, ValuesView
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set, ValuesView
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from mln.language.codes import LARGEST_NATURAL
 from mln.language.program import Predicate
-from mln.support.arrays import Floats
+from mln.support.arrays import Floats, Ints
 from mln.support.errors import Error
 
 _MISSING = ("None", "nan", "NaN", "<NA>", "NaT")  # as Python, NumPy and pandas print a gap
 _LARGEST_EXACT_FLOAT = 2**53
+
+
+class Coded(NamedTuple):
+    """A column of constants, given as their places in a list of names."""
+
+    codes: Ints
+    names: Sequence[str]
+
+
+class Columns:
+    """Rows, given as one column for each argument: a list, an array or a `Coded`."""
+
+    def __init__(self, *columns: Any) -> None:
+        self.columns = columns
+
+
+Column = Ints | Sequence[str] | Coded  # an array holds only numbers that can be their own codes
 
 
 def constant(value: Any) -> str:
@@ -35,69 +52,113 @@ def constant(value: Any) -> str:
     return str(value)
 
 
+def arguments(row: Any) -> tuple[str, ...]:
+    """One atom's constants."""
+    return tuple(map(constant, _as_row(row)))
+
+
 def as_truth(value: Any) -> bool:
     """Python would take "false" for true, and None for false."""
+    if isinstance(value, bool):
+        return value
     if np.ndim(value) or str(value) in _MISSING or value not in (True, False):
         raise Error(f"a truth value is True or False, not {value!r}")
     return bool(value)
 
 
 def as_numbers(values: Any) -> Floats:
-    """An array of floats, with NaN for what is masked. It has no axis if these are no numbers."""
+    """A new array of floats, with NaN for what is masked. It has no axis if these are none."""
+    if type(values) is np.ndarray and values.dtype.kind == "f":
+        return values.astype(np.float64, order="C")
     try:
         if np.ma.isMaskedArray(values):
             values = np.ma.filled(values.astype(float), np.nan)
-        elif hasattr(values, "tolist") and not isinstance(values, np.ndarray):
-            values = values.tolist()  # a tensor with a gradient, or a column of vectors
+        elif _is_tensor(values):
+            values = values.double().numpy(force=True)
         elif isinstance(values, Iterator | ValuesView):
             values = list(values)
-        return np.array(values, np.float64)
+        elif np.asarray(values).dtype == object:  # such as a column of vectors
+            values = np.asarray(values).tolist()
+        return np.array(values, np.float64, order="C")
     except (RuntimeError, TypeError, ValueError):
         return np.zeros(())
 
 
-def arguments(row: Any) -> tuple[str, ...]:
-    """One atom's constants."""
-    return tuple(map(constant, _as_row(row)))
+def natural_columns(rows: Any, arity: int) -> Ints | None:
+    """A copy of the rows' columns, if they are an array of numbers that can be their own codes."""
+    if type(rows) is not np.ndarray:
+        if not _is_tensor(rows) or rows.is_floating_point():
+            return None
+        rows = rows.numpy(force=True)
+    fits = rows.shape[1:] == (arity,) or (rows.ndim == 1 and arity == 1)
+    if rows.dtype.kind not in "iu" or not fits:
+        return None
+    columns = rows.T.astype(np.int64, order="C").reshape(arity, -1)
+    largest = columns.view(np.uint64).max(initial=0)  # a negative number counts as huge
+    return columns if largest <= LARGEST_NATURAL else None
 
 
-def constants_of(rows: Iterable[Any], predicate: Predicate) -> list[str]:
-    """The constants of all the rows, one row after another."""
-    table = _as_list(rows, predicate)
-    if not set(map(type, table)) <= {tuple, list}:
-        table = list(map(_as_row, table))
-    if set(map(len, table)) - {len(predicate.types)}:
-        row = next(row for row in table if len(row) != len(predicate.types))
-        raise Error(f"wrong number of arguments for {predicate}: {row!r}")
-    cells = list(itertools.chain.from_iterable(table))
-    types = set(map(type, cells))
-    if types <= {str, int}:
-        return list(map(str, cells))
-    if types <= {bool, np.bool_}:
+def columns_of(rows: Any, predicate: Predicate, arity: int) -> list[Column]:
+    """The rows as columns of one length."""
+    columns = _given_columns(rows)
+    if columns is None:
+        columns = _transposed(_as_list(rows, predicate), predicate, arity)
+    if len(columns) != arity:
+        raise Error(f"wrong number of arguments for {predicate}: there are {len(columns)} columns")
+    if all(map(_is_mask, columns)):
         raise Error(f"give {predicate} the rows that are true, not a mask of True and False")
     try:
-        return list(map(constant, cells))
+        checked = list(map(_column, columns))
     except Error as error:
         raise Error(f"in the rows of {predicate.name}, {error}") from None
+    lengths = {len(column.codes if isinstance(column, Coded) else column) for column in checked}
+    if len(lengths) > 1:
+        raise Error(f"the columns of {predicate.name} have the lengths {sorted(lengths)}")
+    return checked
+
+
+def _is_tensor(value: Any) -> bool:
+    return hasattr(value, "requires_grad") and not value.is_sparse
+
+
+def _given_columns(rows: Any) -> Sequence[Any] | None:
+    """Each column of a DataFrame has its own type, which one array for them all would lose."""
+    if isinstance(rows, Columns):
+        return rows.columns
+    if not hasattr(rows, "columns"):
+        return None
+    if hasattr(rows, "items"):  # pandas
+        return [column for _, column in rows.items()]
+    return [rows[name] for name in getattr(rows, "column_names", rows.columns)]  # Arrow, Polars
 
 
 def _as_list(rows: Any, predicate: Predicate) -> list[Any]:
-    if hasattr(rows, "iter_rows"):  # Polars, whose arrays have one type for all columns
-        rows = rows.iter_rows()
-    if isinstance(rows, np.ndarray) and rows.dtype == np.float32:
-        rows = rows.astype(str).astype(float)  # 0.1 stays 0.1
-    if hasattr(rows, "columns"):  # a DataFrame, which would iterate over its columns' names
-        rows = rows.astype(object) if hasattr(rows, "astype") else rows  # integers stay integers
-        rows = np.asarray(rows, object)
     if hasattr(rows, "toarray") or getattr(rows, "is_sparse", False):
         raise Error(f"give {predicate} the rows that are true, not a sparse matrix")
-    if hasattr(rows, "tolist"):
-        rows = rows.tolist()
-    elif hasattr(rows, "__array__"):
-        rows = np.asarray(rows, object).tolist()
+    rows = _as_python(rows)
     if isinstance(rows, str | bytes) or not isinstance(rows, Iterable):
         raise Error(f"give {predicate} a list of rows, not {rows!r}")
     return list(rows)
+
+
+def _as_python(values: Any) -> Any:
+    """Any kind of array as lists of Python's own values."""
+    if isinstance(values, np.ndarray) and values.dtype == np.float32:
+        values = values.astype(str).astype(float)  # 0.1 stays 0.1
+    if hasattr(values, "tolist"):
+        return values.tolist()
+    if hasattr(values, "__array__"):
+        return np.asarray(values, object).tolist()
+    return values
+
+
+def _transposed(table: list[Any], predicate: Predicate, arity: int) -> Sequence[Sequence[Any]]:
+    if not set(map(type, table)) <= {tuple, list}:
+        table = list(map(_as_row, table))
+    if set(map(len, table)) - {arity}:
+        row = next(row for row in table if len(row) != arity)
+        raise Error(f"wrong number of arguments for {predicate}: {row!r}")
+    return list(zip(*table, strict=True)) if table else [()] * arity
 
 
 def _as_row(row: Any) -> Collection[Any]:
@@ -106,3 +167,34 @@ def _as_row(row: Any) -> Collection[Any]:
     if isinstance(row, tuple | list):
         return row
     return row.tolist() if getattr(row, "ndim", 0) else (row,)
+
+
+def _is_mask(column: Any) -> bool:
+    if isinstance(column, tuple | list):
+        return bool(column) and all(isinstance(cell, bool | np.bool_) for cell in column)
+    return str(getattr(column, "dtype", "")).lower() in ("bool", "boolean", "torch.bool")
+
+
+def _column(cells: Any) -> Column:
+    if isinstance(cells, Coded):
+        codes = natural_columns(np.asarray(cells.codes), 1) if len(cells.codes) else [cells.codes]
+        if codes is None or np.max(codes, initial=-1) >= len(cells.names):
+            raise Error("a code is not a place in its list of names")
+        return Coded(np.asarray(codes[0], np.int64), _names(cells.names))
+    if hasattr(cells, "to_numpy"):
+        array = np.asarray(cells)
+        cells = array if array.dtype.kind in "iu" else cells
+    naturals = natural_columns(cells, 1)
+    return _names(cells) if naturals is None else naturals[0]
+
+
+def _names(cells: Any) -> Sequence[str]:
+    if not isinstance(cells, tuple | list):
+        cells = _as_python(cells)
+        if isinstance(cells, str | bytes | Set | Mapping) or not isinstance(cells, Iterable):
+            raise Error(f"a column is a list of constants, not {cells!r:.40}")
+        cells = list(cells)
+    types = set(map(type, cells))
+    if types <= {str}:
+        return cells
+    return list(map(str if types <= {str, int} else constant, cells))

@@ -1,12 +1,9 @@
 """A program's weights: one flat vector, and the index that says what each place in it means."""
 
-import itertools
-from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
-import numpy as np
-
-from mln.support.arrays import Floats, Ints
+from mln.support.arrays import Floats
 
 Key = tuple[str, ...]
 ABSENT = -1
@@ -21,7 +18,7 @@ class Blocks:
     dimension: int = 0  # 1, or the length of the formula's vectors; 0 until that is known
 
 
-@dataclass
+@dataclass(eq=False)
 class FeatureIndex:
     """The blocks of every formula. While `growing`, each new key gets a block of its own."""
 
@@ -33,18 +30,19 @@ class FeatureIndex:
         self.size += length
         return self.size - length
 
-    def locate(self, formula: int, keys: Iterable[Key], length: int) -> Ints:
-        """The start of each key's block of `length` weights, or ABSENT."""
-        starts, default = self.formulas[formula].starts, self.formulas[formula].default
-        if self.growing:
-            keys = list(keys)
-            for key in keys:
-                if key not in starts:
-                    starts[key] = self.allocate(length)
-        return np.fromiter(map(starts.get, keys, itertools.repeat(default)), np.int64)
+    def start(self, formula: int, key: Key, length: int) -> int:
+        """The start of a key's block of `length` weights, or ABSENT."""
+        blocks = self.formulas[formula]
+        if self.growing and key not in blocks.starts:
+            blocks.starts[key] = self.allocate(length)
+        return blocks.starts.get(key, blocks.default)
 
 
 @dataclass(frozen=True, eq=False)
 class Weights:
     index: FeatureIndex
     values: Floats
+
+    @cached_property
+    def largest(self) -> float:
+        return float(abs(self.values).max(initial=0))

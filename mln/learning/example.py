@@ -1,19 +1,23 @@
 """A training world as a learner sees it: features, inference and loss, and nothing of solvers."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from mln.inference import relaxation as lazy
-from mln.inference.cost import UNLABELLED, gold_values, hard_violations
+from mln.inference.cost import hard_violations
 from mln.inference.cutting import nearest_world
+from mln.inference.relaxation import count_violations
+from mln.language.evidence import UNLABELLED
 from mln.language.weights import ABSENT
+from mln.network.atoms import AtomTable
+from mln.network.batch import IS_TRUE, UNKNOWN
 from mln.network.circuit import TRUE
-from mln.network.network import Network
+from mln.network.network import HardFormulas, Network
 from mln.network.problem import Problem
 from mln.solving import chain
-from mln.support.arrays import Bools, Floats, Ints
+from mln.support.arrays import NO_INTS, Bools, Floats, Ints
 
 _ROUNDS = 2  # of cutting planes for soft formulas: a step needs a bad rival, not the very worst
 _DAMPING = 2 / 3  # chosen by cross-validation on composition rules
@@ -28,66 +32,116 @@ class Example:
     @classmethod
     def of(cls, network: Network) -> "Example":
         """Hard groundings that the evidence alone breaks are counted, and then forgotten."""
-        hard = [
-            replace(h, rows=h.rows[h.literals != TRUE], literals=h.literals[h.literals != TRUE])
-            for h in network.hard
-        ]
-        example = cls(replace(network, hard=hard), gold_values(network.atoms), 0)
-        if not any(formula.hard for formula in network.program.formulas):
+        decidable = replace(network, hard=list(map(_without_broken, network.hard)))
+        example = cls(decidable, _gold_values(network.atoms), 0)
+        if not (network.has_hard_formulas or any(formula.hard for formula in network.lazy)):
             return example
-        free = Problem.free(network.atoms.sizes, network.circuit)
-        values = (
-            example._decode(free, None, clamped=True)
-            if not example.labelled.all()
-            else example.gold
-        )
-        return replace(example, broken=hard_violations(network, network.atoms.starts + values))
+        values = example.gold
+        if not example.labelled.all():
+            free = Problem.free(network.atoms.sizes, network.circuit)
+            no_weights = np.zeros(max(network.lazy.values(), default=0) + 1)
+            values = example._decode(free.clamp(example.gold), no_weights)
+        return replace(example, broken=hard_violations(network, values))
 
     @cached_property
     def labelled(self) -> Bools:
         return np.asarray(self.gold != UNLABELLED)
 
     def predict(self, weights: Floats) -> Ints:
-        return self._decode(self.network.problem(weights, hard=False), weights)
+        return self._decode(self._problem(weights), weights)
 
     def rivals(self, weights: Floats) -> tuple[Ints, Ints]:
         """The best world that agrees with the gold, and the best when each mistake earns 1."""
-        problem = self.network.problem(weights, hard=False)
-        handicap = np.zeros(len(problem.unary))
-        handicap[(problem.starts + self.gold)[self.labelled]] = 1
-        guess = self._decode(replace(problem, unary=problem.unary + handicap), weights)
+        problem = self._problem(weights)
+        guess = self._decode(replace(problem, unary=problem.unary + self._handicap), weights)
         if self.labelled.all():
             return self.gold, guess
-        return self._decode(problem, weights, clamped=True) if self.loss(guess) else guess, guess
+        if not self.loss(guess):
+            return guess, guess
+        return self._decode(problem.clamp(self.gold), weights), guess
 
     def loss(self, values: Ints) -> int:
         """The number of labelled variables that have a wrong value."""
-        return int(((values != self.gold) & self.labelled).sum())
+        return int(np.count_nonzero((values != self.gold) & self.labelled))
 
     def difference(self, values: Ints, others: Ints) -> tuple[Ints, Floats]:
         """Places in the weights, and how much more `values` violates each than `others` does.
 
-        A lazy formula has many groundings for each variable, and would swamp every step. So its
-        count is divided by a power of their number: a learning rate of its own.
+        A place may be listed several times.
         """
-        network = self.network
-        places, amounts = network.difference(values, others)
-        if waiting := {f: place for f, place in network.lazy.items() if place != ABSENT}:
-            mine, theirs = (
-                network.circuit.evaluate(network.atoms.starts + v) for v in (values, others)
-            )
-            sizes = dict(zip(network.program.formulas, network.groundings, strict=True))
-            counts = [
-                (lazy.violations(network, f, mine) - lazy.violations(network, f, theirs))
-                / (sizes[f] + 1) ** _DAMPING
-                for f in waiting
-            ]
-            places, amounts = np.append(places, list(waiting.values())), np.append(amounts, counts)
-        return places, amounts
+        changes = [
+            (NO_INTS, np.zeros(0)),
+            *self._in_tables(values, others),
+            *self._in_gates(values, others),
+            *self._in_lazy_formulas(values, others),
+        ]
+        places, amounts = zip(*changes, strict=True)
+        return np.concatenate(places), np.concatenate(amounts)
 
-    def _decode(self, soft: Problem, weights: Floats | None, *, clamped: bool = False) -> Ints:
+    def _in_tables(self, values: Ints, others: Ints) -> Iterator[tuple[Ints, Floats]]:
+        for factors in self.network.labelled:
+            mine = factors.entries(values)
+            theirs = factors.entries(others)
+            if len(rows := (mine != theirs).nonzero()[0]):
+                violated = factors.pattern.violated
+                counts = violated.take(mine[rows], axis=0) - violated.take(theirs[rows], axis=0)
+                yield factors.features[rows].gradient(counts)
+
+    def _in_gates(self, values: Ints, others: Ints) -> Iterator[tuple[Ints, Floats]]:
+        network = self.network
+        if not network.penalties:
+            return
+        mine = network.circuit.evaluate(network.atoms.starts + values)
+        theirs = network.circuit.evaluate(network.atoms.starts + others)
+        for penalties in network.penalties:
+            counts = penalties.violations(mine) - penalties.violations(theirs)
+            if len(rows := counts.nonzero()[0]):
+                yield penalties.features[rows].gradient(counts[rows])
+
+    def _in_lazy_formulas(self, values: Ints, others: Ints) -> Iterator[tuple[Ints, Floats]]:
+        """Such a formula has many groundings for each variable, and would swamp every step. So its
+        count is divided by a power of their number: a learning rate of its own."""
+        network = self.network
+        waiting = {formula: place for formula, place in network.lazy.items() if place != ABSENT}
+        if not waiting:
+            return
+        mine = network.atoms.under(values)
+        theirs = network.atoms.under(others)
+        sizes = dict(zip(network.program.formulas, network.groundings, strict=True))
+        for formula, place in waiting.items():
+            count = count_violations(formula, mine) - count_violations(formula, theirs)
+            yield np.array([place]), np.array([count / (sizes[formula] + 1) ** _DAMPING])
+
+    @cached_property
+    def _handicap(self) -> Floats:
+        """By slot: 1 for each gold value."""
+        atoms = self.network.atoms
+        handicap = np.zeros(atoms.slots)
+        handicap[(atoms.starts + self.gold)[self.labelled]] = 1
+        return handicap
+
+    def _problem(self, weights: Floats) -> Problem:
+        return self.network.problem_and_shifts(weights, hard=False, shifted=False)[0]
+
+    def _decode(self, soft: Problem, weights: Floats) -> Ints:
         """The best world that keeps the hard formulas, or the best of all if none does."""
-        network, problem = self.network, soft.clamp(self.gold) if clamped else soft
-        if weights is None:
-            weights = np.zeros(max(network.lazy.values(), default=0) + 1)
-        return nearest_world(network, weights, problem, chain.quick, _ROUNDS)
+        return nearest_world(self.network, weights, soft, chain.quick, _ROUNDS)
+
+
+def _without_broken(hard: HardFormulas) -> HardFormulas:
+    kept = hard.literals != TRUE
+    return HardFormulas(hard.formula, hard.rows[kept], hard.literals[kept])
+
+
+def _gold_values(atoms: AtomTable) -> Ints:
+    """A training world's answer. An unlisted atom is false, and an unlisted label unknown."""
+    values = np.full(len(atoms.sizes), UNLABELLED)
+    for name in atoms.hidden:
+        if name not in atoms.choices:
+            values[atoms.variables[name]] = 0
+        for state in (UNKNOWN, IS_TRUE):
+            listed = atoms.batch.listed(name).having(state)
+            slots = atoms.possible(name)(listed.relation.columns) >> 1
+            variables = atoms.variable_of[slots]
+            values[variables] = slots - atoms.starts[variables] if state == IS_TRUE else UNLABELLED
+    return values

@@ -75,7 +75,7 @@ class _Moves:
         """What each move adds to the cost."""
         costs = np.zeros(len(self.allowed))
         for features, effect in self.batches:
-            costs += effect.T @ features.weigh(weights).ravel()
+            costs += effect.T @ features.weigh(weights).T.ravel()
         return costs
 
     def gradient(self, shares: Floats) -> Floats:

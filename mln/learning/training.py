@@ -9,15 +9,17 @@ from typing import Literal
 
 import numpy as np
 
-from mln.grounding.grounder import Grounder, empty_index
+from mln.grounding.grounder import empty_index, network_of
+from mln.grounding.plan import Lift
 from mln.grounding.query import Query, hidden_predicates
-from mln.language.evidence import Evidence
+from mln.grounding.variables import atom_table
+from mln.language.evidence import Evidence, check_many, check_world
 from mln.language.program import Formula, Program
 from mln.language.weights import Blocks, FeatureIndex, Key, Weights
 from mln.language.written import listed_blocks
 from mln.learning import online
 from mln.learning.example import Example
-from mln.network.atoms import AtomTable
+from mln.network.batch import Batch
 from mln.support.arrays import Floats
 from mln.support.deadline import Deadline, log
 from mln.support.errors import Error
@@ -59,7 +61,9 @@ def learn(
         raise Error("the rate and the epochs must be above zero, and l2 and the seed not below it")
     if not max_step > 0:
         raise Error("the largest step must be above zero")
-    hidden, index = hidden_predicates(program, query, worlds, training=True), empty_index(program)
+    worlds = _listed(worlds)
+    hidden = hidden_predicates(program, query, worlds, training=True)
+    index = empty_index(program)
     lazy = False if method == "pseudo-likelihood" else None
     examples = [e for e in _examples(program, worlds, hidden, index, lazy) if e.labelled.any()]
     if not examples:
@@ -72,7 +76,7 @@ def learn(
     )
     weights = _start(program, index)
     index.growing = False
-    held_out = _examples(program, development, hidden, index, None)
+    held_out = _examples(program, _listed(development), hidden, index, None)
     labelled = sum(int(example.labelled.sum()) for example in examples)
     log.info("%d weights, %d labelled variables in %d worlds", index.size, labelled, len(examples))
     if broken := [example.broken for example in examples if example.broken]:
@@ -104,6 +108,14 @@ def learn(
     )
 
 
+def _listed(worlds: Sequence[Evidence]) -> list[Evidence]:
+    check_many(worlds)
+    listed = list(worlds)
+    for world in listed:
+        check_world(world)
+    return listed
+
+
 def _perceptron(
     program: Program, index: FeatureIndex, examples: Sequence[Example], max_step: float
 ) -> online.Perceptron:
@@ -111,8 +123,8 @@ def _perceptron(
     largest_steps = np.full(index.size, float(max_step))
     for formula, blocks in zip(program.formulas, index.formulas, strict=True):
         if formula.scale and blocks.starts:
-            given = (e.network.atoms.values.get(formula.scale.predicate) for e in examples)
-            sizes = [abs(values).mean() for values in given if values is not None]
+            given = (e.network.atoms.batch.listed(formula.scale.predicate) for e in examples)
+            sizes = [abs(listed.finite_values).mean() for listed in given if listed.relation.size]
             starts = np.array(list(blocks.starts.values()))
             places = starts[:, None] + np.arange(formula.width * blocks.dimension)
             largest_steps[places] /= max(float(np.mean(sizes or [1])), 1)
@@ -132,7 +144,7 @@ def _constants(
     predicates = [program.predicates[name] for name in hidden]
     for type_name in [p.types[p.label] for p in predicates if p.label is not None]:
         for atoms in (example.network.atoms for example in examples):
-            constants[type_name] |= dict.fromkeys(atoms.names[atoms.domain(type_name).rows[:, 0]])
+            constants[type_name] |= dict.fromkeys(atoms.batch.members(type_name))
     for formula, blocks in zip(program.formulas, index.formulas, strict=True):
         for position, name in enumerate(formula.keys):
             if any(formula.types[name] in predicate.types for predicate in predicates):
@@ -150,8 +162,12 @@ def _examples(
     lazy: bool | None,
 ) -> list[Example]:
     clock = Deadline()
-    tables = (AtomTable(program, world, hidden, training=True) for world in worlds)
-    return [Example.of(Grounder(atoms, index, clock).network(lazy=lazy)) for atoms in tables]
+    examples = []
+    for world in worlds:
+        atoms = atom_table(Batch(program, [world]), hidden, world.open, training=True)
+        network = network_of(atoms, clock, lazy=lazy, lift=Lift.LABEL_VARIABLES, index=index)
+        examples.append(Example.of(network))
+    return examples
 
 
 def _start(program: Program, index: FeatureIndex) -> Floats:
@@ -164,7 +180,7 @@ def _start(program: Program, index: FeatureIndex) -> Floats:
             if block.shape[1] != blocks.dimension:
                 cause = f"this weight needs {blocks.dimension} numbers, as its vectors have"
                 raise Error(cause, formula.at)
-            written[int(index.locate(number, [key], block.size)[0])] = block.ravel()
+            written[index.start(number, key, block.size)] = block.ravel()
     weights = np.zeros(index.size)
     for start, block in written.items():
         weights[start : start + len(block)] = block

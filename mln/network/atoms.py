@@ -1,13 +1,12 @@
-"""The ground atoms of one world. Each is known, or is one value of one variable.
+"""The ground atoms of a batch of worlds. Each is known, or is one value of one variable.
 
 A plain unknown atom is a variable with the values false and true. The unknown atoms of an
-exactly-one predicate that differ only in their label are the values of one variable.
+exactly-one predicate that differ only in their label are the values of one variable. Each world's
+variables stand together, in the same order as if that world were alone.
 """
 
-import copy
-import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,226 +14,201 @@ import numpy as np
 from mln.language.evidence import Evidence
 from mln.language.logic import GroundAtom
 from mln.language.program import Predicate, Program
-from mln.language.spelling import spell
+from mln.network.batch import IS_TRUE, Batch
 from mln.network.circuit import FALSE, TRUE, holds
-from mln.network.given import IS_FALSE, IS_TRUE, UNKNOWN, Given, given
-from mln.network.relation import Relation
-from mln.support.arrays import NO_INTS, Bools, Floats, Ints, distinct_rows, offsets, owners
-from mln.support.errors import Error, Location, TooLargeError
-
-MAX_ATOMS = 20_000_000
+from mln.network.relation import Columns, Relation
+from mln.support.arrays import Bools, Ints, offsets, owners, ranges
+from mln.support.errors import Error
 
 
 @dataclass(frozen=True, eq=False)
-class Lookup:
-    """Rows with a number for each. `numbers` has one more at its end, for any row not listed."""
+class Possible:
+    """A predicate's atoms that are not known to be false."""
 
     relation: Relation
-    numbers: Ints
+    literals: Ints  # row by row, and then FALSE for any row that is not listed
 
-    def __call__(self, rows: Ints) -> Ints:
-        return self.numbers[self.relation.find(rows)]
+    @classmethod
+    def of(cls, relation: Relation, literals: Ints | int = TRUE) -> "Possible":
+        padded = np.empty(relation.size + 1, np.int64)
+        padded[:-1] = literals
+        padded[-1] = FALSE
+        return cls(relation, padded)
+
+    def __call__(self, columns: Columns) -> Ints:
+        return self.literals[self.relation.find(columns)]
 
 
+@dataclass(frozen=True, eq=False)
+class Choices:
+    """An exactly-one predicate's choices: one for each combination of its other arguments."""
+
+    predicate: Predicate
+    keys: Relation
+    codes: Ints  # row by row: its variable, or ~value if that is known
+    labels: Relation  # each world's, in the order of the values
+
+    def atoms(self, rows: Ints, values: Ints) -> Relation:
+        """The atoms in which these choices have these values."""
+        columns = [column[rows] for column in self.keys.columns]
+        radices = list(self.keys.radices)
+        first_labels = self.labels.columns[0].searchsorted(np.arange(radices[0]))
+        position = 1 + self.predicate.label_position
+        columns.insert(position, self.labels.columns[1][first_labels[columns[0]] + values])
+        radices.insert(position, self.labels.radices[1])
+        return Relation(columns, radices)
+
+    def chosen(self, values: Ints) -> Ints:
+        """Each choice's value, given those of the variables."""
+        if not len(values):
+            return ~self.codes
+        return np.where(self.codes < 0, ~self.codes, values[np.maximum(self.codes, 0)])
+
+
+@dataclass(frozen=True, eq=False)
 class AtomTable:
-    """With `training`, the evidence on hidden predicates is not known: it is the answer."""
+    batch: Batch
+    hidden: tuple[str, ...]  # the query's predicates
+    open: frozenset[str]  # those whose unlisted atoms are unknown, the hidden among them
+    variables: Mapping[str, Ints]  # of each predicate that has unknown atoms
+    choices: Mapping[str, Choices]  # of the exactly-one predicates among those
+    sizes: Ints  # each variable's number of values
+    world_of: Ints  # each variable's
+    ruled_out: Ints  # the slots of labels that the evidence makes false
+    _possible: dict[str, Possible] = field(default_factory=dict)  # the others are made on demand
 
-    def __init__(
-        self, program: Program, evidence: Evidence, hidden: Sequence[str], *, training: bool = False
-    ) -> None:
-        if evidence.program.predicates != program.predicates:
-            raise Error("this evidence was made for a program with other predicates")
-        self.program, self.evidence, self.hidden = program, evidence, tuple(hidden)
-        self.numbers = dict(evidence.numbers)
-        for constants in program.constants.values():
-            for name in constants:
-                self.numbers.setdefault(name, len(self.numbers))
-        self.names = np.array(list(self.numbers), object)
-        self.radix = len(self.numbers) + 1  # the last number is for constants that stand in no atom
-        self.possible: dict[str, Lookup] = {}  # the literals of the atoms that are not known false
-        self.blocks: dict[str, Lookup] = {}  # by key: the variable, or ~label if that is known
-        self.values: dict[str, Floats] = {}  # of real and vector predicates, row by row
-        self.open: dict[str, range] = {}  # the variables of each predicate that has any
-        self.forbidden = NO_INTS  # the slots of labels that the evidence rules out
-        self.sizes = NO_INTS
-        self._domains: dict[str, Relation] = {}
-        for predicate in sorted(program.predicates.values(), key=lambda p: p.scope is not None):
-            facts = given(evidence, predicate)
-            if predicate.scope:
-                self._check_candidates(facts)
-            self._add(facts[NO_INTS] if training and predicate.name in hidden else facts)
-        self.starts = offsets(self.sizes)[:-1]
-        self.variable_of = owners(self.sizes)
-        self.slots = len(self.variable_of)
+    @property
+    def program(self) -> Program:
+        return self.batch.program
 
-    def domain(self, type_name: str) -> Relation:
-        """A type's constants: the program's in its order, then the others in the evidence."""
-        if type_name not in self._domains:
-            declared = [self.numbers[name] for name in self.program.constants.get(type_name, ())]
-            seen = np.zeros(self.radix, bool)
-            for name, batches in self.evidence.facts.items():
-                types = self.program.predicates[name].types
-                for facts in batches if type_name in types else ():
-                    seen[facts.rows[:, [other == type_name for other in types]]] = True
-            seen[declared] = False
-            members = np.concatenate([np.array(declared, np.int64), seen.nonzero()[0]])
-            self._domains[type_name] = Relation(members[:, None], self.radix)
-        return self._domains[type_name]
+    @cached_property
+    def starts(self) -> Ints:
+        """Each variable's first slot."""
+        return offsets(self.sizes)[:-1]
 
-    def is_open(self, predicate: str) -> bool:
-        """Whether the predicate's unlisted atoms are unknown."""
-        return predicate in self.hidden or predicate in self.evidence.open
+    @cached_property
+    def variable_of(self) -> Ints:
+        return owners(self.sizes)
 
-    def number(self, constant: str) -> int:
-        return self.numbers.get(constant, self.radix - 1)
+    @cached_property
+    def slots(self) -> int:
+        return int(self.sizes.sum())
 
-    def integers(self, numbers: Ints, at: Location) -> Floats:
-        """The values of constants that the formula at this place compares by size."""
-        values = self._integers[numbers]
-        for number in numbers[np.isnan(values)]:
-            raise Error(
-                f"this formula compares {spell(self.names[number])}, which is no integer", at
+    @cached_property
+    def first_variables(self) -> list[int]:
+        """Of each world, followed by the number of all."""
+        return self.world_of.searchsorted(np.arange(self.batch.size + 1)).tolist()
+
+    @cached_property
+    def first_slots(self) -> Ints:
+        return offsets(self.sizes)[self.first_variables]
+
+    @cached_property
+    def atom_at(self) -> dict[int, GroundAtom]:
+        """Each unknown atom, by its literal."""
+        return {
+            literal: GroundAtom(name, row)
+            for name in self.variables
+            for row, literal in zip(
+                self.spelt(name), self.possible(name).literals.tolist(), strict=False
             )
-        return values
+            if literal >= 0
+        }
 
-    def literals(self, predicate: str, rows: Sequence[Sequence[str]]) -> Ints:
+    def evidence(self, world: int = 0) -> Evidence:
+        """With the predicates that were opened for want of any."""
+        evidence = self.batch.worlds[world].copy()
+        evidence.open |= self.open.difference(self.hidden)
+        return evidence
+
+    def possible(self, name: str) -> Possible:
+        if name not in self._possible:
+            if name in self.choices:
+                self._possible[name] = self._labelled(self.choices[name])
+            else:
+                self._possible[name] = Possible.of(self.batch.listed(name).having(IS_TRUE).relation)
+        return self._possible[name]
+
+    def literals(self, name: str, rows: Sequence[Sequence[str]], world: int = 0) -> Ints:
         """The literals of atoms given by their constants' names."""
-        declared = self.program.predicate(predicate)
-        if any(len(row) != len(declared.types) for row in rows):
-            raise Error(f"wrong number of arguments for {declared}")
-        numbers = np.array([[self.number(str(name)) for name in row] for row in rows], np.int64)
-        return self.possible[predicate](numbers.reshape(len(rows), len(declared.types)))
+        predicate = self.program.predicate(name)
+        if any(len(row) != len(predicate.types) for row in rows):
+            raise Error(f"wrong number of arguments for {predicate}")
+        return self.possible(name)(self.batch.numbered(world, rows, predicate.types))
 
-    def exists(self, atom: GroundAtom) -> bool:
+    def literals_at(self, predicate: Predicate, keys: Columns) -> Ints:
+        """The literals at some rows of one world, with a column for each label if there are any.
+
+        The first of the columns has that world, once.
+        """
+        if predicate.label is None:
+            return self.possible(predicate.name)(keys)
+        worlds, labels = self.batch.domain(predicate.label_type).columns
+        first, end = worlds.searchsorted([keys[0][0], keys[0][0] + 1])
+        columns = [column[:, None] for column in keys]
+        columns.insert(1 + predicate.label, labels[None, first:end])
+        return self.possible(predicate.name)(columns)
+
+    def exists(self, atom: GroundAtom, world: int = 0) -> bool:
         """Whether the atom's constants belong to their types, and it is a candidate."""
         predicate = self.program.predicate(atom.predicate)
         if len(atom.arguments) != len(predicate.types):
             raise Error(f"wrong number of arguments for {predicate}")
         if predicate.scope:
             keys = [atom.arguments[position] for position in predicate.keys]
-            if self.literals(predicate.scope, [keys])[0] != TRUE:
+            if self.literals(predicate.scope, [keys], world)[0] != TRUE:
                 return False
-        return self.has_constants_of(atom)
+        return self.has_constants_of(atom, world)
 
-    def has_constants_of(self, atom: GroundAtom) -> bool:
+    def has_constants_of(self, atom: GroundAtom, world: int = 0) -> bool:
         """Whether each of the atom's constants belongs to its type."""
-        predicate = self.program.predicate(atom.predicate)
-        return all(
-            self.domain(type_name).find(np.array([[self.number(name)]]))[0] >= 0
-            for type_name, name in zip(predicate.types, atom.arguments, strict=True)
-        )
+        types = self.program.predicate(atom.predicate).types
+        worlds, *numbers = self.batch.numbered(world, [atom.arguments], types)
+        typed = zip(types, numbers, strict=True)
+        return all(self.batch.domain(name).find([worlds, number])[0] >= 0 for name, number in typed)
 
-    def rows(self, predicate: str, chosen: Callable[[Ints], Bools]) -> list[tuple[str, ...]]:
-        """The arguments of the possible atoms whose literals are chosen."""
-        possible = self.possible[predicate]
-        return list(
-            map(tuple, self.names[possible.relation.rows[chosen(possible.numbers[:-1])]].tolist())
-        )
+    def spelt(self, name: str) -> list[tuple[str, ...]]:
+        """The arguments of a predicate's possible atoms."""
+        columns = self.possible(name).relation.columns
+        return self.batch.spelt(columns, self.program.predicates[name].types)
 
-    def under(self, truth: Bools) -> "AtomTable":
-        """The table in which every atom is known, and has its value in one world."""
-        world = copy.copy(self)
-        world.possible, world.open = dict(self.possible), {}
-        for name in self.open:
-            possible = self.possible[name]
-            rows = possible.relation.rows[holds(possible.numbers[:-1], truth)]
-            world.possible[name] = self._lookup(rows, np.full(len(rows), TRUE))
-        return world
+    def truth(self, values: Ints) -> Bools:
+        """Of each slot when the variables have these values, then a last True for the constants."""
+        truth = np.zeros(self.slots + 1, bool)
+        truth[self.starts + values] = True
+        truth[-1] = True
+        return truth
 
-    @cached_property
-    def _integers(self) -> Floats:
-        is_integer = [name.removeprefix("-").isdecimal() for name in self.names]
-        return np.where(is_integer, self.names, "nan").astype(float)
+    def true_atoms(self, name: str, values: Ints) -> Relation:
+        if name in self.choices:
+            choices = self.choices[name]
+            return choices.atoms(np.arange(choices.keys.size), choices.chosen(values))
+        possible = self.possible(name)
+        if name not in self.variables:
+            return possible.relation
+        is_true = holds(possible.literals[:-1], self.truth(values))
+        return possible.relation.where(is_true.nonzero()[0])
 
-    def _lookup(self, rows: Ints, numbers: Ints) -> Lookup:
-        return Lookup(Relation(rows, self.radix), np.append(numbers, FALSE))
+    def under(self, values: Ints, worlds: Bools | None = None) -> "AtomTable":
+        """The table in which every atom is known as these values have it, in all or some worlds."""
+        known = dict(self._possible)
+        for name in self.variables:
+            true = self.true_atoms(name, values)
+            if worlds is not None:
+                true = true.where(worlds[true.columns[0]].nonzero()[0])
+            known[name] = Possible.of(true)
+        return replace(self, variables={}, choices={}, _possible=known)
 
-    def _check_candidates(self, facts: Given) -> None:
-        scope = facts.predicate.scope or ""
-        if scope in self.open:
-            raise Error(f"{scope} lists candidates, so none of its atoms can be unknown")
-        outside = self.possible[scope](facts.rows[:, facts.predicate.keys]) != TRUE
-        for row in (outside & (facts.states != IS_FALSE)).nonzero()[0]:
-            facts.refuse(row, f"is not among the candidates that {scope} lists")
-
-    def _add(self, facts: Given) -> None:
-        predicate = facts.predicate
-        if facts.values is not None:
-            self.values[predicate.name] = facts.values
-        true = facts.rows[facts.states == IS_TRUE]
-        rows, literals = true, np.full(len(true), TRUE)
-        if self.is_open(predicate.name) or (facts.states == UNKNOWN).any():
-            keys = self._open_keys(facts)
-            add = self._add_atoms if predicate.label is None else self._add_blocks
-            first = len(self.sizes)
-            unknown, their_literals = add(facts, keys)
-            rows, literals = np.concatenate([true, unknown]), np.append(literals, their_literals)
-            self.open[predicate.name] = range(first, len(self.sizes))
-        self.possible[predicate.name] = self._lookup(rows, literals)
-
-    def _open_keys(self, facts: Given) -> Relation:
-        """The arguments, but for the label, at which the predicate is not false by default."""
-        predicate = facts.predicate
-        if not self.is_open(predicate.name):
-            keys = distinct_rows(facts.rows[facts.states == UNKNOWN][:, predicate.keys])[0]
-            self._check_size(predicate, len(keys))
-        elif predicate.scope:
-            keys = self.possible[predicate.scope].relation.rows
-            self._check_size(predicate, len(keys))
-        else:
-            domains = [self.domain(predicate.types[i]).rows[:, 0] for i in predicate.keys]
-            self._check_size(predicate, size := math.prod(map(len, domains)))
-            keys = (
-                np.array(np.meshgrid(*domains, indexing="ij"), np.int64)
-                .reshape(len(domains), size)
-                .T
-            )
-        return Relation(keys, self.radix)
-
-    def _check_size(self, predicate: Predicate, keys: int) -> None:
-        size = keys * (1 if predicate.label is None else len(self._labels(predicate)))
-        if size > MAX_ATOMS:
-            remedy = "take it out of the query" if predicate.name in self.hidden else "close it"
-            raise TooLargeError(
-                f"{predicate.name} has {size:,} hidden atoms, and the limit is {MAX_ATOMS:,}; "
-                f"list its candidates with 'for', or {remedy}"
-            )
-
-    def _labels(self, predicate: Predicate) -> Relation:
-        return self.domain(predicate.types[predicate.label or 0])
-
-    def _allocate(self, count: int, size: int) -> Ints:
-        """Add variables, and give the first slot of each."""
-        first = int(self.sizes.sum())
-        self.sizes = np.append(self.sizes, np.full(count, size))
-        return first + size * np.arange(count)
-
-    def _add_atoms(self, facts: Given, keys: Relation) -> tuple[Ints, Ints]:
-        unknown = np.ones(len(keys) + 1, bool)
-        unknown[keys.find(facts.rows[facts.states != UNKNOWN])] = False
-        rows = keys.rows[unknown[:-1]]
-        return rows, 2 * (self._allocate(len(rows), 2) + 1)
-
-    def _add_blocks(self, facts: Given, keys: Relation) -> tuple[Ints, Ints]:
-        predicate, position = facts.predicate, facts.predicate.label or 0
-        labels = self._labels(predicate)
-        if len(keys) and not len(labels):
-            raise Error(f"{predicate} has no labels: declare the type {predicate.types[position]}")
-        key, label = (
-            keys.find(facts.rows[:, predicate.keys]),
-            labels.find(facts.rows[:, [position]]),
-        )
-        allowed = np.ones((len(keys) + 1, len(labels)), bool)
-        allowed[key[facts.states == IS_FALSE], label[facts.states == IS_FALSE]] = False
-        for row in ((key >= 0) & (allowed.sum(axis=1)[key] == 0)).nonzero()[0].tolist():
-            facts.clash(row, row, f"and every other label are false, but {predicate} needs one")
-        codes = np.zeros(len(keys) + 1, np.int64)
-        codes[key[facts.states == IS_TRUE]] = ~label[facts.states == IS_TRUE]
-        unknown = (codes[:-1] == 0).nonzero()[0]
-        codes[unknown] = len(self.sizes) + np.arange(len(unknown))
-        self.blocks[predicate.name] = Lookup(keys, codes)
-        slots = self._allocate(len(unknown), len(labels))[:, None] + np.arange(len(labels))
-        self.forbidden = np.append(self.forbidden, slots[~allowed[unknown]])
-        block, label = allowed[unknown].nonzero()
-        rows = np.insert(keys.rows[unknown[block]], position, labels.rows[label, 0], axis=1)
-        return rows, 2 * slots[block, label]
+    def _labelled(self, choices: Choices) -> Possible:
+        is_known = choices.codes < 0
+        variables = choices.codes[~is_known]
+        counts = np.ones(choices.keys.size, np.int64)
+        counts[~is_known] = self.sizes[variables]
+        rows = owners(counts)
+        values = ranges(np.where(is_known, ~choices.codes, 0), counts)
+        literals = np.full(len(rows), TRUE)
+        literals[~is_known[rows]] = 2 * ranges(self.starts[variables], self.sizes[variables])
+        if len(self.ruled_out):
+            allowed = ~np.isin(literals, 2 * self.ruled_out)
+            return Possible.of(choices.atoms(rows[allowed], values[allowed]), literals[allowed])
+        return Possible.of(choices.atoms(rows, values), literals)

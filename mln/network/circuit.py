@@ -15,13 +15,13 @@ from mln.support.arrays import NO_INTS, Bools, Ints, offsets, owners, run_starts
 TRUE, FALSE = -2, -1
 
 
-def constant(truth: Bools) -> Ints:
-    return FALSE - truth.astype(np.int64)
+def constant(truth: Bools | bool) -> Ints:
+    return FALSE - np.asarray(truth, np.int64)
 
 
 def holds(literals: Ints, truth: Bools) -> Bools:
     """The literals' values, given the result of `Circuit.evaluate`."""
-    return truth[literals >> 1] ^ (literals & 1).astype(bool)
+    return truth.take(literals >> 1, axis=-1) ^ (literals & 1).astype(bool)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +88,16 @@ class Circuit:
         for _ in range(self.depth):
             truth[self.inputs : -1] = self.counts(truth) >= self.need
         return truth
+
+    def holds_in_each(self, literals: Ints, true_slots: Ints) -> Bools:
+        """The literals' values in many worlds, each of which is a row of true slots."""
+        truth = np.zeros((len(true_slots), self.nodes + 1), bool)
+        np.put_along_axis(truth, true_slots, True, axis=1)
+        truth[:, -1] = True
+        for _ in range(self.depth):
+            counts = np.add.reduceat(holds(self.literals, truth), self.starts[:-1], 1, np.int32)
+            truth[:, self.inputs : -1] = counts >= self.need
+        return holds(literals, truth)
 
 
 class CircuitBuilder:

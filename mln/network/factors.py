@@ -1,7 +1,7 @@
-"""Batches of soft ground formulas: where their weights are, and which worlds violate them.
+"""Ground formulas in bulk: where their weights are, and which worlds violate them.
 
 A violated formula costs its weight. One with a negative weight costs the weight's size when it
-holds instead, which is the same but for a constant.
+holds instead, which is the same but for a constant: its *shift*.
 """
 
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ import numpy as np
 
 from mln.network.circuit import holds
 from mln.network.costs import UNIT, Costs, exactly, is_exact
-from mln.support.arrays import Bools, Floats, Ints, distinct_rows, run_starts
+from mln.support.arrays import Bools, Floats, Ints, groups_of, run_starts, sort_keys
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,10 +26,9 @@ class Features:
     columns: Ints
     scale: Floats | None
 
-    def __getitem__(self, rows: Ints) -> "Features":
-        return Features(
-            self.first[rows], self.columns, None if self.scale is None else self.scale[rows]
-        )
+    def __getitem__(self, rows: Ints | slice) -> "Features":
+        scale = None if self.scale is None else self.scale[rows]
+        return Features(self.first[rows], self.columns, scale)
 
     @classmethod
     def stack(cls, parts: Sequence["Features"]) -> "Features":
@@ -42,36 +41,43 @@ class Features:
         return 0 if self.scale is None else self.scale.shape[1]
 
     def weigh(self, weights: Costs) -> Costs:
+        """By column, and then by row: NumPy is quickest along a long last axis."""
         if self.scale is None:
-            return weights[self.first[:, None] + self.columns]
+            return self._plain(weights)
         if is_exact(weights):
             return self._scaled(weights, exactly(self.scale)) // UNIT
         return self._scaled(weights, self.scale)
 
     def gradient(self, counts: Floats) -> tuple[Ints, Floats]:
-        """Places in the weights, and what these counts of violations add up to at each."""
+        """Places in the weights, and what these counts of violations add up to at each.
+
+        The counts are by row, and then by column.
+        """
         if self.scale is None or self.dimension == 1:
             amounts = counts if self.scale is None else counts * self.scale
             return (self.first[:, None] + self.columns).ravel(), amounts.ravel()
-        parts = [(places, counts[rows].T @ self.scale[rows]) for places, rows in self._vectors()]
-        return np.concatenate([p for p, _ in parts], None), np.concatenate(
-            [a for _, a in parts], None
+        vectors = self._vectors()
+        places = np.concatenate([block for block, _ in vectors], None)
+        return places, np.concatenate(
+            [counts[rows].T @ self.scale[rows] for _, rows in vectors], None
         )
+
+    def _plain(self, weights: Costs) -> Costs:
+        return weights.take(self.first + self.columns[:, None])
 
     def _scaled(self, weights: Costs, scale: Costs) -> Costs:
         if self.dimension == 1:
-            return weights[self.first[:, None] + self.columns] * scale
-        result = np.empty((len(self.first), len(self.columns)), weights.dtype)
-        for places, rows in self._vectors():
-            result[rows] = scale[rows] @ weights[places].T
+            return self._plain(weights) * scale[:, 0]
+        result = np.empty((len(self.columns), len(self.first)), weights.dtype)
+        for block, rows in self._vectors():
+            result[:, rows] = weights[block] @ scale[rows].T
         return result
 
     def _vectors(self) -> list[tuple[Ints, Ints]]:
         """Each block of vectors in the weights, with the rows that use it."""
-        order = self.first.argsort(kind="stable")
+        firsts, block_of = np.unique(self.first, return_inverse=True)
         block = self.columns[:, None] + np.arange(self.dimension)
-        groups = np.split(order, run_starts(self.first[order])[1:])
-        return [(self.first[rows[0]] + block, rows) for rows in groups]
+        return list(zip(firsts[:, None, None] + block, groups_of(block_of), strict=True))
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +86,16 @@ class Penalties:
 
     literals: Ints
     features: Features
+    worlds: Ints
+
+    def __getitem__(self, rows: Ints) -> "Penalties":
+        return Penalties(self.literals[rows], self.features[rows], self.worlds[rows])
+
+    @classmethod
+    def stack(cls, parts: Sequence["Penalties"]) -> "Penalties":
+        literals = np.concatenate([part.literals for part in parts])
+        worlds = np.concatenate([part.worlds for part in parts])
+        return cls(literals, Features.stack([part.features for part in parts]), worlds)
 
     def violations(self, truth: Bools) -> Floats:
         return holds(self.literals, truth).sum(axis=1, keepdims=True).astype(float)
@@ -91,38 +107,97 @@ class Pattern:
 
     shape: tuple[int, ...]  # of the table
     violated: Floats  # by entry of the table and weight: the ground formulas that are violated
-    groundings: Floats  # by weight: the ground formulas that some entry violates and some not
+    groundings: Floats  # by weight: the ground formulas that the evidence leaves open
 
-    def counts(self, like: Costs) -> tuple[Costs, Costs]:
-        """`violated` and `groundings`, as numbers that can multiply such costs."""
-        if is_exact(like):
-            return self.violated.astype(np.int64), self.groundings.astype(np.int64)
-        return self.violated, self.groundings
+    @cached_property
+    def size(self) -> int:
+        return int(self.groundings.sum())
+
+    def tables(self, weights: Costs) -> Costs:
+        """A flat table for each row of weights."""
+        return weights @ _like(weights, self.violated).T
+
+    def shifts(self, negative_weights: Costs) -> Costs:
+        return negative_weights @ -_like(negative_weights, self.groundings)
 
 
 @dataclass(frozen=True, eq=False)
 class LabelFactors:
     """In each row, a formula for every combination of labels, over the variables of its scope.
 
-    Each scope is in increasing order, and rows with the same scope stand together.
+    Each scope is in increasing order. Once stacked, rows with the same scope stand together.
     """
 
     scopes: Ints
     pattern: Pattern
     features: Features
 
+    def __getitem__(self, rows: Ints | slice) -> "LabelFactors":
+        return LabelFactors(self.scopes[rows], self.pattern, self.features[rows])
+
     @classmethod
     def stack(cls, parts: Sequence["LabelFactors"]) -> "LabelFactors":
         scopes = np.concatenate([part.scopes for part in parts])
-        order = np.lexsort(scopes.T[::-1])
-        features = Features.stack([part.features for part in parts])
-        return cls(scopes[order], parts[0].pattern, features[order])
+        stacked = cls(scopes, parts[0].pattern, Features.stack([part.features for part in parts]))
+        return stacked[_keys(scopes).argsort(kind="stable")]
 
     @cached_property
     def runs(self) -> Ints:
         """The first row of each distinct scope."""
-        return run_starts(distinct_rows(self.scopes)[1])
+        return run_starts(_keys(self.scopes))
+
+    @cached_property
+    def table_scopes(self) -> Ints:
+        return self.scopes[self.runs]
+
+    def tables(self, weights: Costs, *, shifted: bool) -> tuple[Costs, Costs | None]:
+        """For each of the `table_scopes`, its flat table, and its shift if that is wanted."""
+        by_row = self.features.weigh(weights)
+        tables = self.pattern.tables(np.add.reduceat(by_row, self.runs, axis=1).T)
+        if not shifted:
+            return tables, None
+        shifts = self.pattern.shifts(np.minimum(by_row, 0, out=by_row).T)
+        return tables, np.add.reduceat(shifts, self.runs)
 
     def entries(self, values: Ints) -> Ints:
         """The entry of each row's table that the values select."""
-        return np.ravel_multi_index(tuple(values[self.scopes].T), self.pattern.shape)
+        return sort_keys(values[self.scopes.T], self.pattern.shape)
+
+
+@dataclass(frozen=True, eq=False)
+class BundleFactors:
+    """A table in each row, from formulas that have the same weights in all rows, or are hard."""
+
+    table_scopes: Ints
+    pattern: Pattern
+    places: Ints | None  # of each column's weight; None if the formulas are hard
+    multipliers: Floats  # of the weights, which many rows may share; 0 drops a grounding
+    multipliers_of: Ints  # each row's
+
+    def tables(self, weights: Costs, *, shifted: bool) -> tuple[Costs, Costs | None]:
+        """Flat tables, of which a single one stands for all, and shifts if they are wanted."""
+        rows = self.multipliers_of if len(self.multipliers) > 1 else slice(None)
+        if self.places is None:
+            is_broken = self.pattern.tables(self.multipliers) > 0
+            tables = np.zeros(is_broken.shape, weights.dtype)
+            tables[is_broken] = np.inf
+            return tables[rows], None
+        products = self.weigh(weights)
+        tables = self.pattern.tables(products)[rows]
+        if not shifted:
+            return tables, None
+        return tables, self.pattern.shifts(np.minimum(products, 0))[self.multipliers_of]
+
+    def weigh(self, weights: Costs) -> Costs:
+        if is_exact(weights):
+            return weights[self.places] * exactly(self.multipliers) // UNIT
+        return weights[self.places] * self.multipliers
+
+
+def _like(costs: Costs, counts: Floats) -> Costs:
+    """The counts as numbers that can multiply such costs."""
+    return counts.astype(np.int64) if is_exact(costs) else counts
+
+
+def _keys(scopes: Ints) -> Ints:
+    return sort_keys(scopes.T, [int(scopes.max()) + 1] * scopes.shape[1])

@@ -1,5 +1,6 @@
-"""A `Network`: one world's ground formulas, which know their weights' places only."""
+"""A `Network`: the ground formulas of a batch of worlds, which know their weights' places only."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,10 +14,11 @@ from mln.network.atoms import AtomTable
 from mln.network.bindings import Bindings
 from mln.network.circuit import Circuit, holds
 from mln.network.costs import LARGEST_FLOAT_WEIGHT, Costs, exactly
-from mln.network.factors import Features, LabelFactors, Penalties
+from mln.network.factors import BundleFactors, Features, LabelFactors, Penalties
 from mln.network.problem import Problem, Tables
-from mln.support.arrays import NO_INTS, Floats, Ints, distinct_rows
-from mln.support.errors import Error
+from mln.support.arrays import NO_INTS, Floats, Ints, distinct_rows, is_increasing, sum_by
+
+_TableFactors = LabelFactors | BundleFactors
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,12 +31,21 @@ class HardFormulas:
 
 
 @dataclass(frozen=True, eq=False)
+class _Stack:
+    """The distinct scopes of the tables of one shape, and where each factor adds to them."""
+
+    scopes: Ints
+    members: Sequence[tuple[_TableFactors, Ints | None]]  # None for all the scopes, in order
+
+
+@dataclass(frozen=True, eq=False)
 class Network:
     atoms: AtomTable
     circuit: Circuit
     labelled: Sequence[LabelFactors]
+    bundled: Sequence[BundleFactors]
     penalties: Sequence[Penalties]
-    hard: Sequence[HardFormulas]
+    hard: Sequence[HardFormulas]  # those that are gates
     lazy: Mapping[Formula, int]  # formulas left to cutting planes, each with its weight's place
     groundings: Sequence[int]  # by formula: those that the evidence leaves open (if lazy, about)
 
@@ -42,123 +53,140 @@ class Network:
     def program(self) -> Program:
         return self.atoms.program
 
-    @cached_property
-    def forbidden(self) -> Ints:
-        """The literals that no world may make true."""
-        return np.concatenate([2 * self.atoms.forbidden, *(hard.literals for hard in self.hard)])
-
     @property
     def evidence(self) -> Evidence:
         """That it was grounded on, with the predicates that were opened for want of any."""
-        return self.atoms.evidence
+        return self.atoms.evidence()
+
+    @cached_property
+    def forbidden(self) -> Ints:
+        """The literals that no world may make true."""
+        return np.concatenate([2 * self.atoms.ruled_out, *(hard.literals for hard in self.hard)])
+
+    @property
+    def has_hard_tables(self) -> bool:
+        return any(factors.places is None for factors in self.bundled)
+
+    @property
+    def has_hard_formulas(self) -> bool:
+        """Lazy formulas aside."""
+        return self.has_hard_tables or len(self.forbidden) > 0
 
     def precise(self, weights: Floats) -> Costs:
         """The weights in a form that loses none of them in a sum: as they are, if none is large."""
-        largest = abs(weights).max(initial=0)
+        own = self.program.weights
+        largest = own.largest if own and weights is own.values else abs(weights).max(initial=0)
         if largest * self._largest_scale <= LARGEST_FLOAT_WEIGHT:
             return weights
-        scaled = (abs(batch.weigh(weights)).max() for batch in self._scaled)
+        scaled = [abs(some.weigh(weights)).max() for some in self._scaled]
         return exactly(weights) if max([largest, *scaled]) > LARGEST_FLOAT_WEIGHT else weights
 
     def problem(self, weights: Costs, *, hard: bool = True) -> Problem:
         """The costs under these weights, lazy formulas aside."""
-        kind = weights.dtype
-        problem = Problem.free(self.atoms.sizes, self.circuit, kind)
-        constant, unary = problem.constant, problem.unary
-        shapes, places = self._layout
-        costs = {
-            shape: np.zeros((len(scopes), np.prod(shape)), kind) for shape, scopes in shapes.items()
-        }
-        for factors, place in zip(self.labelled, places, strict=True):
-            shape, weight = factors.pattern.shape, factors.features.weigh(weights)
-            violated, groundings = factors.pattern.counts(weights)
-            constant -= (np.minimum(weight, 0) @ groundings).sum()
-            target = unary if len(shape) == 1 else costs[shape]
-            target[place] += np.add.reduceat(weight, factors.runs) @ violated.T
+        return self.problem_and_shifts(weights, hard=hard)[0]
+
+    def problem_and_shifts(
+        self, weights: Costs, *, hard: bool = True, shifted: bool = True
+    ) -> tuple[Problem, Costs]:
+        """With each world's share of the problem's constant, which is 0 unless it is `shifted`."""
+        shifts = np.zeros(self.atoms.batch.size, weights.dtype)
+        problem = self._with_tables(weights, shifts if shifted else None, hard)
         literals = [self.forbidden if hard else NO_INTS]
-        prices = [np.full(len(literals[0]), np.inf, kind)]
+        prices = [np.full(len(literals[0]), np.inf, weights.dtype)]
         for penalties in self.penalties:
-            weight = penalties.features.weigh(weights)
-            constant -= np.minimum(weight, 0).sum()
+            (weight,) = penalties.features.weigh(weights)
             literals.append(penalties.literals.ravel())
             prices.append(weight.repeat(penalties.literals.shape[1]))
-        tables = [Tables(shapes[shape], costs[shape].reshape(-1, *shape)) for shape in shapes]
-        problem = replace(problem, unary=unary, tables=tables, constant=constant)
-        if len(charged := np.concatenate(literals)):
-            return problem.charge(charged, np.concatenate(prices))
-        return problem
+            if shifted:
+                shifts -= sum_by(penalties.worlds, np.minimum(weight, 0), len(shifts))
+        problem = replace(problem, constant=problem.constant + shifts.sum())
+        if len(literals[0]) or self.penalties:
+            problem = problem.charge(np.concatenate(literals), np.concatenate(prices))
+        return problem, shifts
 
     def local_costs(self, predicate: str) -> dict[tuple[str, ...], dict[str, float]]:
         """What each open label of an exactly-one predicate costs, by the formulas on it alone."""
-        position, atoms = self.program.predicate(predicate).label, self.atoms
-        if position is None:
-            raise Error(f"{predicate} has no ! argument, so it has no labels")
-        unary = self.problem(self.program.require_weights().values, hard=False).unary
-        literals, costs = (
-            atoms.possible[predicate].numbers,
-            defaultdict[tuple[str, ...], dict[str, float]](dict),
-        )
-        rows = atoms.rows(predicate, lambda literals: literals >= 0)
-        for row, cost in zip(rows, unary[literals[literals >= 0] >> 1].tolist(), strict=True):
-            costs[row[:position] + row[position + 1 :]][row[position]] = cost
+        position = self.program.predicate(predicate).label_position
+        unary = self.problem(self.program.require_weights().values, hard=False).unary.tolist()
+        literals = self.atoms.possible(predicate).literals[:-1].tolist()
+        costs: dict[tuple[str, ...], dict[str, float]] = defaultdict(dict)
+        for row, literal in zip(self.atoms.spelt(predicate), literals, strict=True):
+            if literal >= 0:
+                costs[row[:position] + row[position + 1 :]][row[position]] = unary[literal >> 1]
         return dict(costs)
 
-    def difference(self, values: Ints, others: Ints) -> tuple[Ints, Floats]:
-        """Places in the weights, and how much more `values` violates each than `others` does.
-
-        A place may be listed several times. Lazy formulas are not counted.
-        """
-        changes = []
-        for factors in self.labelled:
-            mine, theirs = factors.entries(values), factors.entries(others)
-            if len(rows := (mine != theirs).nonzero()[0]):
-                counts = (
-                    factors.pattern.violated[mine[rows]] - factors.pattern.violated[theirs[rows]]
-                )
-                changes.append(factors.features[rows].gradient(counts))
-        if self.penalties:
-            truth, other_truth = (
-                self.circuit.evaluate(self.atoms.starts + v) for v in (values, others)
-            )
-            for penalties in self.penalties:
-                counts = penalties.violations(truth) - penalties.violations(other_truth)
-                if len(rows := counts.nonzero()[0]):
-                    changes.append(penalties.features[rows].gradient(counts[rows]))
-        places, amounts = zip((NO_INTS, np.zeros(0)), *changes, strict=True)
-        return np.concatenate(places), np.concatenate(amounts)
-
     def broken(self, true_slots: Ints) -> int:
-        """How many ground hard formulas a world breaks, lazy formulas aside."""
+        """How many of the ground hard formulas that are gates a world breaks."""
         return int(holds(self.forbidden, self.circuit.evaluate(true_slots)).sum())
+
+    def _with_tables(self, weights: Costs, shifts: Costs | None, hard: bool) -> Problem:
+        """The problem with the tables' costs alone. Their shifts are added to those given."""
+        problem = Problem.free(self.atoms.sizes, self.circuit, weights.dtype)
+        tables = []
+        constant: float = 0
+        for shape, stack in self._stacks.items():
+            costs = np.zeros((len(stack.scopes), math.prod(shape)), weights.dtype)
+            for factors, places in stack.members:
+                if not hard and isinstance(factors, BundleFactors) and factors.places is None:
+                    continue
+                theirs, their_shifts = factors.tables(weights, shifted=shifts is not None)
+                _add_rows(costs, places, theirs)
+                if shifts is not None and their_shifts is not None:
+                    worlds = self.atoms.world_of[factors.table_scopes[:, 0]]
+                    shifts += sum_by(worlds, their_shifts, len(shifts))
+            if len(shape) > 1:
+                tables.append(Tables(stack.scopes, costs.reshape(-1, *shape)))
+            elif shape:
+                problem.unary[self.atoms.starts[stack.scopes] + np.arange(shape[0])] = costs
+            else:  # hard formulas that the evidence alone decides
+                constant = costs.sum()
+        return replace(problem, tables=tables, constant=constant)
+
+    @cached_property
+    def _stacks(self) -> dict[tuple[int, ...], _Stack]:
+        by_shape: dict[tuple[int, ...], list[_TableFactors]] = defaultdict(list)
+        every: list[_TableFactors] = [*self.labelled, *self.bundled]
+        for factors in every:
+            by_shape[factors.pattern.shape].append(factors)
+        return {shape: _stack(members) for shape, members in by_shape.items()}
+
+    @cached_property
+    def _scaled(self) -> list[Features | BundleFactors]:
+        features = [some.features for some in self.labelled]
+        features += [some.features for some in self.penalties]
+        bundles = [some for some in self.bundled if some.places is not None]
+        return [*(some for some in features if some.dimension), *bundles]
 
     @cached_property
     def _largest_scale(self) -> float:
         """The most by which a value or a vector can multiply a weight."""
-        scales = (batch.scale for batch in self._scaled if batch.scale is not None)
-        return max([1.0, *(abs(scale).sum(axis=1).max() for scale in scales)])
+        largest = 1.0
+        for some in self._scaled:
+            if isinstance(some, BundleFactors):
+                largest = max(largest, abs(some.multipliers).max())
+            elif some.scale is not None:
+                largest = max(largest, abs(some.scale).sum(axis=1).max())
+        return largest
 
-    @cached_property
-    def _scaled(self) -> list[Features]:
-        features = [b.features for b in self.labelled] + [b.features for b in self.penalties]
-        return [batch for batch in features if batch.dimension]
 
-    @cached_property
-    def _layout(self) -> tuple[dict[tuple[int, ...], Ints], list[Ints]]:
-        """The distinct scopes of each shape of table, and where each batch adds its costs."""
-        shapes, places = {}, [NO_INTS] * len(self.labelled)
-        for shape in dict.fromkeys(factors.pattern.shape for factors in self.labelled):
-            batches = {
-                i: f.scopes[f.runs] for i, f in enumerate(self.labelled) if f.pattern.shape == shape
-            }
-            if len(shape) == 1:
-                found = [
-                    self.atoms.starts[scopes] + np.arange(shape[0]) for scopes in batches.values()
-                ]
-            else:
-                shapes[shape], place = distinct_rows(np.concatenate(list(batches.values())))
-                found = np.split(
-                    place, np.cumsum([len(scopes) for scopes in batches.values()])[:-1]
-                )
-            for number, place in zip(batches, found, strict=True):
-                places[number] = place
-        return shapes, places
+def _stack(members: Sequence[_TableFactors]) -> _Stack:
+    every = np.concatenate([factors.table_scopes for factors in members])
+    if not every.shape[1]:
+        return _Stack(every[:1], [(f, np.zeros(len(f.table_scopes), np.int64)) for f in members])
+    scopes, places = distinct_rows(every)
+    placed: list[tuple[_TableFactors, Ints | None]] = []
+    for factors in members:
+        own = places[: len(factors.table_scopes)]
+        places = places[len(own) :]
+        is_all = len(own) == len(scopes) and is_increasing(own)
+        placed.append((factors, None if is_all else own))
+    return _Stack(scopes, placed)
+
+
+def _add_rows(target: Costs, places: Ints | None, rows: Costs) -> None:
+    if places is None:
+        target += rows
+    elif is_increasing(places) or np.bincount(places).max() == 1:
+        target[places] += rows
+    else:
+        np.add.at(target, places, rows)

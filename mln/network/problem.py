@@ -6,17 +6,15 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import DTypeLike
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from mln.network.circuit import TRUE, Circuit
 from mln.network.costs import UNIT, Costs, as_floats, finite_part, is_exact, is_infinite
-from mln.support.arrays import Bools, Ints, offsets, owners, sum_by
+from mln.support.arrays import NO_INTS, Bools, Ints, connected_components, offsets, owners, sum_by
 
 
 @dataclass(frozen=True, eq=False)
 class Tables:
-    """Tables of one shape: `costs[i]` has a finite cost for each joint value of `scopes[i]`."""
+    """Tables of one shape: `costs[i]` has a cost for each joint value of `scopes[i]`."""
 
     scopes: Ints
     costs: Costs
@@ -80,6 +78,14 @@ class Problem:
     def cost(self, values: Ints) -> float:
         return self.constant + self._vertex_costs(values).sum()
 
+    def costs_by(self, group_of: Ints, groups: int, values: Ints) -> Costs:
+        """The cost of each group of variables, without the constant. None splits a component."""
+        if len(self.circuit):
+            by_component = np.zeros(len(self.components), np.int64)
+            by_component[self.components[: len(self.sizes)]] = group_of
+            group_of = by_component[self.components]
+        return sum_by(group_of, self._vertex_costs(values), groups)
+
     def as_float(self, cost: float) -> float:
         """One of this problem's costs, as users count it."""
         return float(cost / UNIT if is_exact(self.unary) else cost)
@@ -139,16 +145,20 @@ class Problem:
     @cached_property
     def components(self) -> Ints:
         """The number of the connected component of each variable, then of each gate."""
-        count = len(self.sizes) + len(self.circuit)
         sources = [len(self.sizes) + self.circuit.gate_of]
-        targets = [self.vertex_of[self.circuit.literals >> 1]]
+        targets = [self.vertex_of[self.circuit.literals >> 1] if len(self.circuit) else NO_INTS]
         for tables in self.tables:
             sources.append(tables.scopes[:, 1:].ravel())
             targets.append(tables.scopes[:, :-1].ravel())
-        edges = np.concatenate(sources), np.concatenate(targets)
-        graph = sparse.csr_array((np.ones(len(edges[0]), bool), edges), shape=(count, count))
-        labels: Ints = connected_components(graph, directed=False)[1].astype(np.int64)
-        return labels
+        count = len(self.sizes) + len(self.circuit)
+        return connected_components(count, np.concatenate(sources), np.concatenate(targets))
+
+    @cached_property
+    def is_alone(self) -> Bools:
+        """Which variables have no costs but their own."""
+        if not (self.tables or len(self.circuit)):
+            return np.ones(len(self.sizes), bool)
+        return np.asarray(np.bincount(self.components)[self.components[: len(self.sizes)]] == 1)
 
     def part(self, variables: Bools) -> "Problem":
         """The problem over some whole components, without the constant."""

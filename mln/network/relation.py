@@ -1,72 +1,114 @@
-"""A set of rows of constants' numbers, with an index for each way in which it is searched."""
+"""A set of rows of numbers, with an index for each way in which it is searched."""
 
+import math
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
-from mln.support.arrays import Ints, row_keys
+from mln.support.arrays import Ints, is_increasing, ranges, sort_keys
 
-_DIRECT = (
-    16  # a column gets a table with a place for every constant, if that is at most so much longer
-)
+_SPARSEST = 16  # an index has a place for every possible key, if those are at most so many a row
+_FEW_ROWS = 256
 
-
-class _Index:
-    def __init__(self, keys: Ints) -> None:
-        self.order = keys.argsort(kind="stable")
-        self.keys = keys[self.order]
-
-    @cached_property
-    def fanout(self) -> float:
-        if not (self.keys[1:] == self.keys[:-1]).any():
-            return 1
-        agreeing = self.keys.searchsorted(self.keys, "right") - self.keys.searchsorted(self.keys)
-        return int(agreeing.sum()) / len(self.keys)
+Columns = Sequence[Ints]
 
 
 class Relation:
-    """The rows must be distinct, and their numbers below `radix`."""
+    """The rows are distinct, and each column's numbers are below its radix."""
 
-    def __init__(self, rows: Ints, radix: int) -> None:
-        self.rows, self.radix = rows, radix
-        self.columns = tuple(range(rows.shape[1]))
-        self._indexes: dict[tuple[int, ...], _Index] = {}
-        self._tables: dict[int, Ints] = {}
+    def __init__(self, columns: Columns, radices: Sequence[int]) -> None:
+        self.columns = columns
+        self.radices = radices
+        self.size = len(columns[0])
+        self.positions = tuple(range(len(columns)))
+        self._indexes: dict[tuple[int, ...], Index] = {}
 
-    def __len__(self) -> int:
-        return len(self.rows)
+    def by(self, positions: tuple[int, ...]) -> "Index":
+        """The index for searching by the columns at these positions."""
+        if positions not in self._indexes:
+            columns = [self.columns[position] for position in positions]
+            radices = [self.radices[position] for position in positions]
+            self._indexes[positions] = Index(sort_keys(columns, radices), radices)
+        return self._indexes[positions]
 
-    def find(self, values: Ints, columns: tuple[int, ...] | None = None) -> Ints:
-        """For each row of values, the place of a row that has them in these columns, or -1."""
-        columns = self.columns if columns is None else columns
-        if not len(self):
-            return np.full(len(values), -1)
-        if len(columns) == 1 and self.radix <= _DIRECT * max(len(self), 256):
-            return self._table(columns[0])[values[:, 0]]
-        index, wanted = self._index(columns), row_keys(values, self.radix)
-        places = np.minimum(index.keys.searchsorted(wanted), len(self) - 1)
-        return np.where(index.keys[places] == wanted, index.order[places], -1)
+    def find(self, columns: Columns) -> Ints:
+        """The place of each of these rows, or -1."""
+        return self.by(self.positions).find(columns)
 
-    def matches(self, columns: tuple[int, ...], values: Ints) -> tuple[Ints, Ints, Ints]:
-        """An order of the rows, and the start and length in it of each row of values' matches."""
-        index, wanted = self._index(columns), row_keys(values, self.radix)
-        starts = index.keys.searchsorted(wanted)
-        return index.order, starts, index.keys.searchsorted(wanted, "right") - starts
-
-    def fanout(self, columns: tuple[int, ...]) -> float:
-        """How many rows agree in these columns with a row taken at random."""
-        if columns == self.columns:
+    def fanout(self, positions: tuple[int, ...]) -> float:
+        """How many rows agree at these positions with a row taken at random."""
+        if positions == self.positions:
             return 1
-        return self._index(columns).fanout if columns else len(self)
+        return self.by(positions).fanout if positions else self.size
 
-    def _index(self, columns: tuple[int, ...]) -> _Index:
-        if columns not in self._indexes:
-            self._indexes[columns] = _Index(row_keys(self.rows[:, columns], self.radix))
-        return self._indexes[columns]
+    def where(self, rows: Ints) -> "Relation":
+        return Relation([column[rows] for column in self.columns], self.radices)
 
-    def _table(self, column: int) -> Ints:
-        if column not in self._tables:
-            table = np.full(self.radix, -1)
-            table[self.rows[:, column]] = np.arange(len(self))
-            self._tables[column] = table
-        return self._tables[column]
+    def times(self, other: "Relation") -> "Relation":
+        """Each row with each row of the other that has the same first column, which stands once."""
+        order, starts, counts = other.by((0,)).matches(self.columns[:1])
+        theirs = order[ranges(starts, counts)]
+        columns = [column.repeat(counts) for column in self.columns]
+        columns += [column[theirs] for column in other.columns[1:]]
+        return Relation(columns, [*self.radices, *other.radices[1:]])
+
+
+class Index:
+    """The rows of a relation by their keys, which stand for some of its columns."""
+
+    def __init__(self, keys: Ints, radices: Sequence[int]) -> None:
+        self._keys = keys
+        self._radices = radices
+        self._span = math.prod(radices)
+        self._is_direct = self._span <= _SPARSEST * max(len(keys), _FEW_ROWS)
+
+    def find(self, columns: Columns) -> Ints:
+        """For each row of the columns, the place of one row that agrees with it, or -1."""
+        wanted = sort_keys(columns, self._radices)
+        if self._is_direct:
+            return self._places[wanted]
+        if not len(self._keys):
+            return np.full(wanted.shape, -1)
+        order, ordered = self._sorted
+        nearest = np.minimum(ordered.searchsorted(wanted), len(ordered) - 1)
+        return np.where(ordered[nearest] == wanted, order[nearest], -1)
+
+    def matches(self, columns: Columns) -> tuple[Ints, Ints, Ints]:
+        """An order of the rows, and the start and length in it of each given row's matches."""
+        wanted = sort_keys(columns, self._radices)
+        order, ordered = self._sorted
+        if self._is_direct:
+            counts = self._counts[wanted]
+            return order, self._ends[wanted] - counts, counts
+        starts = ordered.searchsorted(wanted)
+        return order, starts, ordered.searchsorted(wanted, "right") - starts
+
+    @cached_property
+    def fanout(self) -> float:
+        if self._is_direct:
+            return int(self._counts @ self._counts) / len(self._keys)
+        ordered = self._sorted[1]
+        if is_increasing(ordered):
+            return 1
+        agreeing = ordered.searchsorted(ordered, "right") - ordered.searchsorted(ordered)
+        return int(agreeing.sum()) / len(ordered)
+
+    @cached_property
+    def _sorted(self) -> tuple[Ints, Ints]:
+        order = self._keys.argsort(kind="stable")
+        return order, self._keys[order]
+
+    @cached_property
+    def _places(self) -> Ints:
+        places = np.full(self._span, -1)
+        places[self._keys] = np.arange(len(self._keys))
+        return places
+
+    @cached_property
+    def _counts(self) -> Ints:
+        return np.bincount(self._keys, minlength=self._span)
+
+    @cached_property
+    def _ends(self) -> Ints:
+        return self._counts.cumsum()

@@ -1,11 +1,14 @@
 """Exact marginals by variable elimination: sums going up, and conditionals coming down."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from mln.network.costs import Costs, as_floats, finite_part, from_floats, is_exact
 from mln.network.problem import Problem
-from mln.solving.elimination import eliminate
-from mln.support.arrays import Bools, Floats
+from mln.solving.elimination import Buckets, eliminate
+from mln.solving.schedule import Scope
+from mln.support.arrays import Bools, Floats, Ints
 from mln.support.deadline import Deadline
 
 MAX_TABLE = 2**22
@@ -15,20 +18,29 @@ _MAX_EXACT_TABLE = 2**18  # of Python's integers, which are larger and slower
 def probabilities(problem: Problem, deadline: Deadline) -> tuple[Bools, Floats]:
     """The variables of the components that fit, and for every slot of those its probability."""
     cap = _MAX_EXACT_TABLE if is_exact(problem.unary) else MAX_TABLE
-    buckets = eliminate(problem, _soft_minimum, cap, deadline)
     result = _alone(problem)
-    beliefs = buckets.tables  # each table of costs gives way to its scope's joint probabilities
-    for vertex, scope in reversed(buckets.scopes.items()):
+    solved = problem.is_alone.copy()
+    for buckets in eliminate(problem, _soft_minimum, cap, deadline):
+        solved[buckets.variables] = True
+        for variables, beliefs in _beliefs(buckets, deadline):
+            result[problem.starts[variables] + np.arange(len(beliefs))[:, None]] = beliefs
+    return solved, result
+
+
+def _beliefs(buckets: Buckets, deadline: Deadline) -> Iterator[tuple[Ints, Floats]]:
+    """Each of the shape's variables in all the components, with its values' probabilities."""
+    joint: dict[int, tuple[Scope, Floats]] = {}  # by vertex, over its step's scope
+    for step in reversed(buckets.schedule.steps):
         deadline.check("eliminating variables")
-        beliefs[vertex] = _odds(beliefs[vertex], _soft_minimum(beliefs[vertex]))
-        if len(scope) > 1:
-            parent = scope[1]
-            others = (axis for axis, v in enumerate(buckets.scopes[parent]) if v not in scope)
-            beliefs[vertex] *= beliefs[parent].sum(axis=tuple(others))
-        if vertex < len(problem.sizes):
-            own = beliefs[vertex].reshape(problem.sizes[vertex], -1).sum(axis=1)
-            result[problem.starts[vertex] :][: len(own)] = own
-    return buckets.solved, result
+        vertex, *others = step.scope
+        costs = buckets.tables.pop()
+        beliefs = _odds(costs, _soft_minimum(costs))
+        if others:
+            scope, parent = joint[others[0]]
+            beliefs *= parent.sum(axis=tuple(i for i, v in enumerate(scope) if v not in others))
+        joint[vertex] = step.scope, beliefs
+        if vertex < len(buckets.variables):
+            yield buckets.variables[vertex], beliefs.sum(axis=tuple(range(1, len(step.scope))))
 
 
 def _alone(problem: Problem) -> Floats:

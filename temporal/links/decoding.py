@@ -121,7 +121,7 @@ class Decoding:
 
     @property
     def network(self) -> mln.Network:
-        return self.solution.network  # type: ignore[attr-defined]
+        return self.solution.network
 
     @cached_property
     def answers(self) -> Ints:

@@ -43,7 +43,7 @@ def test_the_limit_ends_the_command_while_it_is_reading(here, command):
 
 
 def test_elimination_stops_when_time_is_up():
-    program = mln.parse("t = {1, ..., 9000}\nP(t)\nQ(t)\nR(t)\n1 P(x) v Q(x) v R(x)")
+    program = mln.parse("t = {1, ..., 9000}\nP(t)\nQ(t)\n1 P(x) v Q(x) v P(1)")
     problem = mln.ground(program, mln.Evidence(program), lazy=False).problem(np.ones(1))
     with pytest.raises(mln.NoAnswerError, match="eliminating"):
         elimination.solve(problem, mln.Deadline(0))

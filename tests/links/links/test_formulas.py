@@ -23,7 +23,7 @@ def test_the_sentence_model_ties_no_two_sentences_together(harbour):
         model = temporal.train([harbour], name)
         network = model.decode(harbour.unlabelled()).network
         analysis = Analysis.of(harbour)
-        keys = [key for predicate in network.atoms.open for key in network.local_costs(predicate)]
+        keys = [key for name in network.atoms.hidden for key in network.local_costs(name)]
         components = network.problem(model.program.weights.values).components
         groups = [
             [key for key, other in zip(keys, components, strict=True) if other == c]

@@ -1,0 +1,231 @@
+"""Which label variables of a formula need not be enumerated.
+
+`Next(t, u) ^ Tag(t, x) => Tag(u, x)` has a grounding for each pair of tokens and each label. With
+`x` lifted, the join binds only `t` and `u`, and each of its rows becomes one table over two
+*sites*: the choices `Tag(t, _)` and `Tag(u, _)`.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from mln.language import logic
+from mln.language.program import Formula, Program
+from mln.support.arrays import Ints
+
+MAX_PATTERN = 2**22  # entries times combinations of labels; past it, labels are enumerated
+_SMALL_TABLE = 2048  # entries
+_MOST_LEAVES = 24
+_ANY_LABEL = logic.Variable("_")
+
+
+class Shape(NamedTuple):
+    """All that plans need to know of a batch."""
+
+    program: Program
+    open: frozenset[str]  # the predicates whose unlisted atoms are unknown
+    unknown: frozenset[str]  # all that have unknown atoms
+    narrowed: frozenset[str]  # those of which the evidence rules out some labels
+    forbidding: frozenset[str]  # those that have the value -inf
+
+
+class Switch(NamedTuple):
+    """Evidence on lifted labels. Unless it has this truth value, it decides the grounding."""
+
+    atom: logic.Atom
+    truth: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Lifting:
+    formula: Formula
+    domains: Mapping[str, tuple[str, ...]]  # of the lifted variables, those with `+` first
+    sites: Mapping[logic.Expression, tuple[logic.Atom, Ints | int]]  # each atom's, and its label
+    parts: tuple[logic.Expression, ...]  # the other leaves that have one truth value in a row
+    switches: tuple[Switch, ...]
+    entries: int  # in the largest table
+
+    @cached_property
+    def combinations(self) -> int:
+        return math.prod(map(len, self.domains.values()))
+
+    @cached_property
+    def labels(self) -> dict[str, Ints]:
+        return _combinations(self.domains)
+
+    @cached_property
+    def multipliers(self) -> list[logic.Atom]:
+        """The switches' atoms, and the scale."""
+        scale = self.formula.scale
+        return [switch.atom for switch in self.switches] + ([scale] if scale else [])
+
+    @cached_property
+    def needs(self) -> list[str]:
+        """The predicates without whose facts the formula has no grounding."""
+        unwanted = [atom for atom, truth in self.switches if not truth]
+        return [atom.predicate for atom in self.multipliers if atom not in unwanted]
+
+    @cached_property
+    def columns(self) -> Ints:
+        """The place in the formula's block of weights of each combination of its lifted `+`."""
+        formula = self.formula
+        sizes = [len(formula.label_domains[name]) for name in formula.labels]
+        block = np.arange(formula.width).reshape(sizes)
+        return np.ravel(
+            block[tuple(slice(None) if n in self.domains else 0 for n in formula.labels)]
+        )
+
+    def compared(self, comparison: logic.Comparison) -> list[Ints | int]:
+        """The labels on the two sides of an equality of lifted variables."""
+        domain = self.domains[logic.free_variables(comparison)[0].name]
+        return [_label(term, domain, self.labels) for term in comparison.terms]
+
+    def covers(self, atom: logic.Atom) -> bool:
+        """Whether the join leaves this atom to the tables."""
+        return atom in self.sites or not self.domains.keys().isdisjoint(logic.free_names(atom))
+
+
+def of_label_variables(formula: Formula, shape: Shape) -> Lifting | None:
+    """For a soft formula, lift the variables that stand only as labels of open predicates."""
+    leaves = _leaves(formula.body)
+    if formula.hard or not _can_be_looked_up(leaves, shape):
+        return None
+    names = _liftable(formula.label_domains, leaves, shape)
+    lifted = [
+        leaf for leaf in leaves if isinstance(leaf, logic.Atom) and names & logic.free_names(leaf)
+    ]
+    return _lifting(formula, shape, names, lifted, ())
+
+
+def of_whole_formula(formula: Formula, shape: Shape) -> Lifting | None:
+    """Lift a formula that speaks of nothing hidden but labels, if its tables are small.
+
+    That takes in hard formulas, constant labels, and evidence or values that depend on labels.
+    """
+    program = shape.program
+    leaves = _leaves(formula.body)
+    hidden = [a for a in logic.atoms_in(formula.body) if a.predicate in shape.unknown]
+    is_soft_and_narrowed = not formula.hard and formula.predicates & shape.narrowed
+    if is_soft_and_narrowed or not _can_be_looked_up(leaves, shape):
+        return None
+    if not all(_is_choice(atom, shape) for atom in hidden):
+        return None
+    labels = [atom.terms[program.predicates[atom.predicate].label_position] for atom in hidden]
+    names = {term.name for term in labels if isinstance(term, logic.Variable)}
+    switches = [s for s in _switches(formula, shape) if names & logic.free_names(s.atom)]
+    others = [leaf for leaf in leaves if not any(leaf == switch.atom for switch in switches)]
+    if _liftable(names, others, shape) != names:
+        return None
+    lifting = _lifting(formula, shape, names, hidden, switches)
+    return lifting if lifting and lifting.entries <= _SMALL_TABLE else None
+
+
+def _lifting(
+    formula: Formula,
+    shape: Shape,
+    names: set[str],
+    lifted: Iterable[logic.Atom],
+    switches: Iterable[Switch],
+) -> Lifting | None:
+    program = shape.program
+    in_order = sorted(names, key=(*formula.labels, *formula.types).index)
+    domains = {name: program.label_types[formula.types[name]] for name in in_order}
+    site_of = {atom: _site(atom, program) for atom in lifted}
+    others = [leaf for leaf in _leaves(formula.body) if leaf not in site_of]
+    parts = [leaf for leaf in others if not names & logic.free_names(leaf)]
+    entries = math.prod(_size(axis, shape) for axis in (*set(site_of.values()), *parts))
+    if not site_of or entries * math.prod(map(len, domains.values())) > MAX_PATTERN:
+        return None
+    labels = _combinations(domains)
+    sites: dict[logic.Expression, tuple[logic.Atom, Ints | int]] = {}
+    for atom, site in site_of.items():
+        predicate = program.predicates[atom.predicate]
+        domain = program.label_types[predicate.label_type]
+        sites[atom] = site, _label(atom.terms[predicate.label_position], domain, labels)
+    return Lifting(formula, domains, sites, tuple(parts), tuple(switches), entries)
+
+
+def _combinations(domains: Mapping[str, tuple[str, ...]]) -> dict[str, Ints]:
+    """Each variable's label in each combination."""
+    sizes = list(map(len, domains.values()))
+    grid = np.indices(sizes).reshape(len(sizes), math.prod(sizes))
+    return dict(zip(domains, grid, strict=True))
+
+
+def _label(term: logic.Term, domain: tuple[str, ...], labels: Mapping[str, Ints]) -> Ints | int:
+    return labels[term.name] if isinstance(term, logic.Variable) else domain.index(term.name)
+
+
+def _liftable(candidates: Iterable[str], leaves: list[logic.Expression], shape: Shape) -> set[str]:
+    """Those that stand only as the labels of choices, and in equalities with each other."""
+    names = set(candidates)
+    for leaf in leaves:
+        if isinstance(leaf, logic.Atom) and _is_choice(leaf, shape):
+            names -= logic.free_names(_site(leaf, shape.program))
+        elif not isinstance(leaf, logic.Comparison) or leaf.operator not in ("=", "!="):
+            names -= logic.free_names(leaf)
+    comparisons = [logic.free_names(leaf) for leaf in leaves if isinstance(leaf, logic.Comparison)]
+    while mixed := [used for used in comparisons if used & names and not used <= names]:
+        names -= mixed[0]
+    return names
+
+
+def _switches(formula: Formula, shape: Shape) -> Iterator[Switch]:
+    """The evidence without which the formula cannot be false, or, if it is soft, true."""
+    parts = logic.conjuncts(formula.body, False)
+    if len(parts) == 1 and not formula.hard:
+        parts = logic.conjuncts(formula.body, True)
+    needed = {part: truth for part, truth in parts if (part, not truth) not in parts}
+    for part, truth in needed.items():
+        if isinstance(part, logic.Atom) and part.predicate not in shape.unknown:
+            has_candidates = shape.program.predicates[part.predicate].scope is not None
+            if not has_candidates:
+                yield Switch(part, truth)
+
+
+def _can_be_looked_up(leaves: list[logic.Expression], shape: Shape) -> bool:
+    """Whether each leaf is known, or is one value of a variable whose size all worlds share."""
+    program = shape.program
+    for leaf in leaves:
+        for atom in logic.atoms_in(leaf):
+            predicate = program.predicates[atom.predicate]
+            is_ragged = predicate.label is not None and not _has_declared_labels(atom, program)
+            if atom.predicate in shape.unknown and (atom is not leaf or is_ragged):
+                return False
+    return len(leaves) <= _MOST_LEAVES
+
+
+def _is_choice(atom: logic.Atom, shape: Shape) -> bool:
+    return atom.predicate in shape.open and _has_declared_labels(atom, shape.program)
+
+
+def _has_declared_labels(atom: logic.Atom, program: Program) -> bool:
+    predicate = program.predicates[atom.predicate]
+    return predicate.label is not None and bool(program.label_types.get(predicate.label_type))
+
+
+def _site(atom: logic.Atom, program: Program) -> logic.Atom:
+    position = program.predicates[atom.predicate].label_position
+    terms = (*atom.terms[:position], _ANY_LABEL, *atom.terms[position + 1 :])
+    return logic.Atom(atom.predicate, terms)
+
+
+def _size(leaf: logic.Expression, shape: Shape) -> int:
+    """The number of values of the variable that a leaf may fall on."""
+    if not isinstance(leaf, logic.Atom) or leaf.predicate not in shape.unknown:
+        return 1
+    predicate = shape.program.predicates[leaf.predicate]
+    return 2 if predicate.label is None else len(shape.program.label_types[predicate.label_type])
+
+
+def _leaves(expression: logic.Expression) -> list[logic.Expression]:
+    """The distinct atoms, comparisons and quantifiers that the connectives join."""
+    if isinstance(expression, logic.Not):
+        return _leaves(expression.body)
+    if isinstance(expression, logic.Connective):
+        return list(dict.fromkeys(leaf for part in expression.operands for leaf in _leaves(part)))
+    return [expression]

@@ -1,0 +1,188 @@
+"""Make a variable for each atom or label that the evidence leaves unknown."""
+
+import math
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+
+from mln.language.program import Predicate
+from mln.network.atoms import AtomTable, Choices, Possible
+from mln.network.batch import IS_FALSE, IS_TRUE, UNKNOWN, Batch, Listed
+from mln.network.circuit import TRUE
+from mln.network.relation import Relation
+from mln.support.arrays import NO_INTS, Bools, Ints, distinct_keys, offsets, sort_keys
+from mln.support.errors import Error, TooLargeError
+
+MAX_ATOMS = 20_000_000  # of one predicate, in one world
+MAX_BATCH_ATOMS = 2_000_000  # in several, which can be split instead
+
+
+@dataclass(frozen=True, eq=False)
+class _Unknowns:
+    """One predicate's atoms, or its choices of a label, before its variables have numbers."""
+
+    predicate: Predicate
+    keys: Relation
+    known: Ints  # row by row: ~value, or 0 if it needs a variable
+    rows: Ints  # those that need one
+    sizes: Ints  # of their variables
+    false_rows: Ints  # with `false_values`: the labels that the evidence rules out
+    false_values: Ints
+
+
+def atom_table(
+    batch: Batch,
+    hidden: Sequence[str],
+    opened: Collection[str] = (),
+    *,
+    training: bool = False,
+) -> AtomTable:
+    """With `training`, the evidence on hidden predicates is not known: it is the answer."""
+    open_names = frozenset([*hidden, *opened])
+    found = []
+    for predicate in _mentioned(batch, open_names):
+        listed = batch.listed(predicate.name)
+        if predicate.scope:
+            _check_candidates(batch, listed, open_names)
+        if training and predicate.name in hidden:
+            listed = listed.where(NO_INTS)
+        if predicate.name in open_names or _has_unknown(listed):
+            keys = _keys(batch, listed, predicate.name in open_names, hidden)
+            find = _unknown_atoms if predicate.label is None else _unknown_labels
+            found.append(find(batch, listed, keys))
+    return _numbered(batch, tuple(hidden), open_names, found)
+
+
+def _mentioned(batch: Batch, open_names: frozenset[str]) -> list[Predicate]:
+    names = open_names.union(batch.predicates)
+    return [predicate for name, predicate in batch.program.predicates.items() if name in names]
+
+
+def _has_unknown(listed: Listed) -> bool:
+    return any(facts.truth is None for facts in listed.sources) and UNKNOWN in listed.states
+
+
+def _check_candidates(batch: Batch, listed: Listed, open_names: frozenset[str]) -> None:
+    name = listed.predicate.scope or ""
+    scope = batch.listed(name)
+    if name in open_names or _has_unknown(scope):
+        raise Error(f"{name} lists candidates, so none of its atoms can be unknown")
+    if listed.relation.size:
+        is_outside = scope.having(IS_TRUE).relation.find(listed.keys) < 0
+        for row in (is_outside & (listed.states != IS_FALSE)).nonzero()[0]:
+            batch.refuse(listed, row, f"is not among the candidates that {name} lists")
+
+
+def _keys(batch: Batch, listed: Listed, is_open: bool, hidden: Sequence[str]) -> Relation:
+    """The arguments, but for the label, at which the predicate is not false by default."""
+    predicate = listed.predicate
+    types = [predicate.types[position] for position in predicate.keys]
+    if not is_open:
+        named = batch.relation(listed.where((listed.states != IS_FALSE).nonzero()[0]).keys, types)
+        factors = [named.where(distinct_keys(sort_keys(named.columns, named.radices))[0])]
+    elif predicate.scope:
+        factors = [batch.listed(predicate.scope).having(IS_TRUE).relation]
+    else:
+        factors = [batch.domain(name) for name in types]
+        factors = factors or [batch.relation([np.arange(batch.size)], [])]
+    labels = [] if predicate.label is None else [batch.domain(predicate.label_type)]
+    most_atoms = MAX_ATOMS if batch.size == 1 else MAX_BATCH_ATOMS
+    size = _size_of_product([*factors, *labels], most_atoms)
+    if size > most_atoms:
+        remedy = "take it out of the query" if predicate.name in hidden else "close it"
+        raise TooLargeError(
+            f"{predicate.name} has {size:,} hidden atoms, and the limit is {most_atoms:,}; "
+            f"list its candidates with 'for', or {remedy}"
+        )
+    return reduce(Relation.times, factors)
+
+
+def _size_of_product(factors: Sequence[Relation], enough: int) -> int:
+    """Exact, unless a rough bound shows that it is at most `enough`."""
+    bound = math.prod(factor.size for factor in factors)
+    if bound <= enough:
+        return bound
+    worlds = factors[0].radices[0]
+    counts = [np.bincount(factor.columns[0], minlength=worlds).tolist() for factor in factors]
+    return sum(map(math.prod, zip(*counts, strict=True)))
+
+
+def _unknown_atoms(_batch: Batch, listed: Listed, keys: Relation) -> _Unknowns:
+    known = np.zeros(keys.size + 1, np.int64)  # the last is for facts outside the keys
+    if listed.relation.size:
+        rows = keys.find(listed.relation.columns)
+        known[rows[listed.states == IS_TRUE]] = ~1
+        known[rows[listed.states == IS_FALSE]] = ~0
+    unknown = (known[:-1] == 0).nonzero()[0]
+    return _Unknowns(
+        listed.predicate, keys, known[:-1], unknown, np.full(len(unknown), 2), NO_INTS, NO_INTS
+    )
+
+
+def _unknown_labels(batch: Batch, listed: Listed, keys: Relation) -> _Unknowns:
+    predicate = listed.predicate
+    labels = batch.domain(predicate.label_type)
+    counts = np.bincount(labels.columns[0], minlength=batch.size)
+    sizes = counts[keys.columns[0]]
+    if not sizes.all():
+        raise Error(f"{predicate} has no labels: declare the type {predicate.label_type}")
+    known = np.zeros(keys.size, np.int64)
+    if not listed.relation.size:
+        return _Unknowns(predicate, keys, known, np.arange(keys.size), sizes, NO_INTS, NO_INTS)
+
+    worlds, *arguments = listed.relation.columns
+    rows = keys.find(listed.keys)
+    values = labels.find([worlds, arguments[predicate.label_position]]) - offsets(counts)[worlds]
+    is_true = listed.states == IS_TRUE
+    known[rows[is_true]] = ~values[is_true]
+    false = ((listed.states == IS_FALSE) & (rows >= 0)).nonzero()[0]
+    has_none_left: Bools = np.bincount(rows[false], minlength=keys.size) == sizes
+    for row in false[has_none_left[rows[false]]]:
+        batch.clash(listed, row, row, f"and every other label are false, but {predicate} needs one")
+    false = false[known[rows[false]] == 0]
+    unknown = (known == 0).nonzero()[0]
+    return _Unknowns(predicate, keys, known, unknown, sizes[unknown], rows[false], values[false])
+
+
+def _numbered(
+    batch: Batch, hidden: tuple[str, ...], open_names: frozenset[str], found: list[_Unknowns]
+) -> AtomTable:
+    """The variables are numbered by world, then by predicate, then by their arguments."""
+    worlds = np.concatenate([NO_INTS, *(some.keys.columns[0][some.rows] for some in found)])
+    order = worlds.argsort(kind="stable")
+    numbers = np.empty_like(order)
+    numbers[order] = np.arange(len(order))
+    sizes = np.concatenate([NO_INTS, *(some.sizes for some in found)])[order]
+    starts = offsets(sizes)
+
+    variables = {}
+    choices = {}
+    possible = {}
+    ruled_out = [NO_INTS]
+    for some in found:
+        name = some.predicate.name
+        variables[name] = numbers[: len(some.rows)]
+        numbers = numbers[len(some.rows) :]
+        if some.predicate.label is None:
+            possible[name] = _possible(some, 2 * (starts[variables[name]] + 1))
+            continue
+        codes = some.known.copy()
+        codes[some.rows] = variables[name]
+        labels = batch.domain(some.predicate.label_type)
+        choices[name] = Choices(some.predicate, some.keys, codes, labels)
+        ruled_out.append(starts[codes[some.false_rows]] + some.false_values)
+    forbidden = np.concatenate(ruled_out)
+    return AtomTable(
+        batch, hidden, open_names, variables, choices, sizes, worlds[order], forbidden, possible
+    )
+
+
+def _possible(atoms: _Unknowns, unknown_literals: Ints) -> Possible:
+    literals = np.full(atoms.keys.size, TRUE)
+    literals[atoms.rows] = unknown_literals
+    not_false = (atoms.known != ~0).nonzero()[0]
+    if len(not_false) == atoms.keys.size:
+        return Possible.of(atoms.keys, literals)
+    return Possible.of(atoms.keys.where(not_false), literals[not_false])

@@ -1,0 +1,126 @@
+"""Where the weights of groundings are. The constants of a formula's `+` variables choose them."""
+
+from collections import defaultdict
+from functools import lru_cache
+from itertools import repeat
+
+import numpy as np
+
+from mln.language.program import Program
+from mln.language.weights import ABSENT, FeatureIndex
+from mln.network.atoms import AtomTable
+from mln.network.bindings import Bindings
+from mln.network.factors import Features
+from mln.network.relation import Relation
+from mln.support.arrays import Floats, Ints, distinct_keys, sort_keys
+from mln.support.errors import Error
+
+ONE_COLUMN = np.zeros(1, np.int64)
+
+
+class Vocabulary:
+    """The constants that name a program's weights, as numbers, and each formula's keys in those."""
+
+    def __init__(self, program: Program, index: FeatureIndex) -> None:
+        self.numbers: dict[str, dict[str, int]] = defaultdict(dict)  # by type
+        self.keys: dict[int, tuple[Relation, Ints]] = {}  # with their blocks, and the default's
+        numbered = {}
+        for number, formula in enumerate(program.formulas):
+            if formula.keys and (starts := index.formulas[number].starts):
+                types = [formula.types[name] for name in formula.keys]
+                numbered[number] = types, list(map(self._add, types, zip(*starts, strict=True)))
+        for number, (types, columns) in numbered.items():
+            blocks = index.formulas[number]
+            radices = [len(self.numbers[name]) + 1 for name in types]
+            places = np.array([*blocks.starts.values(), blocks.default])
+            self.keys[number] = Relation(columns, radices), places
+
+    def _add(self, type_name: str, names: tuple[str, ...]) -> Ints:
+        numbers = self.numbers[type_name]
+        for name in dict.fromkeys(names):
+            numbers.setdefault(name, len(numbers))
+        return np.fromiter(map(numbers.__getitem__, names), np.int64, len(names))
+
+
+_vocabulary = lru_cache(maxsize=32)(Vocabulary)
+
+
+class WeightFinder:
+    """For one batch. A growing index gives each new key a block."""
+
+    def __init__(self, atoms: AtomTable, index: FeatureIndex) -> None:
+        self.atoms = atoms
+        self.index = index
+        self._in_vocabulary: dict[str, Ints] = {}  # by type, for each of the batch's names
+
+    def features(self, number: int, rows: Bindings, columns: Ints = ONE_COLUMN) -> Features:
+        """`first` is negative for the groundings that have no weight."""
+        formula = self.atoms.program.formulas[number]
+        scale = self._scale(number, rows)
+        dimension = 1 if scale is None else scale.shape[1]
+        first = self._block_starts(number, rows, dimension)
+        stride = formula.width * dimension
+        for name in formula.labels:
+            stride //= len(formula.label_domains[name])
+            if name in rows.columns:
+                first = np.where(first == ABSENT, ABSENT, first + stride * rows.columns[name])
+        return Features(first, columns if dimension == 1 else columns * dimension, scale)
+
+    def only_place(self, number: int) -> int:
+        """Of the weight of a formula that has just one, or ABSENT."""
+        return int(self._block_starts(number, Bindings(), 1)[0])
+
+    def _scale(self, number: int, rows: Bindings) -> Floats | None:
+        atom = self.atoms.program.formulas[number].scale
+        if atom is None:
+            return None
+        listed = self.atoms.batch.listed(atom.predicate)
+        return listed.finite_values[listed.relation.find(rows.arguments(atom, self.atoms.batch))]
+
+    def _block_starts(self, number: int, rows: Bindings, dimension: int) -> Ints:
+        formula = self.atoms.program.formulas[number]
+        blocks = self.index.formulas[number]
+        if self.index.growing and not blocks.dimension:
+            blocks.dimension = dimension
+        if blocks.dimension not in (0, dimension):
+            cause = f"this formula takes vectors of {blocks.dimension} numbers, not of {dimension}"
+            raise Error(cause, formula.at)
+        length = formula.width * dimension
+        if not rows.size:
+            return np.zeros(0, np.int64)
+        if not formula.keys:
+            return np.full(rows.size, self.index.start(number, (), length))
+        if self.index.growing:
+            return self._allocated(number, rows, length)
+        if not blocks.starts:
+            return np.full(rows.size, blocks.default)
+        keys, starts = _vocabulary(self.atoms.program, self.index).keys[number]
+        types = [formula.types[name] for name in formula.keys]
+        columns = zip(types, self._places(number, rows), strict=True)
+        return starts[keys.find([self._translation(name)[places] for name, places in columns])]
+
+    def _allocated(self, number: int, rows: Bindings, length: int) -> Ints:
+        formula = self.atoms.program.formulas[number]
+        names = [self.atoms.batch.constants(formula.types[name]).names for name in formula.keys]
+        places = self._places(number, rows)
+        firsts, key_of = distinct_keys(sort_keys(places, list(map(len, names))))
+        columns = (some[column[firsts]] for some, column in zip(names, places, strict=True))
+        starts = [self.index.start(number, key, length) for key in zip(*columns, strict=True)]
+        return np.array(starts)[key_of]
+
+    def _places(self, number: int, rows: Bindings) -> list[Ints]:
+        """For each of the formula's keys, where the rows' constants stand in the batch's names."""
+        formula = self.atoms.program.formulas[number]
+        constants = self.atoms.batch.constants
+        return [
+            constants(formula.types[name]).places(rows.worlds, rows.columns[name])
+            for name in formula.keys
+        ]
+
+    def _translation(self, type_name: str) -> Ints:
+        if type_name not in self._in_vocabulary:
+            numbers = _vocabulary(self.atoms.program, self.index).numbers[type_name]
+            names = self.atoms.batch.constants(type_name).names
+            found = map(numbers.get, names, repeat(len(numbers)))
+            self._in_vocabulary[type_name] = np.fromiter(found, np.int64, len(names))
+        return self._in_vocabulary[type_name]
