@@ -1,25 +1,29 @@
 """Tag "the old man the boats", where every word's likeliest tag leaves the sentence no verb."""
 
-import itertools
-import math
 from pathlib import Path
+
+import numpy as np
 
 import mln
 
-PROBABILITIES = {
-    "the": {"Determiner": 0.97},
-    "old": {"Adjective": 0.7, "Noun": 0.28},
-    "man": {"Noun": 0.8, "Verb": 0.18},
-    "boats": {"Noun": 0.9, "Verb": 0.08},
-}
 words = ["the", "old", "man", "the", "boats"]
+# A row for each word, and a column for each tag: Determiner, Adjective, Noun, Verb.
+probabilities = np.array(
+    [
+        [0.97, 0.01, 0.01, 0.01],
+        [0.01, 0.70, 0.28, 0.01],
+        [0.01, 0.01, 0.80, 0.18],
+        [0.97, 0.01, 0.01, 0.01],
+        [0.01, 0.01, 0.90, 0.08],
+    ]
+)
 
 program = mln.load(Path(__file__).with_name("tagging.mln"))
+tokens = np.arange(len(words))
 evidence = mln.Evidence(program)
-evidence.add("Next", itertools.pairwise(range(len(words))))
-rows = list(itertools.product(range(len(words)), program.domains["tag"]))
-scores = [math.log(PROBABILITIES[words[i]].get(tag, 0.01)) for i, tag in rows]
-evidence.add("Score", rows, values=scores)
+evidence.add("Next", np.column_stack([tokens[:-1], tokens[1:]]))
+evidence.add("Score", values=np.log(probabilities))
 
-tags = mln.infer(program, evidence, "Tag").labels("Tag")
-print(*(f"{word}/{tags[str(i),]}" for i, word in enumerate(words)))
+tags = mln.infer(program, evidence, "Tag").array("Tag")
+names = program.domains["tag"]
+print(*(f"{word}/{names[tag]}" for word, tag in zip(words, tags, strict=True)))
