@@ -1,18 +1,18 @@
 """Decode thousands of small instances from classifiers' scores, beside hand-written decoders.
 
-The scores are generated from a seed. Times are CPU time, from score arrays to label arrays.
+The scores are generated from a seed. Times are CPU time, from score arrays to label arrays. Each
+decoder runs twice, since a first run may also load libraries. With --data, annotating.py runs too.
 """
 
 import argparse
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+import annotating
 import harness
 import joint_typing
 import numpy as np
 import tagging
-
-_WARM_UP = 20  # sentences that each decoder gets first, so that no import is timed
 
 
 class Decoder(NamedTuple):
@@ -45,6 +45,9 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
     ]
     compare(report, "Typing entities and relations", ours, peers, sentences, arguments.sample)
 
+    if arguments.data:
+        annotating.run(arguments, report)
+
 
 def compare(
     report: harness.Report,
@@ -56,10 +59,12 @@ def compare(
 ) -> None:
     """A table of each decoder's time beside the best peer's, and whether their labels agree."""
     labels = {}
+    first_run = {}
     milliseconds = {}
     for name, decode, is_slow in [*ours, *peers]:
         own = sentences[:sample] if is_slow else sentences
-        decode(sentences[:_WARM_UP])
+        seconds, _ = harness.cpu_timed(decode, own)
+        first_run[name] = 1000 * seconds / len(own)
         seconds, labels[name] = harness.cpu_timed(decode, own)
         milliseconds[name] = 1000 * seconds / len(own)
     best_peer = min((peer.name for peer in peers), key=milliseconds.__getitem__)
@@ -67,13 +72,21 @@ def compare(
         (
             name,
             len(labels[name]),
+            first_run[name],
             milliseconds[name],
             milliseconds[name] / milliseconds[best_peer],
             all(map(np.array_equal, labels[name], labels[best_peer])),
         )
         for name in labels
     ]
-    header = ("", "sentences", "ms a sentence", "times the best peer", "same labels")
+    header = (
+        "",
+        "sentences",
+        "ms each, first run",
+        "ms each",
+        "times the best peer",
+        "same labels",
+    )
     report.table(title, header, rows)
 
 
