@@ -37,8 +37,9 @@ def process(command, *, unbuffered=False, largest_file=None, **options):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
 
+    flags = ["-B", "-u"] if unbuffered else ["-B"]
     return subprocess.run(
-        [sys.executable, "-B", *["-u"] * unbuffered, "-m", *command.split()],
+        [sys.executable, *flags, "-m", *command.split()],
         stderr=subprocess.PIPE,
         text=True,
         preexec_fn=limit if largest_file else None,
