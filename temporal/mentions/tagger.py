@@ -1,7 +1,7 @@
 """Events and their attributes, by two formula files that the engine learns like any other."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import NamedTuple
@@ -28,6 +28,11 @@ class _Attributes(NamedTuple):
     aspect: str
     polarity: str
     pos: str
+
+    @classmethod
+    def of(cls, event_class: str, form: str, polarity: str) -> "_Attributes":
+        pos, tense, aspect = form.split("-")
+        return cls(event_class, tense, aspect, polarity, pos)
 
 
 @dataclass(frozen=True)
@@ -85,23 +90,32 @@ class Tagger:
             storage.write(f"{folder}/{kind}.model", kind, program, {"note": note}, {})
 
     def _events_in(self, row: TokenRow) -> Ints:
-        found = []
-        for targets in _parts(row.candidates()):
+        def world(targets: Ints) -> mln.Evidence:
             evidence = row.evidence(self.events, targets)
             evidence.add("unseen", targets)
-            found += [int(token) for (token,) in mln.infer(self.events, evidence).rows("event")]
-        return np.array(sorted(found), np.int64)
+            return evidence
+
+        parts = _parts(row.candidates())
+        found = [np.zeros(0, np.int64)]
+        for solution in mln.infer_all(self.events, map(world, parts)):
+            found += solution.array("event").nonzero()
+        return np.concatenate(found)
 
     def _attributes_at(self, row: TokenRow, positions: Ints) -> dict[int, _Attributes]:
-        result = {}
-        for targets in _parts(positions):
-            solution = mln.infer(self.attributes, row.evidence(self.attributes, targets))
-            classes, forms, polarities = map(solution.labels, ("class", "form", "polarity"))
-            for position in targets.tolist():
-                key = (str(position),)
-                pos, tense, aspect = forms[key].split("-")
-                result[position] = _Attributes(classes[key], tense, aspect, polarities[key], pos)
-        return result
+        parts = _parts(positions)
+        worlds = (row.evidence(self.attributes, targets) for targets in parts)
+        found: dict[int, _Attributes] = {}
+        for targets, solution in zip(parts, mln.infer_all(self.attributes, worlds), strict=True):
+            classes = self._labels(solution, "class", targets)
+            forms = self._labels(solution, "form", targets)
+            polarities = self._labels(solution, "polarity", targets)
+            attributes = map(_Attributes.of, classes, forms, polarities)
+            found.update(zip(targets.tolist(), attributes, strict=True))
+        return found
+
+    def _labels(self, solution: mln.Solution, predicate: str, targets: Ints) -> list[str]:
+        names = self.attributes.domains[self.attributes.predicates[predicate].label_type]
+        return [names[number] for number in solution.array(predicate)[targets].tolist()]
 
 
 @cache
@@ -114,9 +128,9 @@ def _shipped_program(kind: str) -> mln.Program:
         return program
 
 
-def _parts(positions: Ints) -> Iterator[Ints]:
-    for start in range(0, len(positions), _WORLD_SIZE):
-        yield positions[start : start + _WORLD_SIZE]
+def _parts(positions: Ints) -> list[Ints]:
+    starts = range(0, len(positions), _WORLD_SIZE)
+    return [positions[start : start + _WORLD_SIZE] for start in starts]
 
 
 def _heads(row: TokenRow, analysis: Analysis) -> Ints:

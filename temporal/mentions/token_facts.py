@@ -75,9 +75,11 @@ class TokenRow:
         evidence = mln.Evidence(program)
         evidence.add("token", targets)
         evidence.add("next", self._neighbours(near))
+        spellings = self._spelling_at[near]
         for predicate, names in zip(_PREDICATES, zip(*self._forms, strict=True), strict=True):
-            evidence.add(predicate, _rows(near, self._spelling_at[near], names))
-        evidence.add("auxiliaries", _rows(targets, self._group_at[targets], self._groups))
+            evidence.add(predicate, mln.Columns(near, mln.Coded(spellings, names)))
+        groups = mln.Coded(self._group_at[targets], self._groups)
+        evidence.add("auxiliaries", mln.Columns(targets, groups))
         return evidence
 
     def _neighbours(self, positions: Ints) -> Ints:
@@ -86,10 +88,6 @@ class TokenRow:
         are_adjacent = pairs[:, 1] == pairs[:, 0] + 1
         are_both_markers = ~self._spelling_at[pairs].any(axis=1)
         return pairs[are_adjacent & ~are_both_markers]
-
-
-def _rows(positions: Ints, codes: Ints, names: Sequence[str]) -> list[tuple[int, str]]:
-    return list(zip(positions.tolist(), map(names.__getitem__, codes.tolist()), strict=True))
 
 
 def _codes(names: Sequence[str], known: dict[str, int]) -> list[int]:
