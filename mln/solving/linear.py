@@ -1,7 +1,7 @@
 """A problem as an integer linear program (ILP).
 
-Each slot, each gate and each allowed entry of a table has an *indicator*, which is 1 when it holds.
-The cost is linear in the indicators, and three kinds of row tie them together:
+Each slot, each gate and each allowed entry of a table of costs has an *indicator*, which is 1 when
+it holds. The cost is linear in the indicators, and four kinds of row tie them together:
 
 - A variable takes one value, so its slots add up to 1.
 - A gate follows its literals. `1.5 Smokes(A) => Cancer(A)` is the gate `s and not c`, which costs
@@ -10,6 +10,8 @@ The cost is linear in the indicators, and three kinds of row tie them together:
 - A table's entries add up to its variables' slots. For a table over `x` and `y`, each value `i` of
   `x` has the row `t[i,0] + t[i,1] + ... = x[i]`, and likewise for `y`. This is the tight form: on
   a chain or a tree, the relaxation's optimum is already whole. A forbidden entry is left out.
+- A table that only forbids needs no indicators. If `x = 0` rules out `y = 1` and `y = 2`, that is
+  the row `x[0] + y[1] + y[2] <= 1`.
 
 The rows are first written over all the indicators. Then those that need no column of their own are
 substituted away: "false" is 1 minus "true", and a hard gate is a constant. With a final period in
@@ -56,7 +58,7 @@ class LinearProgram:
         """The solution that stands for these values."""
         truth = self.problem.circuit.evaluate(self.problem.starts + values)
         parts = [truth[self.nodes]]
-        for tables in self.problem.tables:
+        for tables in _cost_tables(self.problem):
             chosen = np.zeros(tables.costs.shape, bool)
             chosen[np.arange(len(chosen)), *values[tables.scopes].T] = True
             parts.append(chosen[_allowed(tables)])
@@ -94,6 +96,7 @@ def linear_program(problem: Problem) -> LinearProgram:
         _choice_rows(problem, count),
         *_gate_rows(problem, count),
         *_table_rows(problem, count),
+        *_forbidding_rows(problem, count),
     ]
     left = sparse.vstack([rows.left for rows in blocks], format="csr")
     right = np.concatenate([rows.right for rows in blocks])
@@ -125,7 +128,7 @@ def linear_program(problem: Problem) -> LinearProgram:
 def _objective(problem: Problem) -> tuple[Costs, float]:
     """Each indicator's finite cost, and what is paid when all are 0."""
     if_true, if_false = finite_part(problem.gate_costs).T
-    entries = [tables.costs[_allowed(tables)] for tables in problem.tables]
+    entries = [tables.costs[_allowed(tables)] for tables in _cost_tables(problem)]
     costs = np.concatenate([finite_part(problem.unary), if_true - if_false, *entries])
     return costs, problem.constant + if_false.sum()
 
@@ -175,7 +178,7 @@ def _gate_rows(problem: Problem, count: int) -> Iterator[_Rows]:
 def _table_rows(problem: Problem, count: int) -> Iterator[_Rows]:
     """A row for each slot of each table: the entries with that value add up to the slot."""
     first = problem.circuit.nodes
-    for tables in problem.tables:
+    for tables in _cost_tables(problem):
         table_of, *values = _allowed(tables).nonzero()
         entries = first + np.arange(len(table_of))
         first += len(entries)
@@ -185,6 +188,36 @@ def _table_rows(problem: Problem, count: int) -> Iterator[_Rows]:
             total = _matrix(table_of * size + values[axis], entries, 1, shape)
             slot = _matrix(np.arange(len(slots)), slots, 1, shape)
             yield _Rows(total - slot, np.zeros(len(slots)), are_equations=True)
+
+
+def _forbidding_rows(problem: Problem, count: int) -> Iterator[_Rows]:
+    """A row for each line through a table, along any axis, that has several forbidden entries."""
+    for tables in problem.tables:
+        kept = ~_has_costs(tables)
+        first_slots = problem.starts[tables.scopes[kept]]
+        forbidden = is_infinite(tables.costs[kept])
+        arity = first_slots.shape[1]
+        alone = forbidden.copy()  # the entries that no row has yet
+        for axis in range(arity):
+            is_row = forbidden.sum(axis + 1, keepdims=True) > 1
+            alone &= ~is_row
+            if axis == arity - 1:
+                is_row |= alone.any(axis + 1, keepdims=True)
+            yield _line_rows(first_slots, forbidden & is_row, axis, count)
+
+
+def _line_rows(first_slots: Ints, forbidden: Bools, axis: int, count: int) -> _Rows:
+    """For each line along this axis: its slots on the other axes and a forbidden one on this axis
+    cannot all hold."""
+    lines = np.moveaxis(forbidden, axis + 1, -1)
+    is_used = lines.any(axis=-1)
+    table_of, *other_values = np.nonzero(is_used)
+    row_of, values = lines[is_used].nonzero()
+    shape = (len(table_of), count)
+    left = _matrix(row_of, first_slots[table_of[row_of], axis] + values, 1, shape)
+    for starts, value in zip(np.delete(first_slots, axis, 1).T, other_values, strict=True):
+        left += _matrix(np.arange(len(table_of)), starts[table_of] + value, 1, shape)
+    return _Rows(left, np.full(len(table_of), float(len(other_values))))
 
 
 def _substitution(problem: Problem, count: int) -> _Substitution:
@@ -231,6 +264,18 @@ def _must_be_integer(problem: Problem, count: int) -> Bools:
 def _false_slots(problem: Problem) -> Ints:
     """The first slot of each variable with two values. The slot after it is its "true"."""
     return problem.starts[problem.sizes == 2]
+
+
+def _cost_tables(problem: Problem) -> Iterator[Tables]:
+    for tables in problem.tables:
+        kept = _has_costs(tables)
+        yield Tables(tables.scopes[kept], tables.costs[kept])
+
+
+def _has_costs(tables: Tables) -> Bools:
+    """Which of the tables do more than forbid."""
+    is_cost = _allowed(tables) & (tables.costs != 0)
+    return np.asarray(is_cost.any(axis=tuple(range(1, is_cost.ndim))))
 
 
 def _allowed(tables: Tables) -> Bools:

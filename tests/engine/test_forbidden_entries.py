@@ -104,13 +104,19 @@ def test_the_integer_program_proves_that_no_world_is_allowed():
     assert ilp.solve(odd_cycle(), Deadline()).bound == math.inf
 
 
-def test_a_forbidden_entry_has_no_column():
-    variables = 3
-    allowed_entries = 6
-    assert len(linear_program(odd_cycle()).costs) == variables + allowed_entries
+def test_tables_that_only_forbid_have_no_columns():
+    problem = odd_cycle()
+    assert len(linear_program(problem).costs) == len(problem.sizes)
 
 
-@pytest.mark.parametrize("seed", SEEDS[:5])
+def test_a_table_of_costs_has_a_column_for_each_allowed_entry():
+    problem = odd_cycle()
+    (tables,) = problem.tables
+    costly = replace(problem, tables=[replace(tables, costs=tables.costs + 1)])
+    assert len(linear_program(costly).costs) == len(problem.sizes) + np.isfinite(tables.costs).sum()
+
+
+@pytest.mark.parametrize("seed", SEEDS)
 def test_a_worlds_columns_keep_the_rows_just_when_it_is_allowed(seed):
     problem = random_problem(seed)
     program = linear_program(problem)
