@@ -241,14 +241,12 @@ def speed(report: harness.Report, model: Model, test: Sequence[Document]) -> Non
     decodings = [model.decode(document.unlabelled()) for document in test]
     full = [mln.ground(model.program, d.instance.evidence, lazy=False) for d in decodings]
     ours, mine = harness.timed(
-        lambda: [
-            mln.solve(d.network, constraints=d.instance.constraints()).cost for d in decodings
-        ],
+        lambda: [mln.solve(d.network, constraints=d.instance.constraints).cost for d in decodings],
         3,
     )
     whole, theirs = harness.timed(
         lambda: [
-            mln.solve(n, constraints=d.instance.constraints(), solver="highs").cost
+            mln.solve(n, constraints=d.instance.constraints, solver="highs").cost
             for n, d in zip(full, decodings, strict=True)
         ]
     )

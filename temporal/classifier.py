@@ -17,7 +17,7 @@ from sklearn.multiclass import OneVsRestClassifier
 import mln
 from temporal.algebra import dates, relations
 from temporal.document import Document, Link, Scores, Timex
-from temporal.facts import FACTS, VALUES, Analysis, AskedPairs
+from temporal.facts import VALUES, Analysis, AskedPairs, rows_of
 from temporal.links.questions import HiddenPredicate, ask
 from temporal.links.scores import label_by_scores
 from temporal.support.arrays import Floats
@@ -54,7 +54,7 @@ def examples(document: Document, spacy: str) -> list[Example]:
     """One for each of the document's links, unless it joins a mention to itself."""
     analysis = Analysis.of(document, spacy)
     questions = ask(document, analysis, [_ANY_PAIR])
-    asked = AskedPairs(analysis, [(q.source, q.target) for q in questions.named])
+    asked = AskedPairs(analysis, questions.pairs)
     features = _features(asked)
     vectors = VALUES["wordVector"](asked)
     no_vector = np.zeros(0 if analysis.parse is None else analysis.parse.vocab.vectors.shape[1])
@@ -91,7 +91,7 @@ def _features(asked: AskedPairs) -> dict[tuple[str, ...], list[str]]:
     features: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for name in _OF_MENTIONS + _OF_PAIRS:
         width = 1 if name in _OF_MENTIONS else 2
-        for row in FACTS[name](asked):
+        for row in rows_of(name, asked):
             features[row[:width]] += _simplified(name, row[width:])
     return features
 

@@ -1,12 +1,20 @@
-"""Facts about a document, each a predicate that `formulas/facts.mln` declares and describes."""
+"""Facts about a document, each a predicate that `formulas/facts.mln` declares and describes.
+
+They are found from three things, of which none ever changes: a text's `Tokens`, the `Analysis` that
+places a document's mentions on those, and the `AskedPairs` of mentions.
+"""
 
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from temporal.facts import attributes, surface, syntax
-from temporal.facts.analysis import FACTS, Analysis, AskedPairs
+from temporal.facts import attributes, calendar, labels, layout, signals, syntax, words
+from temporal.facts.analysis import Analysis
 from temporal.facts.known import KNOWN_FACTS, known_shares
+from temporal.facts.labels import LABEL_FACTS
+from temporal.facts.pairs import AskedPairs, Pairs
+from temporal.facts.registry import FACTS, rows_of
 from temporal.facts.semantics import word_vectors
+from temporal.facts.syntax import SYNTAX_FACTS
 from temporal.facts.text import Tokens
 
 # The predicates that have a number or a vector for each row.
@@ -18,11 +26,19 @@ VALUES: dict[str, Callable[[AskedPairs], Mapping[Any, Any]]] = {
 __all__ = [
     "FACTS",
     "KNOWN_FACTS",
+    "LABEL_FACTS",
+    "SYNTAX_FACTS",
     "VALUES",
     "Analysis",
     "AskedPairs",
+    "Pairs",
     "Tokens",
     "attributes",
-    "surface",
+    "calendar",
+    "labels",
+    "layout",
+    "rows_of",
+    "signals",
     "syntax",
+    "words",
 ]

@@ -1,18 +1,33 @@
-"""A document's mentions placed on its tokens, and the pairs of them that a model asks about."""
+"""A document's mentions, placed on its tokens."""
 
 import bisect
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from temporal.document import Document, Event, Link, Mention, Timex
+import numpy as np
+
+from temporal.document import Document, Event, Mention, Timex
 from temporal.facts.text import Tokens
+from temporal.support.arrays import Ints
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 M = TypeVar("M", bound=Mention)
+
+NOWHERE = -1  # the place of a mention that has no tokens
+LOOK_BACK = 24  # words: the most that any fact reads before a mention
+
+
+class Places(NamedTuple):
+    """Arrays with an entry for each mention's number, which is NOWHERE if it has no tokens."""
+
+    start: Ints  # its first token
+    stop: Ints  # the token after its last
+    sentence: Ints
+    rank: Ints  # how many mentions come before it in the text
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,14 +56,52 @@ class Analysis:
         return dict(sorted(spans.items(), key=lambda item: item[1].start))
 
     @cached_property
+    def places(self) -> Places:
+        """The same as `spans`, for facts that are found for all pairs at once."""
+        numbers = self.document.numbers
+        rows = [(NOWHERE,) * len(Places._fields)] * len(numbers)
+        for rank, (name, span) in enumerate(self.spans.items()):
+            rows[numbers[name]] = (span.start, span.stop, self.tokens.sentence_of[span.start], rank)
+        return Places(*np.array(rows, np.int64).T)
+
+    @cached_property
     def events(self) -> list[Event]:
         """Those that have tokens, in the text's order."""
         return self._placed(self.document.events)
 
     @cached_property
+    def event_ids(self) -> list[str]:
+        return [event.id for event in self.events]
+
+    @cached_property
     def times(self) -> list[Timex]:
         """Those that have tokens, in the text's order."""
         return self._placed(self.document.times)
+
+    @cached_property
+    def events_by_sentence(self) -> Mapping[int | None, list[Event]]:
+        return self._by_sentence(self.events)
+
+    @cached_property
+    def nearest_times(self) -> Mapping[str, Timex]:
+        """For each event whose sentence has a time, the one with the fewest words between."""
+        nearest = {}
+        for sentence, times in self._by_sentence(self.times).items():
+            for event in self.events_by_sentence.get(sentence, ()):
+                after = bisect.bisect(times, event.start, key=lambda time: time.start)
+                neighbours = times[max(after - 1, 0) : after + 1]
+                gaps = [self._gap(event.id, time.id) for time in neighbours]
+                nearest[event.id] = neighbours[gaps.index(min(gaps))]
+        return nearest
+
+    @cached_property
+    def words_before(self) -> Mapping[str, Sequence[str]]:
+        """For each mention in `spans`, the last words of its sentence before it, nearest first."""
+        before = {}
+        for name, span in self.spans.items():
+            first = max(span.start - LOOK_BACK, self.tokens.sentence_at(span.start).start)
+            before[name] = self.tokens.words[first : span.start][::-1]
+        return before
 
     @cached_property
     def parse(self) -> "Doc | None":
@@ -57,12 +110,22 @@ class Analysis:
         return self.tokens.parse(self.pipeline)
 
     @cached_property
-    def heads(self) -> dict[str, int]:
+    def heads(self) -> Mapping[str, int]:
         """Each mention's main token: the top of its tree if there is a parse, or else its last."""
         doc = self.parse
         if doc is not None and doc.has_annotation("DEP"):
             return {name: doc[span.start : span.stop].root.i for name, span in self.spans.items()}
         return {name: span[-1] for name, span in self.spans.items()}
+
+    @cached_property
+    def event_words(self) -> Mapping[str, str]:
+        """The main word of each of the `events`."""
+        return {name: self.tokens.words[self.heads[name]] for name in self.event_ids}
+
+    def words_after(self, mention: str, count: int) -> Sequence[str]:
+        """The next words of its sentence."""
+        stop = self.spans[mention].stop
+        return self.tokens.words[stop : min(stop + count, self.tokens.sentence_at(stop - 1).stop)]
 
     def sentence(self, mention: str) -> int | None:
         if mention not in self.spans:
@@ -72,72 +135,17 @@ class Analysis:
     def same_sentence(self, first: str, second: str) -> bool:
         return first in self.spans and self.sentence(first) == self.sentence(second)
 
-    def before(self, mention: str, count: int) -> list[str]:
-        """The last words of the sentence before the mention, the nearest first."""
-        start = self.spans[mention].start
-        sentence = self.tokens.sentences[self.tokens.sentence_of[start]]
-        return list(self.tokens.words[max(start - count, sentence.start) : start][::-1])
-
-    def after(self, mention: str, count: int) -> list[str]:
-        stop = self.spans[mention].stop
-        sentence = self.tokens.sentences[self.tokens.sentence_of[stop - 1]]
-        return list(self.tokens.words[stop : min(stop + count, sentence.stop)])
-
-    def between(self, first: str, second: str) -> range:
-        one, other = self.spans[first], self.spans[second]
-        return range(min(one.stop, other.stop), max(one.start, other.start))
-
-    def by_sentence(self, mentions: Sequence[M]) -> dict[int | None, list[M]]:
-        groups: dict[int | None, list[M]] = {}
-        for mention in mentions:
-            groups.setdefault(self.sentence(mention.id), []).append(mention)
-        return groups
+    def _gap(self, first: str, second: str) -> int:
+        one = self.spans[first]
+        other = self.spans[second]
+        return max(one.start - other.stop, other.start - one.stop, 0)
 
     def _placed(self, mentions: Sequence[M]) -> list[M]:
         placed = [mention for mention in mentions if mention.id in self.spans]
         return sorted(placed, key=lambda mention: mention.start)
 
-
-@dataclass(frozen=True, eq=False)
-class AskedPairs:
-    """The pairs of mentions that a model wants facts about."""
-
-    analysis: Analysis
-    pairs: Sequence[tuple[str, str]] = ()
-    labels: tuple[str, ...] = ()  # the model's
-    links: Sequence[Link] = ()  # the labelled ones are facts about the rest
-
-    @cached_property
-    def worded_pairs(self) -> list[tuple[str, str]]:
-        spans = self.analysis.spans
-        return [(a, b) for a, b in self.pairs if a in spans and b in spans]
-
-    @cached_property
-    def close_pairs(self) -> list[tuple[str, str]]:
-        return [pair for pair in self.worded_pairs if self.analysis.same_sentence(*pair)]
-
-
-Row = tuple[str, ...]
-FACTS: dict[str, Callable[[AskedPairs], Iterable[Row]]] = {}
-F = TypeVar("F", bound=Callable[[Analysis], Iterable[Row]])
-P = TypeVar("P", bound=Callable[[AskedPairs], Iterable[Row]])
-
-
-def fact(name: str) -> Callable[[F], F]:
-    """Offer a function's rows about mentions to formulas, as the predicate of this name."""
-
-    def register(function: F) -> F:
-        FACTS[name] = lambda asked: function(asked.analysis)
-        return function
-
-    return register
-
-
-def pair_fact(name: str) -> Callable[[P], P]:
-    """Like `fact`, for a function that needs the pairs or the model's labels."""
-
-    def register(function: P) -> P:
-        FACTS[name] = function
-        return function
-
-    return register
+    def _by_sentence(self, mentions: Sequence[M]) -> dict[int | None, list[M]]:
+        groups: dict[int | None, list[M]] = {}
+        for mention in mentions:
+            groups.setdefault(self.sentence(mention.id), []).append(mention)
+        return groups

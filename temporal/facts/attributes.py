@@ -1,105 +1,78 @@
-"""Facts from the annotation itself: attributes, the calendar, and what the labels mean."""
+"""Facts from the annotation itself: the attributes of events and times."""
 
-import itertools
 import re
-from collections.abc import Iterator
 from functools import partial
 
-from temporal.algebra import dates, relations
-from temporal.document import Event, Timex
-from temporal.facts.analysis import Analysis, AskedPairs, Row, fact, pair_fact
+import numpy as np
+
+import mln
+from temporal.facts.analysis import Analysis
+from temporal.facts.pairs import AskedPairs
+from temporal.facts.registry import fact, pair_fact
+
+_EVENT_FIELDS = {
+    "class": "cls",
+    "eventPos": "pos",
+    "tense": "tense",
+    "aspect": "aspect",
+    "polarity": "polarity",
+    "modality": "modality",
+}
+_KINDS = ("EE", "ET", "ED", "TT")
+_NUMBER = re.compile(r"\d+")
 
 
-def _attribute(field: str, analysis: Analysis) -> Iterator[Row]:
-    return ((event.id, getattr(event, field)) for event in analysis.document.events)
+def _event_attribute(field: str, analysis: Analysis) -> mln.Columns:
+    events = analysis.document.events
+    return mln.Columns([event.id for event in events], [getattr(event, field) for event in events])
 
 
-for _name, _field in {"class": "cls", "eventPos": "pos"}.items():
-    fact(_name)(partial(_attribute, _field))
-for _name in ("tense", "aspect", "polarity", "modality"):
-    fact(_name)(partial(_attribute, _name))
+for _name, _field in _EVENT_FIELDS.items():
+    fact(_name)(partial(_event_attribute, _field))
 
 
 @fact("type")
-def time_type(analysis: Analysis) -> Iterator[Row]:
-    return ((time.id, time.type) for time in analysis.document.all_times)
+def time_type(analysis: Analysis) -> mln.Columns:
+    times = analysis.document.all_times
+    return mln.Columns([time.id for time in times], [time.type for time in times])
 
 
 @fact("value")
-def value(analysis: Analysis) -> Iterator[Row]:
-    return ((time.id, time.value) for time in analysis.document.times)
+def value(analysis: Analysis) -> mln.Columns:
+    times = analysis.document.times
+    return mln.Columns([time.id for time in times], [time.value for time in times])
 
 
 @fact("valueShape")
-def value_shape(analysis: Analysis) -> Iterator[Row]:
-    return ((time.id, re.sub(r"\d+", "9", time.value)) for time in analysis.document.all_times)
+def value_shape(analysis: Analysis) -> mln.Columns:
+    times = analysis.document.all_times
+    shapes = [_NUMBER.sub("9", time.value) for time in times]
+    return mln.Columns([time.id for time in times], shapes)
 
 
 @fact("date")
-def date(analysis: Analysis) -> Iterator[Row]:
-    yield (analysis.document.date_id,)
-
-
-@fact("dctOrder")
-def dct_order(analysis: Analysis) -> Iterator[Row]:
-    document = analysis.document
-    for time in document.times:
-        yield (
-            time.id,
-            dates.order(time.value, document.date or "DCT", document.date or "DCT")
-            or relations.VAGUE,
-        )
-
-
-@pair_fact("dateOrder")
-def date_order(asked: AskedPairs) -> Iterator[Row]:
-    for a, b in asked.pairs:
-        first, second = asked.analysis.document.mentions[a], asked.analysis.document.mentions[b]
-        if isinstance(first, Timex) and isinstance(second, Timex):
-            yield (
-                a,
-                b,
-                dates.order(first.value, second.value, asked.analysis.document.date)
-                or relations.VAGUE,
-            )
+def date(analysis: Analysis) -> mln.Columns:
+    return mln.Columns([analysis.document.date_id])
 
 
 @pair_fact("kind")
-def kind(asked: AskedPairs) -> Iterator[Row]:
+def kind(asked: AskedPairs) -> mln.Columns:
+    """A pair's event comes first, so if that is a time, both are."""
     document = asked.analysis.document
-    letters = {
-        name: "E" if isinstance(mention, Event) else "T"
-        for name, mention in document.mentions.items()
-    }
-    letters[document.date_id] = "D"
-    for a, b in asked.pairs:
-        yield a, b, "TT" if letters[a] == "T" else letters[a] + letters[b]
+    pairs = asked.pairs
+    events = len(document.events)
+    kind_after_event = np.array([0] * events + [1] * len(document.times) + [2])
+    kinds = np.where(pairs.first < events, kind_after_event[pairs.second], _KINDS.index("TT"))
+    return pairs.facts(mln.Coded(kinds, _KINDS))
 
 
 @pair_fact("same")
-def same(asked: AskedPairs) -> Iterator[Row]:
-    for a, b in asked.pairs:
-        first, second = asked.analysis.document.mentions[a], asked.analysis.document.mentions[b]
-        if isinstance(first, Event) and isinstance(second, Event):
-            agreements = {
-                "Class": first.cls == second.cls,
-                "TenseAspect": (first.tense, first.aspect) == (second.tense, second.aspect),
-                "Polarity": first.polarity == second.polarity,
-            }
-            yield from ((a, b, attribute) for attribute, agrees in agreements.items() if agrees)
-
-
-@pair_fact("converse")
-def converse(asked: AskedPairs) -> Iterator[Row]:
-    pairs = ((label, relations.converse(label)) for label in asked.labels)
-    return (pair for pair in pairs if pair[1] in asked.labels)
-
-
-@pair_fact("composes")
-def composes(asked: AskedPairs) -> Iterator[Row]:
-    for first, second in itertools.product(asked.labels, repeat=2):
-        if (third := relations.compose(first, second, asked.labels)) not in (
-            None,
-            relations.VAGUE,
-        ):
-            yield first, second, str(third)
+def same(asked: AskedPairs) -> mln.Columns:
+    events = asked.analysis.document.events
+    agreements = {
+        "Class": asked.pairs.agreeing({e.id: e.cls for e in events}),
+        "TenseAspect": asked.pairs.agreeing({e.id: (e.tense, e.aspect) for e in events}),
+        "Polarity": asked.pairs.agreeing({e.id: e.polarity for e in events}),
+    }
+    attribute, pair = np.nonzero(list(agreements.values()))
+    return asked.pairs[pair].facts(mln.Coded(attribute, list(agreements)))

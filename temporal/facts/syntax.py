@@ -6,46 +6,66 @@ No maintained role labeller installs with pip, so the roles are read off the dep
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from temporal.facts import surface
-from temporal.facts.analysis import Analysis, AskedPairs, Row, fact, pair_fact
+from temporal.facts.analysis import Analysis
+from temporal.facts.pairs import AskedPairs
+from temporal.facts.registry import Row, fact, pair_fact
+from temporal.facts.signals import pair_signals
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
-_ROLES = {"nsubj": "A0", "csubj": "A0", "agent": "A0"} | dict.fromkeys(
-    ("dobj", "nsubjpass", "ccomp", "xcomp", "attr"), "A1"
+SYNTAX_FACTS = frozenset(
+    {
+        *("tag", "sameTag", "posTime", "chunk", "depWord", "depPos", "depLabel", "marker"),
+        *("mainVerb", "modalVerb", "governor", "dep", "signalDep", "srl", "srlWord", "srlPOS"),
+    }
 )
+
+_ROLES = {
+    **dict.fromkeys(("nsubj", "csubj", "agent"), "A0"),
+    **dict.fromkeys(("dobj", "nsubjpass", "ccomp", "xcomp", "attr"), "A1"),
+}
+_TEMPORAL_ROLE = "AM-TMP"
 _CHUNKS = {"VERB": "VP", "AUX": "VP", "ADJ": "ADJP", "ADV": "ADVP", "ADP": "PP"}
+_MARKERS = ("mark", "aux", "auxpass", "advmod", "neg")
 _LONGEST_PATH = 4
 
 
 def _heads(analysis: Analysis, annotation: str = "DEP") -> dict[str, "Token"]:
+    """Each mention's main token, unless the pipeline lacks this annotation."""
     doc = analysis.parse
     if doc is None or not doc.has_annotation(annotation):
         return {}
     return {name: doc[i] for name, i in analysis.heads.items()}
 
 
+def _events_by_head(analysis: Analysis) -> dict[int, str]:
+    return {analysis.heads[name]: name for name in analysis.event_ids}
+
+
+def _is_root(token: "Token") -> bool:
+    return token.head == token
+
+
 @fact("tag")
 def tag(analysis: Analysis) -> Iterator[Row]:
-    return ((name, token.tag_) for name, token in _heads(analysis, "TAG").items())
+    for name, token in _heads(analysis, "TAG").items():
+        yield name, token.tag_
 
 
 @pair_fact("sameTag")
 def same_tag(asked: AskedPairs) -> Iterator[Row]:
-    heads = _heads(asked.analysis, "TAG")
-    return ((a, b) for a, b in asked.worded_pairs if heads and heads[a].tag == heads[b].tag)
+    tags = {name: token.tag for name, token in _heads(asked.analysis, "TAG").items()}
+    return iter(asked.pairs[asked.pairs.agreeing(tags)])
 
 
 @fact("posTime")
 def pos_time(analysis: Analysis) -> Iterator[Row]:
     heads = _heads(analysis, "TAG")
-    return (
-        (t.id, heads[t.id].doc[i].tag_)
-        for t in analysis.times
-        if heads
-        for i in analysis.spans[t.id]
-    )
+    for time in analysis.times:
+        if time.id in heads:
+            for i in analysis.spans[time.id]:
+                yield time.id, heads[time.id].doc[i].tag_
 
 
 @fact("chunk")
@@ -57,119 +77,137 @@ def chunk(analysis: Analysis) -> Iterator[Row]:
 
 @fact("depWord")
 def dep_word(analysis: Analysis) -> Iterator[Row]:
-    return (
-        (name, token.head.lower_) for name, token in _heads(analysis).items() if token.head != token
-    )
+    for name, token in _heads(analysis).items():
+        if not _is_root(token):
+            yield name, token.head.lower_
 
 
 @fact("depPos")
 def dep_pos(analysis: Analysis) -> Iterator[Row]:
-    return (
-        (name, token.head.tag_) for name, token in _heads(analysis).items() if token.head != token
-    )
+    for name, token in _heads(analysis).items():
+        if not _is_root(token):
+            yield name, token.head.tag_
 
 
 @fact("depLabel")
 def dep_label(analysis: Analysis) -> Iterator[Row]:
-    return ((name, token.dep_) for name, token in _heads(analysis).items())
+    for name, token in _heads(analysis).items():
+        yield name, token.dep_
 
 
 @fact("marker")
 def marker(analysis: Analysis) -> Iterator[Row]:
     for name, token in _heads(analysis).items():
-        children = (
-            child
-            for child in token.children
-            if child.dep_ in ("mark", "aux", "auxpass", "advmod", "neg")
-        )
-        yield from ((name, child.lower_) for child in children)
+        for child in token.children:
+            if child.dep_ in _MARKERS:
+                yield name, child.lower_
 
 
 @fact("mainVerb")
 def main_verb(analysis: Analysis) -> Iterator[Row]:
-    return ((name,) for name, token in _heads(analysis).items() if token.head == token)
+    for name, token in _heads(analysis).items():
+        if _is_root(token):
+            yield (name,)
 
 
 @fact("modalVerb")
 def modal_verb(analysis: Analysis) -> Iterator[Row]:
-    return (
-        (name,)
-        for name, token in _heads(analysis).items()
-        if any(c.tag_ == "MD" for c in token.children)
-    )
+    for name, token in _heads(analysis).items():
+        if any(child.tag_ == "MD" for child in token.children):
+            yield (name,)
 
 
 @fact("governor")
 def governor(analysis: Analysis) -> Iterator[Row]:
-    heads = _heads(analysis)
-    events = {analysis.heads[event.id]: event.id for event in analysis.events}
-    for name, token in heads.items():
-        if above := next((events[other.i] for other in token.ancestors if other.i in events), None):
-            yield name, above
+    events = _events_by_head(analysis)
+    for name, token in _heads(analysis).items():
+        above = [events[ancestor.i] for ancestor in token.ancestors if ancestor.i in events]
+        if above:
+            yield name, above[0]
 
 
 @pair_fact("dep")
 def dep(asked: AskedPairs) -> Iterator[Row]:
-    heads = _heads(asked.analysis)
-    return ((a, b, _path(heads[a], heads[b])) for a, b in asked.close_pairs if heads)
+    if heads := _heads(asked.analysis):
+        for a, b in asked.close:
+            yield a, b, _path(heads[a], heads[b])
 
 
 @pair_fact("signalDep")
 def signal_dep(asked: AskedPairs) -> Iterator[Row]:
-    heads = _heads(asked.analysis)
-    for a, b, _, _, i in surface.signals(asked) if heads else ():
+    analysis = asked.analysis
+    heads = _heads(analysis)
+    if not heads:
+        return
+    signals = pair_signals(asked)
+    for (a, b), i in zip(signals.pairs, signals.token.tolist(), strict=True):
         for side, end in (("Source", a), ("Target", b)):
-            if asked.analysis.sentence(end) == asked.analysis.tokens.sentence_of[i]:
+            if analysis.sentence(end) == analysis.tokens.sentence_of[i]:
                 yield a, b, f"{side} {_path(heads[end].doc[i], heads[end])}"
 
 
 @fact("srl")
 def srl(analysis: Analysis) -> Iterator[Row]:
-    heads, times = _heads(analysis), {time.id for time in analysis.times}
-    events = {analysis.heads[event.id]: event.id for event in analysis.events}
-    for name, token in heads.items():
-        top = token  # of the phrase that hangs on an event
-        while top.head != top and top.head.i not in events and top.head.pos_ not in ("VERB", "AUX"):
-            top = top.head
-        role = "AM-TMP" if name in times and top.dep_ not in _ROLES else _ROLES.get(top.dep_)
-        if role and top.head != top and top.head.i in events:
-            sharing = [
-                child
-                for child in top.head.rights
-                if child.dep_ in ("conj", "xcomp") and role == "AM-TMP"
-            ]
-            yield from (
-                (events[verb.i], name, role) for verb in (top.head, *sharing) if verb.i in events
-            )
+    times = {time.id for time in analysis.times}
+    events = _events_by_head(analysis)
+    for name, token in _heads(analysis).items():
+        top = _top_of_phrase(token, events)
+        role = _ROLES.get(top.dep_, _TEMPORAL_ROLE if name in times else None)
+        if role is None or _is_root(top) or top.head.i not in events:
+            continue
+        verbs = [top.head]
+        if role == _TEMPORAL_ROLE:  # "On Monday she came and left": the verbs share their time
+            verbs += [child for child in top.head.rights if child.dep_ in ("conj", "xcomp")]
+        for verb in verbs:
+            if verb.i in events:
+                yield events[verb.i], name, role
+
+
+def _top_of_phrase(token: "Token", events: dict[int, str]) -> "Token":
+    """The highest token above this one that is still below any event or verb."""
+    for ancestor in token.ancestors:
+        if ancestor.i in events or ancestor.pos_ in ("VERB", "AUX"):
+            break
+        token = ancestor
+    return token
 
 
 @fact("srlWord")
 def srl_word(analysis: Analysis) -> Iterator[Row]:
-    return ((name, f"{role} {token.lower_}") for name, role, token in _arguments(analysis))
+    for name, role, token in _arguments(analysis):
+        yield name, f"{role} {token.lower_}"
 
 
 @fact("srlPOS")
 def srl_pos(analysis: Analysis) -> Iterator[Row]:
-    return ((name, f"{role} {token.tag_}") for name, role, token in _arguments(analysis))
+    for name, role, token in _arguments(analysis):
+        yield name, f"{role} {token.tag_}"
 
 
 def _arguments(analysis: Analysis) -> Iterator[tuple[str, str, "Token"]]:
     """The head of each argument of an event, and the predicate of each mention that is one."""
     heads = _heads(analysis)
-    for event in analysis.events if heads else ():
-        yield from (
-            (event.id, _ROLES[c.dep_], c) for c in heads[event.id].children if c.dep_ in _ROLES
-        )
-    yield from ((name, f"{role}-of", heads[event]) for event, name, role in srl(analysis))
+    if not heads:
+        return
+    for event in analysis.event_ids:
+        for child in heads[event].children:
+            if child.dep_ in _ROLES:
+                yield event, _ROLES[child.dep_], child
+    for event, name, role in srl(analysis):
+        yield name, f"{role}-of", heads[event]
 
 
 def _path(first: "Token", second: "Token") -> str:
     """The labels up from the first token and down to the second; of a long path, its shape."""
-    up, down = [first, *first.ancestors], [second, *second.ancestors]
+    up = [first, *first.ancestors]
+    down = [second, *second.ancestors]
     while up and down and up[-1] == down[-1]:
-        del up[-1], down[-1]
+        up.pop()
+        down.pop()
     if len(up) + len(down) > _LONGEST_PATH:
-        return "<" * bool(up) + "far" + ">" * bool(down)
-    return " ".join(
-        [*(f"<{token.dep_}" for token in up), *(f"{token.dep_}>" for token in reversed(down))]
-    )
+        rise = "<" if up else ""
+        fall = ">" if down else ""
+        return f"{rise}far{fall}"
+    steps = [f"<{token.dep_}" for token in up]
+    steps += [f"{token.dep_}>" for token in reversed(down)]
+    return " ".join(steps)

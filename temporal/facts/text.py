@@ -1,7 +1,7 @@
 """A text's tokens, words and sentences. They are found once, and every later stage shares them."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -46,6 +46,13 @@ class Tokens:
             sentence_of=[number for number, sentence in enumerate(sentences) for _ in sentence],
             sentences=[range(first, stop) for first, stop in itertools.pairwise(limits)],
         )
+
+    def sentence_at(self, token: int) -> range:
+        return self.sentences[self.sentence_of[token]]
+
+    def find(self, words: Container[str]) -> list[int]:
+        """The tokens that are one of these words."""
+        return [token for token, word in enumerate(self.words) if word in words]
 
     def parse(self, pipeline: str) -> "Doc":
         """These very tokens and sentences, after a spaCy pipeline has tagged and parsed them."""

@@ -1,6 +1,7 @@
-"""The atoms that answer a document's questions, and the constraints on them."""
+"""The engine's atoms for a document's questions, and the lazy constraints on them."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,35 +9,42 @@ import mln
 from temporal.consistency.order import KnownOrder
 from temporal.links.cuts import CycleFinder
 from temporal.links.questions import Questions
-from temporal.support.arrays import Floats, Ints
+from temporal.support.arrays import Bools, Floats, Ints
 
 
+@dataclass(frozen=True, eq=False)
 class AnswerAtoms:
-    """An atom for each question and each of the model's `labels`."""
+    """Arrays with a row for each question, and a column for each of the model's labels."""
 
-    def __init__(self, world: mln.World, questions: Questions, labels: tuple[str, ...]) -> None:
-        self._questions = questions
-        self._labels = labels
+    ids: Ints
+    exists: Bools  # False where the question's predicate lacks the label
+
+    @classmethod
+    def of(cls, world: mln.World, questions: Questions, labels: tuple[str, ...]) -> "AnswerAtoms":
+        ids = np.zeros((len(questions), len(labels)), np.int64)
+        exists = np.zeros(ids.shape, bool)
+        for predicate, block in questions.blocks.items():
+            own_ids = world.ids(predicate.name, predicate.keys(questions.pairs[block]))
+            columns = [labels.index(label) for label in predicate.labels]
+            ids[block] = own_ids[:, :1]  # any real id will do where there is no atom
+            ids[block, columns] = own_ids
+            exists[block, columns] = True
+        return cls(ids, exists)
 
     def answers(self, world: mln.World) -> Ints:
         """The number of each question's label."""
-        found = {p.name: world.labels(p.name) for p in self._questions.blocks}
-        labels = [found[q.predicate][q.key] for q in self._questions.named]
-        return np.array(list(map(self._labels.index, labels)), np.int64)
+        return (world.holds(self.ids) & self.exists).argmax(axis=1)
 
-    def local_costs(self, network: mln.Network) -> Floats:
-        """Each atom's cost by the formulas on its question alone."""
-        found = {p.name: network.local_costs(p.name) for p in self._questions.blocks}
-        rows = [found[q.predicate].get(q.key, {}) for q in self._questions.named]
-        costs = [[row.get(label, np.inf if row else 0) for label in self._labels] for row in rows]
-        return np.array(costs, float).reshape(-1, len(self._labels))
+    def local_costs(self, solution: mln.Solution) -> Floats:
+        return np.where(self.exists, solution.local_costs(self.ids), np.inf)
 
-    def of(self, question: int, labels: frozenset[int]) -> list[mln.GroundAtom]:
-        return [self._questions.named[question].atom(self._labels[n]) for n in sorted(labels)]
+    def some(self, question: int, labels: frozenset[int]) -> list[int]:
+        """The ids of a question's atoms with these labels."""
+        return [self.ids.item(question, n) for n in sorted(labels) if self.exists[question, n]]
 
 
 class ConsistencyConstraints:
-    """Lazy constraints that keep one network's answers consistent with what is known."""
+    """Called with a world, it yields a constraint against each of many cycles, if there is any."""
 
     def __init__(self, questions: Questions, known: KnownOrder, labels: tuple[str, ...]) -> None:
         self._questions = questions
@@ -46,12 +54,13 @@ class ConsistencyConstraints:
         self._atoms: AnswerAtoms | None = None
 
     def atoms(self, world: mln.World) -> AnswerAtoms:
+        """They are the same in every world of this evidence, so they are looked up once."""
         if self._atoms is None:
-            self._atoms = AnswerAtoms(world, self._questions, self._labels)
+            self._atoms = AnswerAtoms.of(world, self._questions, self._labels)
         return self._atoms
 
     def __call__(self, world: mln.World) -> Iterator[mln.Constraint]:
         atoms = self.atoms(world)
         for cut in self._finder.cuts(atoms.answers(world)[self._open]):
-            guilty = [atom for n, labels in cut for atom in atoms.of(self._open[n], labels)]
-            yield mln.Constraint(len(cut) - 1, tuple(guilty))
+            ids = [atom for n, labels in cut for atom in atoms.some(self._open.item(n), labels)]
+            yield mln.Constraint(len(cut) - 1, tuple(ids))

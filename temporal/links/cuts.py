@@ -18,6 +18,7 @@ from temporal.algebra import relations
 from temporal.consistency.graph import AXIOM, CAUSE, FIRST, SECOND, Edge, Graph, as_edges, knots
 from temporal.consistency.order import KnownOrder
 from temporal.consistency.points import edges_of_pairs
+from temporal.facts import Pairs
 from temporal.support.arrays import Ints
 
 # Some questions, each with some labels, all by number. Not every question may take one of its own.
@@ -29,9 +30,9 @@ Ruler = Mapping[int, int]
 class CycleFinder:
     """Finds the cuts that some answers break. `pairs` has each question's two mentions."""
 
-    def __init__(self, known: KnownOrder, pairs: Ints, labels: tuple[str, ...]) -> None:
+    def __init__(self, known: KnownOrder, pairs: Pairs, labels: tuple[str, ...]) -> None:
         self._points = known.points
-        self._pairs = pairs
+        self._pairs = np.array([pairs.first, pairs.second]).T
         self._labels = labels
         # Here an edge's cause is the question that it answers, and all that is known is an axiom.
         self._known_edges = known.edges.copy()
@@ -87,7 +88,7 @@ class CycleFinder:
 
     def _order(self, edge: Edge, strict: bool) -> relations.Order:
         """An answer's edge, as an order between the four end points of its question."""
-        source = int(self._pairs[edge.cause, 0])
+        source = self._pairs.item(edge.cause, 0)
         first, second = (point % 2 + (0 if point // 2 == source else 2) for point in edge[:2])
         return relations.Order(first, second, strict)
 

@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -62,8 +62,8 @@ class Instance:
     def document(self) -> Document:
         return self.questions.document
 
+    @cached_property
     def constraints(self) -> ConsistencyConstraints | None:
-        """They remember a network's atoms, so each network needs its own."""
         if not self.must_be_consistent:
             return None
         return ConsistencyConstraints(self.questions, self.known, self.labels)
@@ -72,39 +72,55 @@ class Instance:
 def solve_all(
     builder: EvidenceBuilder, instances: Sequence[Instance], seconds: float
 ) -> Iterator[mln.Solution | mln.Error]:
-    """Ordering is NP-hard, and scores that contradict each other everywhere can show it."""
-    for instance in instances:
-        name = instance.document.name
+    """Each instance's best answers, or the best that are found in the time."""
+    by_evidence = {instance.evidence: instance for instance in instances}
+
+    def constraints(world: mln.World) -> Iterable[mln.Constraint]:
+        own = by_evidence[world.evidence].constraints
+        return own(world) if own else ()
+
+    solutions = mln.infer_all(
+        builder.program, by_evidence, builder.query, constraints=constraints, time_limit=seconds
+    )
+    for instance, solution in zip(instances, solutions, strict=True):
         try:
-            network = mln.ground(builder.program, instance.evidence, builder.query)
-            try:
-                solution = mln.solve(
-                    network, constraints=instance.constraints(), time_limit=seconds
-                )
-                if solution.status != "optimal":
-                    log.warning(
-                        "%s: the labels are consistent, but were not proved best in %.0f s",
-                        name,
-                        seconds,
-                    )
-            except mln.NoAnswerError:
-                log.warning(
-                    "%s: no consistent labels were found in %.0f s, so all are VAGUE", name, seconds
-                )
-                solution = _all_vague(network, instance)
-            object.__setattr__(solution, "network", network)
-            yield solution
+            yield _settled(builder, instance, solution, seconds)
         except mln.Error as error:
             yield error
 
 
-def _all_vague(network: mln.Network, instance: Instance) -> mln.Solution:
+def _settled(
+    builder: EvidenceBuilder, instance: Instance, solution: mln.Solution, seconds: float
+) -> mln.Solution:
+    """Ordering is NP-hard, and scores that contradict each other everywhere can show it."""
+    name = instance.document.name
+    if isinstance(solution.error, mln.NoAnswerError):
+        log.warning(
+            "%s: no consistent labels were found in %.0f s, so all are VAGUE", name, seconds
+        )
+        return _all_vague(builder, instance)
+    if solution.error:
+        raise solution.error
+    if solution.status != "optimal":
+        log.warning(
+            "%s: the labels are consistent, but were not proved best in %.0f s", name, seconds
+        )
+    return solution
+
+
+def _all_vague(builder: EvidenceBuilder, instance: Instance) -> mln.Solution:
     questions = instance.questions
     undecided = set(questions.unlabelled.nonzero()[0].tolist()) - set(instance.answered)
     vague: dict[mln.AtomLike, bool] = {
         questions.named[number].atom(relations.VAGUE): True for number in sorted(undecided)
     }
-    return mln.solve(network, fixed=vague, constraints=instance.constraints())
+    return mln.infer(
+        builder.program,
+        instance.evidence,
+        builder.query,
+        fixed=vague,
+        constraints=instance.constraints,
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,7 +147,16 @@ class Decoding:
     @cached_property
     def local_costs(self) -> Floats:
         """Each label's cost by the formulas on that question alone."""
-        return self._atoms.local_costs(self.network)
+        if not 0 < len(self.instance.answered) < len(self.questions):
+            return self._atoms.local_costs(self.solution)
+        # Known answers make some joint formulas local, but only those that the engine grounds at
+        # once. That depends on the whole batch, so these come from the document's own network.
+        found = {name: self.network.local_costs(name) for name in self.questions.predicates}
+        costs = np.zeros((len(self.questions), len(self.instance.labels)))
+        for number, question in enumerate(self.questions.named):
+            if row := found[question.predicate].get(question.key):
+                costs[number] = [row.get(label, np.inf) for label in self.instance.labels]
+        return costs
 
     @cached_property
     def margins(self) -> Floats:
@@ -151,7 +176,7 @@ class Decoding:
         """With every link labelled."""
         document = self.instance.document
         labels = [self.instance.labels[answer] for answer in self.answers.tolist()]
-        sources = [document.mention_ids[source] for source in self.questions.pairs[:, 0].tolist()]
+        sources = [document.mention_ids[source] for source in self.questions.pairs.first.tolist()]
         confidences = self._confidences()
         links = []
         for link, number in zip(document.links, self.questions.of_link.tolist(), strict=True):
@@ -170,7 +195,9 @@ class Decoding:
 
     @cached_property
     def _atoms(self) -> AnswerAtoms:
-        return AnswerAtoms(self.solution, self.questions, self.instance.labels)
+        if self.instance.constraints:
+            return self.instance.constraints.atoms(self.solution)
+        return AnswerAtoms.of(self.solution, self.questions, self.instance.labels)
 
     def _confidences(self) -> Sequence[float | None]:
         if self.calibration is None:

@@ -1,18 +1,23 @@
 """A document as the engine's evidence: its questions, the facts that a program uses, and scores."""
 
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 import mln
 from temporal.algebra import relations
 from temporal.document import Document, Scores
-from temporal.facts import FACTS, VALUES, Analysis, AskedPairs
-from temporal.links import questions as asking
-from temporal.links.questions import NO_QUESTION, SCOPES, HiddenPredicate, Questions
+from temporal.facts import FACTS, LABEL_FACTS, SYNTAX_FACTS, VALUES, Analysis, AskedPairs
+from temporal.links.questions import (
+    NO_QUESTION,
+    SCOPES,
+    HiddenPredicate,
+    Questions,
+    ask,
+    hidden_predicates,
+)
 from temporal.links.scores import checked, completed, scores_of
 from temporal.support.arrays import Bools
 
@@ -24,7 +29,7 @@ class EvidenceBuilder:
 
     @cached_property
     def hidden(self) -> list[HiddenPredicate]:
-        return asking.hidden_predicates(self.program)
+        return hidden_predicates(self.program)
 
     @cached_property
     def query(self) -> list[str]:
@@ -56,7 +61,7 @@ class EvidenceBuilder:
         return existing
 
     def ask(self, document: Document, analysis: Analysis) -> Questions:
-        return asking.ask(document, analysis, self.hidden)
+        return ask(document, analysis, self.hidden)
 
     def build(
         self,
@@ -67,25 +72,36 @@ class EvidenceBuilder:
         only: Bools | None = None,
     ) -> mln.Evidence:
         """The evidence with no answers in it. If `only` is given, it marks the candidates."""
-        is_candidate = np.ones(len(questions), bool) if only is None else only
-        evidence = mln.Evidence(self.program)
+        evidence = self._common.copy()
         for predicate, block in questions.blocks.items():
-            keys = [
-                q.key
-                for q, kept in zip(questions.named[block], is_candidate[block], strict=True)
-                if kept
-            ]
-            evidence.add(predicate.scope, keys)
-        ends = [q[2:] for q, kept in zip(questions.named, is_candidate, strict=True) if kept]
-        asked = AskedPairs(analysis, ends, self.labels, questions.document.links)
-        for name, find in FACTS.items():
-            if name in self.used:
-                evidence.add(name, find(asked))
-        for name, measure in VALUES.items():
-            if name in self.used:
-                _add_values(evidence, name, measure(asked))
+            pairs = questions.pairs[block]
+            candidates = pairs if only is None else pairs[only[block]]
+            evidence.add(predicate.scope, predicate.keys(candidates))
+        known = [link for link in questions.document.links if link.relation]
+        pairs = questions.pairs if only is None else questions.pairs[only]
+        asked = AskedPairs(analysis, pairs, self.labels, known)
+        _add_facts(evidence, self.used - self._constant_facts, asked)
         if scores:
             _add_values(evidence, "score", self._scores(asked, scores))
+        return evidence
+
+    @cached_property
+    def _constant_facts(self) -> frozenset[str]:
+        """Those that are the same for every document."""
+        if self.pipeline is None:
+            return LABEL_FACTS | SYNTAX_FACTS | {"wordVector"}
+        return LABEL_FACTS
+
+    @cached_property
+    def _common(self) -> mln.Evidence:
+        """What every document's evidence starts from: the constant facts, and no answers."""
+        nothing = Document("", sentences=[])
+        analysis = Analysis.of(nothing)
+        asked = AskedPairs(analysis, self.ask(nothing, analysis).pairs, self.labels)
+        evidence = mln.Evidence(self.program)
+        _add_facts(evidence, self.used & self._constant_facts, asked)
+        for name in self.query:
+            evidence.add(name, [])
         return evidence
 
     def _scores(self, asked: AskedPairs, scores: Scores) -> dict[tuple[str, str, str], float]:
@@ -111,16 +127,26 @@ def add_answers(
             link = questions.document.links[link_number]
             first_labels.setdefault(number, questions.named[number].oriented(link, label))
 
+    rows = defaultdict(list)
     answered = []
-    for predicate, block in questions.blocks.items():
-        rows = []
-        for number, label in first_labels.items():
-            coarse = relations.coarsen(label, predicate.labels)
-            if coarse and block.start <= number < block.stop:
-                rows.append((*questions.named[number].key, coarse))
-                answered.append(number)
-        evidence.add(predicate.name, rows)
+    label_sets = {predicate.name: predicate.labels for predicate in questions.blocks}
+    for number, label in first_labels.items():
+        question = questions.named[number]
+        if coarse := relations.coarsen(label, label_sets[question.predicate]):
+            rows[question.predicate].append((*question.key, coarse))
+            answered.append(number)
+    for predicate, its_rows in rows.items():
+        evidence.add(predicate, its_rows)
     return answered
+
+
+def _add_facts(evidence: mln.Evidence, names: Container[str], asked: AskedPairs) -> None:
+    for name, find in FACTS.items():
+        if name in names:
+            evidence.add(name, find(asked))
+    for name, measure in VALUES.items():
+        if name in names:
+            _add_values(evidence, name, measure(asked))
 
 
 def _add_values(evidence: mln.Evidence, name: str, values: Mapping[Any, Any]) -> None:

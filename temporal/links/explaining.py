@@ -69,7 +69,7 @@ def _with_reasons(
     found = mln.explain(
         decoding.network,
         question.atom(label),
-        constraints=decoding.instance.constraints(),
+        constraints=decoding.instance.constraints,
         time_limit=seconds,
     )
     if found.opposite is None:

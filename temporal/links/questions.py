@@ -18,7 +18,7 @@ import numpy as np
 import mln
 from temporal.algebra import relations
 from temporal.document import Document, Link
-from temporal.facts import Analysis
+from temporal.facts import Analysis, Pairs
 from temporal.support.arrays import Bools, Ints
 
 SCOPES = ("taskC", "taskD", "taskE", "taskF", "pair")
@@ -35,6 +35,10 @@ class HiddenPredicate(NamedTuple):
     def width(self) -> int:
         """How many of a pair's mentions are its arguments. Task D leaves out the date."""
         return 1 if self.scope == "taskD" else 2
+
+    def keys(self, pairs: Pairs) -> mln.Columns:
+        """The arguments, but for the label, of the atoms that answer these pairs."""
+        return mln.Columns(*pairs.facts().columns[: self.width])
 
 
 class Question(NamedTuple):
@@ -58,7 +62,7 @@ class Questions:
     """A document's distinct questions, numbered predicate by predicate."""
 
     document: Document
-    pairs: Ints  # for each question, the numbers of its source and its target
+    pairs: Pairs  # each question's source and target
     blocks: Mapping[HiddenPredicate, slice]  # the numbers of each predicate's questions
     of_link: Ints  # each link's question, or NO_QUESTION
 
@@ -72,11 +76,9 @@ class Questions:
     @cached_property
     def named(self) -> list[Question]:
         """Each question with its mentions' ids."""
-        ids = self.document.mention_ids
         named = []
         for predicate, block in self.blocks.items():
-            for source, target in self.pairs[block].tolist():
-                ends = (ids[source], ids[target])
+            for ends in self.pairs[block]:
                 named.append(Question(predicate.name, ends[: predicate.width], *ends))
         return named
 
@@ -145,7 +147,7 @@ def ask(document: Document, analysis: Analysis, predicates: Sequence[HiddenPredi
     its_predicate, *ends = np.unravel_index(distinct, shape)
     limits = its_predicate.searchsorted(range(len(predicates) + 1)).tolist()
     blocks = {p: slice(limits[i], limits[i + 1]) for i, p in enumerate(predicates)}
-    return Questions(document, np.array(ends).T, blocks, of_link)
+    return Questions(document, Pairs(document, *ends), blocks, of_link)
 
 
 def _scopes(document: Document, analysis: Analysis, available: set[str]) -> Ints:

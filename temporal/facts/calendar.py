@@ -1,0 +1,53 @@
+"""Facts from the order of the times' values."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+import mln
+from temporal.algebra import dates, relations
+from temporal.document import Timex
+from temporal.facts.analysis import Analysis
+from temporal.facts.pairs import AskedPairs, Pairs
+from temporal.facts.registry import fact, pair_fact
+
+
+@fact("dctOrder")
+def dct_order(analysis: Analysis) -> mln.Columns:
+    times = analysis.document.times
+    date = analysis.document.date or "DCT"  # even an unknown date is after PAST_REF
+    orders = [dates.order(time.value, date, date) or relations.VAGUE for time in times]
+    return mln.Columns([time.id for time in times], orders)
+
+
+@fact("nearTime")
+def near_time(analysis: Analysis) -> mln.Columns:
+    nearest = analysis.nearest_times
+    return mln.Columns(list(nearest), [time.id for time in nearest.values()])
+
+
+@pair_fact("dateOrder")
+def date_order(asked: AskedPairs) -> mln.Columns:
+    return _orders(asked.pairs, _own_times(asked.analysis))
+
+
+@pair_fact("nearOrder")
+def near_order(asked: AskedPairs) -> mln.Columns:
+    return _orders(asked.pairs, {**asked.analysis.nearest_times, **_own_times(asked.analysis)})
+
+
+def _own_times(analysis: Analysis) -> dict[str, Timex]:
+    return {time.id: time for time in analysis.document.all_times}
+
+
+def _orders(pairs: Pairs, time_of: Mapping[str, Timex]) -> mln.Columns:
+    """For each pair whose mentions both have a time here, the order of those."""
+    document = pairs.document
+    timed = pairs.where_both(np.array([name in time_of for name in document.mention_ids]))
+    return timed.facts([_order(time_of[a], time_of[b], document.date) for a, b in timed])
+
+
+def _order(first: Timex, second: Timex, date: str | None) -> str:
+    if first is second:
+        return "Same"
+    return dates.order(first.value, second.value, date) or relations.VAGUE
