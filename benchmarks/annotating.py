@@ -41,10 +41,10 @@ class Cost(NamedTuple):
 
 def run(arguments: argparse.Namespace, report: harness.Report) -> None:
     documents = silver_documents(arguments.data)
-    with tempfile.TemporaryDirectory() as name, without_torch(Path(name)):
+    with tempfile.TemporaryDirectory() as name, as_installed(Path(name)):
         folder = Path(name)
-        collections(report, documents, folder)
         start_up(report)
+        collections(report, documents, folder)
         longest_text(report, documents, folder)
 
 
@@ -108,11 +108,11 @@ def with_words(documents: Iterable[Document], words: int) -> Iterator[Document]:
 
 
 @contextmanager
-def without_torch(folder: Path) -> Iterator[None]:
-    """For the processes that start meanwhile."""
+def as_installed(folder: Path) -> Iterator[None]:
+    """The processes that start meanwhile find no torch, and keep their compiled modules."""
     (folder / "torch.py").write_text("raise ModuleNotFoundError(name='torch')\n")
     paths = filter(None, [str(folder), os.environ.get("PYTHONPATH")])
-    with mock.patch.dict(os.environ, PYTHONPATH=os.pathsep.join(paths)):
+    with mock.patch.dict(os.environ, PYTHONPATH=os.pathsep.join(paths), PYTHONDONTWRITEBYTECODE=""):
         yield
 
 

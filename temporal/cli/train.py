@@ -1,5 +1,7 @@
 """`tlink train`"""
 
+from __future__ import annotations  # or `temporal.Corpus` would import lxml for every command
+
 import argparse
 from collections.abc import Sequence
 from pathlib import Path
