@@ -16,7 +16,9 @@ from temporal.links.formulas import shipped_formulas
 from temporal.mentions.token_facts import TokenRow
 from temporal.support.arrays import Ints
 
-_WORLD_SIZE = 10_000  # tokens to tag in one world, which bounds the memory for a long text
+# A world holds the tokens of many texts, so it is a batch already. Solving one at a time bounds the
+# memory that a long text takes.
+_WORLD_SIZE = 10_000  # tokens to tag
 _NOUN = "NOUN-NONE-NONE"
 
 
@@ -90,22 +92,18 @@ class Tagger:
             storage.write(f"{folder}/{kind}.model", kind, program, {"note": note}, {})
 
     def _events_in(self, row: TokenRow) -> Ints:
-        def world(targets: Ints) -> mln.Evidence:
+        found = [np.zeros(0, np.int64)]
+        for targets in _parts(row.candidates()):
             evidence = row.evidence(self.events, targets)
             evidence.add("unseen", targets)
-            return evidence
-
-        parts = _parts(row.candidates())
-        found = [np.zeros(0, np.int64)]
-        for solution in mln.infer_all(self.events, map(world, parts)):
-            found += solution.array("event").nonzero()
+            is_event = mln.infer(self.events, evidence).array("event")[targets]
+            found.append(targets[is_event])
         return np.concatenate(found)
 
     def _attributes_at(self, row: TokenRow, positions: Ints) -> dict[int, _Attributes]:
-        parts = _parts(positions)
-        worlds = (row.evidence(self.attributes, targets) for targets in parts)
         found: dict[int, _Attributes] = {}
-        for targets, solution in zip(parts, mln.infer_all(self.attributes, worlds), strict=True):
+        for targets in _parts(positions):
+            solution = mln.infer(self.attributes, row.evidence(self.attributes, targets))
             classes = self._labels(solution, "class", targets)
             forms = self._labels(solution, "form", targets)
             polarities = self._labels(solution, "polarity", targets)

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from functools import lru_cache
 from typing import Any
 
 import mln
@@ -30,8 +31,10 @@ _TRIGGERS = set(TABLE["triggers"].split()) | {
 }
 
 
+@lru_cache(maxsize=50_000)
 def is_trigger(word: str) -> bool:
-    """Whether a time may be near this word, which is in lower case."""
+    """Whether a time may be near this word."""
+    word = word.lower()
     if word in _TRIGGERS or word.removesuffix("s") in _TRIGGERS:
         return True
     return not word.replace(".", "").isalpha()

@@ -62,7 +62,7 @@ def _possible_starts(text: str, sentence: Span) -> list[int]:
     words = list(_WORD.finditer(text, *sentence))
     starts: set[int] = set()
     for number, word in enumerate(words):
-        if is_trigger(word[0].lower()):
+        if is_trigger(word[0]):
             starts.update(near.start() for near in words[max(number - _REACH, 0) : number + 1])
     return sorted(starts)
 
