@@ -35,26 +35,31 @@ def tagger_documents(data: Path) -> list[Document]:
     Such events teach only their class.
     """
     dense = corpora.timebank_dense(data)
-    timebank, aquaint, silver = (
-        corpora.without(corpora.timeml(data, folder), (d.name for d in dense.known + dense.test))
-        for folder in ("TBAQ-cleaned/TimeBank", "TBAQ-cleaned/AQUAINT", "silver")
-    )
+    unseen = [document.name for document in dense.known + dense.test]
 
-    def trusting(document: Document, *, ever: bool) -> Document:
-        def is_sound(event: Event) -> bool:
-            non_finite = document.text[: event.start].endswith(" to ") or document.words(
-                event.id
-            ).endswith("ing")
-            return ever and not non_finite
+    def read(folder: str) -> list[Document]:
+        return corpora.without(corpora.timeml(data, folder), unseen)
 
-        return replace(
-            document,
-            events=[e if is_sound(e) else replace(e, instance=None) for e in document.events],
-        )
+    timebank = read("TBAQ-cleaned/TimeBank")
+    aquaint = [_distrusting(document, document.events) for document in read("TBAQ-cleaned/AQUAINT")]
+    silver = [_distrusting(document, _non_finite(document)) for document in read("silver")]
+    return 2 * (timebank + aquaint) + silver
 
-    return 2 * [*timebank, *(trusting(d, ever=False) for d in aquaint)] + [
-        trusting(d, ever=True) for d in silver
+
+def _non_finite(document: Document) -> list[Event]:
+    return [
+        event
+        for event in document.events
+        if document.text.endswith(" to ", 0, event.start)
+        or document.words(event.id).endswith("ing")
     ]
+
+
+def _distrusting(document: Document, events: Sequence[Event]) -> Document:
+    """Without its instance, an event teaches the tagger only its class."""
+    ids = {event.id for event in events}
+    changed = [replace(e, instance=None) if e.id in ids else e for e in document.events]
+    return replace(document, events=changed)
 
 
 def dense_model(documents: Sequence[Document], spacy: str | None = None) -> Model:
@@ -63,17 +68,21 @@ def dense_model(documents: Sequence[Document], spacy: str | None = None) -> Mode
     return temporal.train(both, "dense", spacy=spacy, epochs=6)
 
 
+def calibrated_dense_model(documents: Sequence[Document]) -> Model:
+    """Its confidences are fitted by cross-validation, on the tagger's attributes."""
+    cases = []
+    for seen, unseen in corpora.folds(documents, 3):
+        model = dense_model(seen)
+        cases += [(model, shipped_tagger().redescribe(document), None) for document in unseen]
+    return replace(dense_model(documents), calibration=temporal.calibrate(cases))
+
+
 def build(name: str, data: Path, checkpoints: Path) -> Model:
     if name == "document":
         return temporal.train(corpora.tempeval2(data).training, "document")
     if name == "dense":
-        known = corpora.timebank_dense(data).known
-        folds = [(dense_model(seen), unseen) for seen, unseen in corpora.folds(known, 3)]
-        cases = (
-            (model, shipped_tagger().redescribe(d), None) for model, unseen in folds for d in unseen
-        )
-        return replace(dense_model(known), calibration=temporal.calibrate(cases))
-    import encoder  # noqa: PLC0415
+        return calibrated_dense_model(corpora.timebank_dense(data).known)
+    import encoder  # noqa: PLC0415 - only this model needs it
 
     return encoder.tuned("dense", data, 0, checkpoints)
 
@@ -85,11 +94,8 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
         else:
             model = build(name, arguments.data, arguments.checkpoints)
             temporal.save_model(replace(model, note=NOTES[name]), FOLDER / f"{name}.model")
-    report.table(
-        "Shipped",
-        ("", "MB"),
-        [(path.name, path.stat().st_size / 1e6) for path in sorted(FOLDER.glob("*.model"))],
-    )
+    sizes = [(path.name, path.stat().st_size / 1e6) for path in sorted(FOLDER.glob("*.model"))]
+    report.table("Shipped", ("", "MB"), sizes)
 
 
 def options(parser: argparse.ArgumentParser) -> None:

@@ -46,10 +46,8 @@ def tempeval2_root(data: Path) -> Path:
 def tempeval2(data: Path) -> Split:
     """The release lists no development documents."""
     root = tempeval2_root(data)
-    training, test = (
-        temporal.read(root / part).documents
-        for part in ("training/english/data", "test/english/key")
-    )
+    training = temporal.read(root / "training/english/data").documents
+    test = temporal.read(root / "test/english/key").documents
     return Split(training, [], test)
 
 
@@ -72,8 +70,8 @@ def timebank_dense(data: Path) -> Split:
     documents = temporal.read_timebank_dense(pairs, timeml(data, "TBAQ-cleaned/TimeBank"))
     return Split(
         without(documents, DENSE_DEVELOPMENT + DENSE_TEST),
-        [document for document in documents if document.name in DENSE_DEVELOPMENT],
-        [document for document in documents if document.name in DENSE_TEST],
+        named(documents, DENSE_DEVELOPMENT),
+        named(documents, DENSE_TEST),
     )
 
 
@@ -83,17 +81,18 @@ def matres(data: Path) -> Split:
     So an encoder that is tuned on MATRES has not seen those, and can be tuned further on either.
     """
     documents = timeml(data, "TBAQ-cleaned", "te3-platinum")
-    timebank, aquaint, platinum = (
-        temporal.read_matres(data / f"matres/{name}.txt", documents)
-        for name in ("timebank", "aquaint", "platinum")
-    )
+
+    def read(name: str) -> list[Document]:
+        return temporal.read_matres(data / f"matres/{name}.txt", documents)
+
+    known = read("timebank") + read("aquaint")
     scored = DENSE_DEVELOPMENT + DENSE_TEST + [document.name for document in tempeval2(data).test]
-    known = timebank + aquaint
-    return Split(
-        without(known, scored),
-        [document for document in known if document.name in scored],
-        platinum,
-    )
+    return Split(without(known, scored), named(known, scored), read("platinum"))
+
+
+def named(documents: Iterable[Document], names: Iterable[str]) -> list[Document]:
+    kept = set(names)
+    return [document for document in documents if document.name in kept]
 
 
 def without(documents: Iterable[Document], names: Iterable[str]) -> list[Document]:
@@ -107,7 +106,8 @@ def folds(
 ) -> list[tuple[list[Document], list[Document]]]:
     """Training and held-out documents. In order of their names, document i is in fold i mod 5."""
     ordered = sorted(documents, key=lambda document: document.name)
-    return [
-        ([d for i, d in enumerate(ordered) if i % count != fold], ordered[fold::count])
-        for fold in range(count)
-    ]
+    result = []
+    for fold in range(count):
+        seen = [document for i, document in enumerate(ordered) if i % count != fold]
+        result.append((seen, ordered[fold::count]))
+    return result

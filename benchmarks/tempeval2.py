@@ -2,12 +2,12 @@
 
 import argparse
 import re
-from collections import Counter
+import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 import corpora
 import download
@@ -18,9 +18,11 @@ import temporal
 from temporal import Document, Evaluation, Model
 from temporal.facts import Analysis
 from temporal.links import training
+from temporal.links.evaluation import NO_GOLD
 from temporal.links.evidence import EvidenceBuilder
 
-MODELS, TASKS = ("local", "sentence", "document"), "CDEF"
+MODELS = ("local", "sentence", "document")
+TASKS = "CDEF"
 TABLE_4 = {
     "local": (0.652, 0.745, 0.553, 0.520),
     "sentence": (0.674, 0.742, "-", 0.546),
@@ -39,11 +41,11 @@ class Experiment:
     """The three models declare the same predicates, so each document's facts are found once."""
 
     def __init__(self, split: corpora.Split, spacy: str | None) -> None:
-        self.split, self.spacy = split, spacy
-        worlds = training.worlds(
-            EvidenceBuilder(temporal.load_formulas("document"), spacy), split.training
-        )
-        self.worlds = dict(zip((document.name for document in split.training), worlds, strict=True))
+        self.split = split
+        self.spacy = spacy
+        builder = EvidenceBuilder(temporal.load_formulas("document"), spacy)
+        names = [document.name for document in split.training]
+        self.worlds = dict(zip(names, training.worlds(builder, split.training), strict=True))
         self.analyses = {
             document.name: Analysis.of(document, spacy) for document in split.training + split.test
         }
@@ -51,36 +53,64 @@ class Experiment:
     def train(self, program: mln.Program, documents: Sequence[Document], seed: int = 0) -> Model:
         """As `temporal.train` does."""
         worlds = [self.worlds[document.name] for document in documents]
-        return Model(
-            training.fit(
-                EvidenceBuilder(program), worlds, rate=training.default_rate(documents), seed=seed
-            ),
-            self.spacy,
-        )
+        rate = training.default_rate(documents)
+        learned = training.fit(EvidenceBuilder(program), worlds, rate=rate, seed=seed)
+        return Model(learned, self.spacy)
 
     def label(
-        self, model: Model, documents: Sequence[Document], *, timeline: bool
+        self, model: Model, documents: Sequence[Document], *, consistent: bool
     ) -> list[Document]:
-        return [
-            model.decode(
-                d.unlabelled(), allow_contradictions=not timeline, analysis=self.analyses[d.name]
-            ).document
-            for d in documents
-        ]
+        decodings = model.decode_all(
+            [document.unlabelled() for document in documents],
+            allow_contradictions=not consistent,
+            analyses=[self.analyses[document.name] for document in documents],
+        )
+        return [decoding.document for decoding in decodings]
 
-    def cross_validate(self, program: mln.Program) -> Iterator[Evaluation]:
-        """Without the time line, and then with it. Unlabelled gold links are not scored."""
-        folds = [
-            (self.train(program, seen), unseen)
-            for seen, unseen in corpora.folds(self.split.training)
-        ]
-        for timeline in (False, True):
-            labelled = [
-                d for model, unseen in folds for d in self.label(model, unseen, timeline=timeline)
-            ]
-            score = temporal.score(self.split.training, labelled)
-            yield replace(
-                score, answers=[answer for answer in score.answers if answer.gold != "NONE"]
+    def test(self, model: Model, documents: Sequence[Document], *, consistent: bool) -> Evaluation:
+        return temporal.score(self.split.test, self.label(model, documents, consistent=consistent))
+
+    def folds(self, program: mln.Program) -> list[tuple[Model, list[Document]]]:
+        """For each fold, a model and the documents that it has not seen."""
+        folds = corpora.folds(self.split.training)
+        return [(self.train(program, seen), unseen) for seen, unseen in folds]
+
+    def cross_validate(
+        self, folds: Sequence[tuple[Model, Sequence[Document]]], *, consistent: bool
+    ) -> Evaluation:
+        """Unlabelled gold links are not scored."""
+        labelled = []
+        for model, unseen in folds:
+            labelled += self.label(model, unseen, consistent=consistent)
+        score = temporal.score(self.split.training, labelled)
+        answers = [answer for answer in score.answers if answer.gold != NO_GOLD]
+        return replace(score, answers=answers)
+
+
+class Result(NamedTuple):
+    """Of one model, with consistent answers or without."""
+
+    title: str
+    by_seed: list[Evaluation]  # on the test set
+    participants: Evaluation  # on their part of it
+    held_out: Evaluation  # by cross-validation
+
+
+def results(
+    experiment: Experiment, parser: str, asked: Sequence[Document], seeds: int
+) -> Iterator[Result]:
+    """The first is the plain local model's, which the others are tested against."""
+    split = experiment.split
+    for name in MODELS:
+        program = temporal.load_formulas(name)
+        models = [experiment.train(program, split.training, seed) for seed in range(seeds)]
+        folds = experiment.folds(program)
+        for consistent in (False, True):
+            yield Result(
+                f"{name}, {parser}, time line" if consistent else f"{name}, {parser}",
+                [experiment.test(model, split.test, consistent=consistent) for model in models],
+                experiment.test(models[0], only(split.test, asked), consistent=consistent),
+                experiment.cross_validate(folds, consistent=consistent),
             )
 
 
@@ -90,134 +120,100 @@ def by_task(score: Evaluation) -> list[float]:
 
 def only(predicted: Sequence[Document], asked: Sequence[Document]) -> list[Document]:
     """The participants' documents and pairs among those of the key."""
-    pairs = {
-        document.name: {(k.task, k.source, k.target) for k in document.links} for document in asked
-    }
-    return [
-        replace(d, links=[k for k in d.links if (k.task, k.source, k.target) in pairs[d.name]])
-        for d in predicted
-        if d.name in pairs
-    ]
+    wanted = {document.name: set(document.unlabelled().links) for document in asked}
+    kept = []
+    for document in predicted:
+        if document.name in wanted:
+            links = [link for link in document.links if link.unlabelled() in wanted[document.name]]
+            kept.append(replace(document, links=links))
+    return kept
 
 
-def majority(split: corpora.Split, documents: Sequence[Document]) -> list[Document]:
-    counts = {
-        task: Counter(k.relation for d in split.training for k in d.links if k.task == task)
+def majority(split: corpora.Split, documents: Sequence[Document]) -> Evaluation:
+    """The score when every link gets its task's commonest label in training."""
+    links = [link for document in split.training for link in document.links]
+    commonest = {
+        task: statistics.mode(link.relation for link in links if link.task == task)
         for task in TASKS
     }
-    return [
-        replace(
-            d, links=[replace(k, relation=counts[k.task].most_common(1)[0][0]) for k in d.links]
-        )
-        for d in documents
-    ]
+    labelled = []
+    for document in documents:
+        guesses = [replace(link, relation=commonest[link.task]) for link in document.links]
+        labelled.append(replace(document, links=guesses))
+    return temporal.score(split.test, labelled)
+
+
+def table_4(report: harness.Report, baseline: Evaluation, groups: Sequence[list[Result]]) -> None:
+    rows = [("majority", *by_task(baseline), "", "", "")]
+    rows += [(f"paper, {name}", *figures, "", "", "", "") for name, figures in TABLE_4.items()]
+    for group in groups:
+        for result in group:
+            score = result.by_seed[0]
+            over_seeds = harness.spread([one.accuracy for one in result.by_seed])
+            p = harness.p_value(score, group[0].by_seed[0])
+            rows.append((result.title, *by_task(score), over_seeds, p, score.contradictory))
+    header = ("", *TASKS, "all", "all, over seeds", "p against local", "contradictory")
+    report.table("Table 4: the 20 test documents", header, rows)
+
+
+def table_5(report: harness.Report, baseline: Evaluation, groups: Sequence[list[Result]]) -> None:
+    rows = [("majority", *by_task(baseline))]
+    rows += [(name, *figures, "") for name, figures in TABLE_5.items()]
+    rows += [(result.title, *by_task(result.participants)) for group in groups for result in group]
+    report.table("Table 5: the participants' 11 documents", ("", *TASKS, "all"), rows)
+
+
+def cross_validation_table(report: harness.Report, groups: Sequence[list[Result]]) -> None:
+    rows = []
+    for group in groups:
+        for result in group:
+            score = result.held_out
+            p = harness.p_value(score, group[0].held_out)
+            rows.append((result.title, *by_task(score), p, score.contradictory))
+    header = ("", *TASKS, "all", "p against local", "contradictory")
+    report.table("Five-fold cross-validation", header, rows)
 
 
 def global_formulas() -> Iterator[tuple[str, mln.Program]]:
     """The local model with one numbered formula added, for each in turn."""
     document = temporal.load_formulas("document")
-    for formula in document.formulas[len(temporal.load_formulas("local").formulas) :]:
-        following = document.sources[Path(formula.at.file).name].split("\n", formula.at.line - 1)[
-            -1
-        ]
-        number = re.findall(r"// (\(\d+\))", following)[0]
+    local_count = len(temporal.load_formulas("local").formulas)
+    for formula in document.formulas[local_count:]:
+        lines = document.sources[Path(formula.at.file).name].splitlines()
+        from_there = "\n".join(lines[formula.at.line - 1 :])
+        number = re.findall(r"// (\(\d+\))", from_there)[0]
         yield number, mln.parse(f'#include "local.mln"\n{formula}', includes=document.sources)
+
+
+def formulas_table(
+    report: harness.Report, experiment: Experiment, parser: str, local: Evaluation
+) -> None:
+    rows = []
+    for number, program in global_formulas():
+        score = experiment.cross_validate(experiment.folds(program), consistent=False)
+        gain = score.correct - local.correct
+        rows.append((number, score.accuracy, gain, harness.p_value(score, local)))
+    title = f"Each global formula added to the local model: cross-validation, {parser}"
+    report.table(title, ("", "all", "more links right", "p"), rows)
 
 
 def run(arguments: argparse.Namespace, report: harness.Report) -> None:
     data = arguments.data or download.tempeval2()
-    split, asked = corpora.tempeval2(data), corpora.tempeval2_participants(data)
-    programs = {name: temporal.load_formulas(name) for name in MODELS}
-    experiment = cache(lambda spacy: Experiment(split, spacy))
-    parsers = {"no parser": None} | ({"parser": arguments.spacy} if arguments.spacy else {})
-    rows_4 = [
-        ("majority", *by_task(temporal.score(split.test, majority(split, split.test))), "", "", "")
+    split = corpora.tempeval2(data)
+    asked = corpora.tempeval2_participants(data)
+    experiments = {"no parser": Experiment(split, None)}
+    if arguments.spacy:
+        experiments["parser"] = Experiment(split, arguments.spacy)
+    groups = [
+        list(results(experiment, parser, asked, arguments.seeds))
+        for parser, experiment in experiments.items()
     ]
-    rows_4 += [(f"paper, {name}", *figures, "", "", "", "") for name, figures in TABLE_4.items()]
-    rows_5 = [("majority", *by_task(temporal.score(split.test, majority(split, asked))))]
-    rows_5 += [(name, *figures, "") for name, figures in TABLE_5.items()]
-    rows_cv, baselines = [], {}
-    for parser, spacy in parsers.items():
-        local = {}
-        for name, program in programs.items():
-            models = [
-                experiment(spacy).train(program, split.training, seed)
-                for seed in range(arguments.seeds)
-            ]
-            for timeline, held_out in zip(
-                (False, True), experiment(spacy).cross_validate(program), strict=True
-            ):
-                title = f"{name}, {parser}{', time line' * timeline}"
-                scores = [
-                    temporal.score(
-                        split.test, experiment(spacy).label(m, split.test, timeline=timeline)
-                    )
-                    for m in models
-                ]
-                local = local or {"test": scores[0], "cv": held_out}
-                seeds = harness.spread([score.accuracy for score in scores])
-                rows_4.append(
-                    (
-                        title,
-                        *by_task(scores[0]),
-                        seeds,
-                        harness.p_value(scores[0], local["test"]),
-                        scores[0].contradictory,
-                    )
-                )
-                rows_5.append(
-                    (
-                        title,
-                        *by_task(
-                            temporal.score(
-                                split.test,
-                                experiment(spacy).label(
-                                    models[0], only(split.test, asked), timeline=timeline
-                                ),
-                            )
-                        ),
-                    )
-                )
-                rows_cv.append(
-                    (
-                        title,
-                        *by_task(held_out),
-                        harness.p_value(held_out, local["cv"]),
-                        held_out.contradictory,
-                    )
-                )
-        baselines[parser] = local["cv"]
-    report.table(
-        "Table 4: the 20 test documents",
-        ("", *TASKS, "all", "all, over seeds", "p against local", "contradictory"),
-        rows_4,
-    )
-    report.table("Table 5: the participants' 11 documents", ("", *TASKS, "all"), rows_5)
-    report.table(
-        "Five-fold cross-validation",
-        ("", *TASKS, "all", "p against local", "contradictory"),
-        rows_cv,
-    )
+    table_4(report, majority(split, split.test), groups)
+    table_5(report, majority(split, asked), groups)
+    cross_validation_table(report, groups)
     if arguments.formulas:
-        parser, spacy = list(parsers.items())[-1]
-        scores = {
-            number: next(experiment(spacy).cross_validate(program))
-            for number, program in global_formulas()
-        }
-        rows = [
-            (
-                n,
-                s.accuracy,
-                s.correct - baselines[parser].correct,
-                harness.p_value(s, baselines[parser]),
-            )
-            for n, s in scores.items()
-        ]
-        report.table(
-            f"Each global formula added to the local model: cross-validation, {parser}",
-            ("", "all", "more links right", "p"),
-            rows,
-        )
+        parser = "parser" if arguments.spacy else "no parser"
+        formulas_table(report, experiments[parser], parser, local=groups[-1][0].held_out)
 
 
 def options(parser: argparse.ArgumentParser) -> None:

@@ -3,9 +3,11 @@
 import argparse
 import math
 import random
-from collections import Counter
-from collections.abc import Callable, Sequence
+import statistics
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import corpora
 import harness
@@ -14,7 +16,7 @@ from sklearn.model_selection import StratifiedKFold
 
 import mln
 import temporal
-from temporal import Document, Evaluation, Model, classifier
+from temporal import Document, Evaluation, Link, Model, classifier
 from temporal.algebra import relations
 from temporal.classifier import Classifier, Example, StackedClassifier
 from temporal.links.evaluation import Prediction
@@ -65,20 +67,45 @@ TABLE_7 = {
     "S2": (0.534, 0.492, 0.533),
 }
 
-Folds = Sequence[tuple[Sequence[Example], Sequence[Example]]]
+SYSTEM_HEADER = ("", *KINDS, "overall", "p against rebuilt", "contradictory")
+REBUILT = "their system, rebuilt"
+REBUILT_ON_22 = "their system, on the paper's 22 documents"
+
+Fold = tuple[Sequence[Example], Sequence[Example]]  # to train on, and to classify
+Labeller = Callable[[Sequence[Document]], list[Document]]
 
 
-def classify(folds: Folds, setting: classifier.Setting) -> Evaluation:
+def classify(folds: Iterable[Fold], setting: classifier.Setting) -> Evaluation:
     """An answer's kind says whether its pair lies within one sentence."""
-    return Evaluation(
-        [
-            Prediction(
-                pair.document, "same" if pair.same_sentence else "different", pair.label, label
-            )
-            for seen, unseen in folds
-            for pair, label in zip(unseen, Classifier(seen, setting).predict(unseen), strict=True)
-        ]
-    )
+    answers = []
+    for seen, unseen in folds:
+        labels = Classifier(seen, setting).predict(unseen)
+        for example, label in zip(unseen, labels, strict=True):
+            kind = "same" if example.same_sentence else "different"
+            answers.append(Prediction(example.document, kind, example.label, label))
+    return Evaluation(answers)
+
+
+def examples_by_kind(documents: Sequence[Document], spacy: str) -> dict[str, list[Example]]:
+    groups = defaultdict(list)
+    for document in documents:
+        for example in classifier.examples(document, spacy):
+            groups[example.kind].append(example)
+    return groups
+
+
+def folds_over_pairs(examples: Sequence[Example]) -> Iterator[Fold]:
+    splitter = StratifiedKFold(10, shuffle=True, random_state=0)
+    for seen, unseen in splitter.split(examples, [example.label for example in examples]):
+        yield [examples[i] for i in seen], [examples[i] for i in unseen]
+
+
+def folds_by_document(examples: Sequence[Example], documents: Sequence[Document]) -> Iterator[Fold]:
+    for _, held_out in corpora.folds(documents, 10):
+        names = {document.name for document in held_out}
+        seen = [example for example in examples if example.document not in names]
+        unseen = [example for example in examples if example.document in names]
+        yield seen, unseen
 
 
 def label_table(
@@ -88,240 +115,216 @@ def label_table(
     for (kind, setting), figures in paper.items():
         score = scores[kind, setting]
         f1 = [score.by_label[label].f1 if label in score.by_label else "-" for label in LABELS]
+        p = harness.p_value(score, scores[kind, baseline])
         rows.append((f"{kind} {setting}, paper", *figures, ""))
-        rows.append(
-            (
-                f"{kind} {setting}, ours",
-                *f1,
-                score.accuracy,
-                harness.p_value(score, scores[kind, baseline]),
-            )
-        )
+        rows.append((f"{kind} {setting}, ours", *f1, score.accuracy, p))
     report.table(title, ("", *LABELS, "overall", f"p against {baseline}"), rows)
 
 
+def table_7(report: harness.Report, tested: dict) -> None:
+    rows = []
+    for setting, figures in TABLE_7.items():
+        events = tested["E-E", setting].by_kind
+        ours = (tested["E-D", setting], events["same"], events["different"])
+        rows.append((f"{setting}, paper", *figures))
+        rows.append((f"{setting}, ours", *(score.accuracy for score in ours)))
+    header = ("", "E-D", "E-E same", "E-E different")
+    report.table("Table 7: within a sentence and across two", header, rows)
+
+
 def classifiers(report: harness.Report, split: corpora.Split, spacy: str) -> None:
-    training, test = (
-        [pair for d in documents for pair in classifier.examples(d, spacy)]
-        for documents in (split.training, split.test)
-    )
-    by_pair, by_document, tested = {}, {}, {}
-    for kind, setting in TABLE_3 | TABLE_4:
-        pairs = [pair for pair in training if pair.kind == kind]
-        tested[kind, setting] = classify(
-            [(pairs, [pair for pair in test if pair.kind == kind])], setting
-        )
-        if (kind, setting) in TABLE_2:
-            splits = StratifiedKFold(10, shuffle=True, random_state=0).split(
-                pairs, [pair.label for pair in pairs]
-            )
-            by_pair[kind, setting] = classify(
-                [[[pairs[i] for i in side] for side in sides] for sides in splits], setting
-            )
-            names = ({d.name for d in unseen} for _, unseen in corpora.folds(split.training, 10))
-            by_document[kind, setting] = classify(
-                [
-                    [[p for p in pairs if (p.document in held) == side] for side in (False, True)]
-                    for held in names
-                ],
-                setting,
-            )
-    label_table(
-        report,
-        "Table 2, the paper's way: folds over pairs, so documents leak between them",
-        TABLE_2,
-        by_pair,
-        "features",
-    )
+    training = examples_by_kind(split.training, spacy)
+    test = examples_by_kind(split.test, spacy)
+    by_pair = {
+        (kind, setting): classify(folds_over_pairs(training[kind]), setting)
+        for kind, setting in TABLE_2
+    }
+    by_document = {
+        (kind, setting): classify(folds_by_document(training[kind], split.training), setting)
+        for kind, setting in TABLE_2
+    }
+    tested = {
+        (kind, setting): classify([(training[kind], test[kind])], setting)
+        for kind, setting in TABLE_3 | TABLE_4
+    }
+    leaking = "Table 2, the paper's way: folds over pairs, so documents leak between them"
+    label_table(report, leaking, TABLE_2, by_pair, "features")
     label_table(report, "Table 2, with our folds by document", TABLE_2, by_document, "features")
     label_table(report, "Table 3: the test set", TABLE_3, tested, "features")
     label_table(report, "Table 4: features and vectors together", TABLE_4, tested, "concatenation")
-    rows = []
-    for setting, figures in TABLE_7.items():
-        ours = (tested["E-E", setting].by_kind[kind].accuracy for kind in ("same", "different"))
-        rows += [
-            (f"{setting}, paper", *figures),
-            (f"{setting}, ours", tested["E-D", setting].accuracy, *ours),
-        ]
-    report.table(
-        "Table 7: within a sentence and across two", ("", "E-D", "E-E same", "E-E different"), rows
-    )
+    table_7(report, tested)
 
 
-def locally(model: Model, document: Document) -> Document:
+def jointly(model: Model, documents: Sequence[Document]) -> list[Document]:
+    return list(model.label_all(documents, relabel=True))
+
+
+def locally(model: Model, documents: Sequence[Document]) -> list[Document]:
     """Each link by the formulas on it alone."""
-    decoding = model.decode(document.unlabelled(), allow_contradictions=True)
-    return temporal.label_by_scores(
-        document,
-        {
+    blank = [document.unlabelled() for document in documents]
+    labelled = []
+    for decoding in model.decode_all(blank, allow_contradictions=True):
+        scores = {
             question.key: dict(zip(model.labels, -costs, strict=True))
             for question, costs in zip(decoding.questions.named, decoding.local_costs, strict=True)
-        },
-    )
+        }
+        labelled.append(temporal.label_by_scores(decoding.instance.document, scores))
+    return labelled
 
 
-def baseline(split: corpora.Split, *, vague: bool) -> list[Document]:
-    def commonest(kind: str) -> str:
-        labels = (
-            k.relation
-            for d in split.training
-            for k in d.links
-            if d.kind(k) == kind and k.relation != relations.VAGUE
-        )
-        return relations.VAGUE if vague else Counter(labels).most_common(1)[0][0]
-
-    labels = {kind: commonest(kind) for kind in KINDS}
-    return [
-        replace(d, links=[replace(k, relation=labels[d.kind(k)]) for k in d.links])
-        for d in split.test
-    ]
+def by_kind_alone(labels: dict[str, str], documents: Sequence[Document]) -> list[Document]:
+    labelled = []
+    for document in documents:
+        links = [replace(link, relation=labels[document.kind(link)]) for link in document.links]
+        labelled.append(replace(document, links=links))
+    return labelled
 
 
-def systems(training: Sequence[Document], spacy: str) -> dict[str, Callable[[Document], Document]]:
-    plain, rich = dense_model(training), dense_model(training, spacy)
+def commonest_definite_labels(documents: Sequence[Document]) -> dict[str, str]:
+    labels = defaultdict(list)
+    for document in documents:
+        for link in document.links:
+            if link.relation != relations.VAGUE:
+                labels[document.kind(link)].append(link.relation)
+    return {kind: statistics.mode(labels[kind]) for kind in KINDS}
+
+
+def their_system(training: Sequence[Document], spacy: str) -> Labeller:
+    stacked = StackedClassifier(training, spacy)
+    return lambda documents: [stacked.label(document) for document in documents]
+
+
+def systems(training: Sequence[Document], spacy: str) -> dict[str, Labeller]:
+    plain = dense_model(training)
+    rich = dense_model(training, spacy)
     return {
-        "their system, rebuilt": StackedClassifier(training, spacy).label,
-        "no download, local scores": lambda document: locally(plain, document),
-        "no download, joint": lambda document: plain.label(document, relabel=True),
-        "vectors, local scores": lambda document: locally(rich, document),
-        "vectors, joint": lambda document: rich.label(document, relabel=True),
+        REBUILT: their_system(training, spacy),
+        "no download, local scores": partial(locally, plain),
+        "no download, joint": partial(jointly, plain),
+        "vectors, local scores": partial(locally, rich),
+        "vectors, joint": partial(jointly, rich),
     }
 
 
 def system_rows(scores: dict[str, Evaluation]) -> list[tuple]:
-    return [
-        (
-            name,
-            *(s.by_kind[kind].accuracy for kind in KINDS),
-            s.accuracy,
-            harness.p_value(s, scores["their system, rebuilt"]),
-            s.contradictory,
-        )
-        for name, s in scores.items()
-    ]
+    rows = []
+    for name, score in scores.items():
+        by_kind = [score.by_kind[kind].accuracy for kind in KINDS]
+        p = harness.p_value(score, scores[REBUILT])
+        rows.append((name, *by_kind, score.accuracy, p, score.contradictory))
+    return rows
+
+
+def cross_validation(report: harness.Report, split: corpora.Split, spacy: str) -> None:
+    predicted = defaultdict(list)
+    for seen, unseen in corpora.folds(split.known):
+        for name, label in systems(seen, spacy).items():
+            predicted[name] += label(unseen)
+    scores = {name: temporal.score(split.known, some) for name, some in predicted.items()}
+    title = "Five-fold cross-validation by document, over training and development"
+    report.table(title, SYSTEM_HEADER, system_rows(scores))
+
+
+def tables_5_and_6(
+    report: harness.Report, split: corpora.Split, spacy: str, shipped: Model
+) -> None:
+    labellers = {
+        "all VAGUE": partial(by_kind_alone, dict.fromkeys(KINDS, relations.VAGUE)),
+        "majority of the rest": partial(by_kind_alone, commonest_definite_labels(split.training)),
+        REBUILT_ON_22: their_system(split.training, spacy),
+        "no download, joint, on those 22": partial(jointly, dense_model(split.training)),
+        "the shipped dense model": partial(jointly, shipped),
+        **systems(split.known, spacy),
+    }
+    scores = {
+        name: temporal.score(split.test, label(split.test)) for name, label in labellers.items()
+    }
+    published = [(name, *figures, "", "") for name, figures in TABLE_5.items()]
+    report.table("Table 5: the test set", SYSTEM_HEADER, published + system_rows(scores))
+
+    rows = []
+    for label, figures in TABLE_6.items():
+        ours = [scores[name].by_label[label] for name in (REBUILT_ON_22, "vectors, joint")]
+        rows.append((label, *figures, *map(in_one_cell, ours)))
+    header = ("", "paper", "CAEVO", "rebuilt", "vectors, joint")
+    report.table("Table 6: precision, recall and F1", header, rows)
+
+
+def in_one_cell(figures: Iterable[float]) -> str:
+    return " ".join(f"{figure:.2f}".lstrip("0") for figure in figures)
+
+
+def partly_labelled(documents: Sequence[Document], share: float, seed: int) -> list[Document]:
+    chance = random.Random(seed)
+    partial_copies = []
+    for gold in documents:
+        links = [link if chance.random() < share else link.unlabelled() for link in gold.links]
+        partial_copies.append(replace(gold, links=links))
+    return partial_copies
+
+
+def all_links(documents: Iterable[Document]) -> list[Link]:
+    return [link for document in documents for link in document.links]
 
 
 def known_links(report: harness.Report, model: Model, test: Sequence[Document]) -> None:
-    rows, local = [], [locally(model, document) for document in test]
+    gold = all_links(test)
+    local = all_links(locally(model, test))
+    rows = []
     for share in (0.1, 0.3, 0.5):
-        right: Counter[str] = Counter()
+        local_hits = []
+        joint_hits = []
         for seed in range(3):
-            chance = random.Random(seed)
-            for gold, alone in zip(test, local, strict=True):
-                given = replace(
-                    gold,
-                    links=[
-                        k if chance.random() < share else replace(k, relation=None)
-                        for k in gold.links
-                    ],
-                )
-                for asked, expected, one, other in zip(
-                    given.links, gold.links, alone.links, model.label(given).links, strict=True
-                ):
-                    if asked.relation is None:
-                        right.update(
-                            all=1, local=int(one == expected), joint=int(other == expected)
-                        )
-        rows.append(
-            (
-                f"{share:.0%}",
-                right["local"] / right["all"],
-                right["joint"] / right["all"],
-                (right["joint"] - right["local"]) / right["all"],
-            )
-        )
-    report.table(
-        "Accuracy on the rest when some gold links are given (three draws)",
-        ("given", "local", "joint", "gain"),
-        rows,
-    )
+            given = partly_labelled(test, share, seed)
+            joint = all_links(model.label_all(given))
+            asked = [i for i, link in enumerate(all_links(given)) if link.relation is None]
+            local_hits += [local[i] == gold[i] for i in asked]
+            joint_hits += [joint[i] == gold[i] for i in asked]
+        local_accuracy = statistics.fmean(local_hits)
+        joint_accuracy = statistics.fmean(joint_hits)
+        gain = joint_accuracy - local_accuracy
+        rows.append((f"{share:.0%}", local_accuracy, joint_accuracy, gain))
+    title = "Accuracy on the rest when some gold links are given (three draws)"
+    report.table(title, ("given", "local", "joint", "gain"), rows)
 
 
 def speed(report: harness.Report, model: Model, test: Sequence[Document]) -> None:
-    decodings = [model.decode(document.unlabelled()) for document in test]
-    full = [mln.ground(model.program, d.instance.evidence, lazy=False) for d in decodings]
-    ours, mine = harness.timed(
-        lambda: [mln.solve(d.network, constraints=d.instance.constraints).cost for d in decodings],
-        3,
-    )
-    whole, theirs = harness.timed(
-        lambda: [
-            mln.solve(n, constraints=d.instance.constraints, solver="highs").cost
-            for n, d in zip(full, decodings, strict=True)
+    decodings = list(model.decode_all(document.unlabelled() for document in test))
+    instances = [decoding.instance for decoding in decodings]
+    usual = [decoding.network for decoding in decodings]
+    full = [mln.ground(model.program, instance.evidence, lazy=False) for instance in instances]
+
+    def costs(networks: Sequence[mln.Network], solver: str) -> list[float]:
+        return [
+            mln.solve(network, constraints=instance.constraints, solver=solver).cost
+            for network, instance in zip(networks, instances, strict=True)
         ]
-    )
+
+    our_seconds, our_costs = harness.timed(lambda: costs(usual, "auto"), 3)
+    full_seconds, full_costs = harness.timed(lambda: costs(full, "highs"))
     report.figures(
-        decoding_seconds=ours,
-        full_ILP_seconds=whole,
+        decoding_seconds=our_seconds,
+        full_ILP_seconds=full_seconds,
         full_ILP_transitivity_rows=sum(len(network.circuit) for network in full),
-        speedup=whole / ours,
-        same_optimum=all(map(math.isclose, mine, theirs)),
+        speedup=full_seconds / our_seconds,
+        same_optimum=all(map(math.isclose, our_costs, full_costs)),
     )
-    short, long = (harness.concatenated([test[0].unlabelled()] * times) for times in (1, 10))
+    short = harness.concatenated([test[0].unlabelled()])
+    long = harness.concatenated([test[0].unlabelled()] * 10)
     harness.scaling(
         report, "Labelling a longer document", lambda: model.label(short), lambda: model.label(long)
     )
 
 
 def run(arguments: argparse.Namespace, report: harness.Report) -> None:
-    split, spacy, shipped = (
-        corpora.timebank_dense(arguments.data),
-        arguments.spacy,
-        temporal.load_model("dense"),
-    )
-    header = ("", *KINDS, "overall", "p against rebuilt", "contradictory")
+    split = corpora.timebank_dense(arguments.data)
+    shipped = temporal.load_model("dense")
     if "paper" in arguments.parts:
-        classifiers(report, split, spacy)
+        classifiers(report, split, arguments.spacy)
     if "cv" in arguments.parts:
-        predicted: dict[str, list[Document]] = {}
-        for seen, unseen in corpora.folds(split.known):
-            for name, label in systems(seen, spacy).items():
-                predicted.setdefault(name, []).extend(map(label, unseen))
-        scores = {
-            name: temporal.score(split.known, documents) for name, documents in predicted.items()
-        }
-        report.table(
-            "Five-fold cross-validation by document, over training and development",
-            header,
-            system_rows(scores),
-        )
+        cross_validation(report, split, arguments.spacy)
     if "test" in arguments.parts:
-        labellers = systems(split.known, spacy)
-        on_22 = dense_model(split.training)
-        labellers = {
-            "their system, on the paper's 22 documents": StackedClassifier(
-                split.training, spacy
-            ).label,
-            "no download, joint, on those 22": lambda document: on_22.label(document, relabel=True),
-            "the shipped dense model": lambda document: shipped.label(document, relabel=True),
-        } | labellers
-        predicted = {
-            "all VAGUE": baseline(split, vague=True),
-            "majority of the rest": baseline(split, vague=False),
-        }
-        predicted |= {name: list(map(label, split.test)) for name, label in labellers.items()}
-        scores = {
-            name: temporal.score(split.test, documents) for name, documents in predicted.items()
-        }
-        report.table(
-            "Table 5: the test set",
-            header,
-            [(name, *figures, "", "") for name, figures in TABLE_5.items()] + system_rows(scores),
-        )
-        ours = (scores["their system, on the paper's 22 documents"], scores["vectors, joint"])
-        rows = [
-            (
-                label,
-                *figures,
-                *(" ".join(f"{x:.2f}".lstrip("0") for x in s.by_label[label]) for s in ours),
-            )
-            for label, figures in TABLE_6.items()
-        ]
-        report.table(
-            "Table 6: precision, recall and F1",
-            ("", "paper", "CAEVO", "rebuilt", "vectors, joint"),
-            rows,
-        )
+        tables_5_and_6(report, split, arguments.spacy, shipped)
         known_links(report, shipped, split.test)
     if "speed" in arguments.parts:
         speed(report, shipped, split.test)
