@@ -1,8 +1,7 @@
-"""From documents to their best labels, with all that led to them."""
+"""The engine's answer for one document, read as labels and confidences."""
 
-import logging
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,117 +9,13 @@ import numpy as np
 
 import mln
 from temporal.algebra import relations
-from temporal.consistency.order import KnownOrder
-from temporal.document import Document, Link, Scores
-from temporal.facts import Analysis
-from temporal.links.atoms import AnswerAtoms, ConsistencyConstraints
-from temporal.links.evidence import EvidenceBuilder, add_answers
+from temporal.document import Document, Link
+from temporal.links.atoms import AnswerAtoms
+from temporal.links.instances import Instance
 from temporal.links.questions import NO_QUESTION, Questions
 from temporal.support.arrays import Floats, Ints
 
-log = logging.getLogger("temporal")
-
 Calibration = tuple[float, float]  # from a margin to log-odds: the slope and the intercept
-
-
-@dataclass(frozen=True, eq=False)
-class Instance:
-    """One document, made ready for the engine."""
-
-    questions: Questions
-    known: KnownOrder
-    evidence: mln.Evidence  # with the answers that labelled links give
-    answered: Sequence[int]  # the questions that have such an answer
-    labels: tuple[str, ...]  # the model's
-    must_be_consistent: bool
-
-    @classmethod
-    def of(
-        cls,
-        builder: EvidenceBuilder,
-        document: Document,
-        scores: Scores | None,
-        analysis: Analysis | None,
-        *,
-        must_be_consistent: bool,
-    ) -> "Instance":
-        known = KnownOrder.of(document)
-        if known.dropped and must_be_consistent:
-            log.warning("%s", known.warning())
-        analysis = builder.analyse(document, analysis)
-        questions = builder.ask(document, analysis)
-        evidence = builder.build(questions, analysis, scores)
-        kept_labels = [
-            (number, link.relation)
-            for number, link in enumerate(document.links)
-            if link.relation and number not in known.dropped
-        ]
-        answered = add_answers(evidence, questions, kept_labels)
-        return cls(questions, known, evidence, answered, builder.labels, must_be_consistent)
-
-    @property
-    def document(self) -> Document:
-        return self.questions.document
-
-    @cached_property
-    def constraints(self) -> ConsistencyConstraints | None:
-        if not self.must_be_consistent:
-            return None
-        return ConsistencyConstraints(self.questions, self.known, self.labels)
-
-
-def solve_all(
-    builder: EvidenceBuilder, instances: Sequence[Instance], seconds: float
-) -> Iterator[mln.Solution | mln.Error]:
-    """Each instance's best answers, or the best that are found in the time."""
-    by_evidence = {instance.evidence: instance for instance in instances}
-
-    def constraints(world: mln.World) -> Iterable[mln.Constraint]:
-        own = by_evidence[world.evidence].constraints
-        return own(world) if own else ()
-
-    solutions = mln.infer_all(
-        builder.program, by_evidence, builder.query, constraints=constraints, time_limit=seconds
-    )
-    for instance, solution in zip(instances, solutions, strict=True):
-        try:
-            yield _settled(builder, instance, solution, seconds)
-        except mln.Error as error:
-            yield error
-
-
-def _settled(
-    builder: EvidenceBuilder, instance: Instance, solution: mln.Solution, seconds: float
-) -> mln.Solution:
-    """Ordering is NP-hard, and scores that contradict each other everywhere can show it."""
-    name = instance.document.name
-    if isinstance(solution.error, mln.NoAnswerError):
-        log.warning(
-            "%s: no consistent labels were found in %.0f s, so all are VAGUE", name, seconds
-        )
-        return _all_vague(builder, instance)
-    if solution.error:
-        raise solution.error
-    if solution.status != "optimal":
-        log.warning(
-            "%s: the labels are consistent, but were not proved best in %.0f s", name, seconds
-        )
-    return solution
-
-
-def _all_vague(builder: EvidenceBuilder, instance: Instance) -> mln.Solution:
-    questions = instance.questions
-    undecided = set(questions.unlabelled.nonzero()[0].tolist()) - set(instance.answered)
-    vague: dict[mln.AtomLike, bool] = {
-        questions.named[number].atom(relations.VAGUE): True for number in sorted(undecided)
-    }
-    return mln.infer(
-        builder.program,
-        instance.evidence,
-        builder.query,
-        fixed=vague,
-        constraints=instance.constraints,
-    )
 
 
 @dataclass(frozen=True, eq=False)

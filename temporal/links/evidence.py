@@ -54,8 +54,11 @@ class EvidenceBuilder:
         return used
 
     def analyse(self, document: Document, existing: Analysis | None = None) -> Analysis:
+        """With this model's pipeline. An existing analysis at least saves finding the tokens."""
         if existing is None:
             return Analysis.of(document, self.pipeline)
+        if existing.document.mention_ids != document.mention_ids:
+            raise mln.Error(f"the analysis given for {document.name} is of another document")
         if existing.pipeline != self.pipeline:
             return replace(existing, pipeline=self.pipeline)
         return existing
@@ -118,8 +121,11 @@ class EvidenceBuilder:
 def add_answers(
     evidence: mln.Evidence, questions: Questions, labels: Iterable[tuple[int, str]]
 ) -> list[int]:
-    """Add some links' labels, each given with its link's number, and say which questions they
-    answer. A label is coarsened to the model's. Of two for one question, the first counts."""
+    """Add some links' labels as answers, and give the numbers of the questions that got one.
+
+    Each label comes after its link's number, and is coarsened to one of the model's. Of two labels
+    for one question, the first counts.
+    """
     first_labels: dict[int, str] = {}
     for link_number, label in labels:
         number = int(questions.of_link[link_number])

@@ -10,23 +10,27 @@ from typing import Any, NamedTuple, TypeVar
 import mln
 from temporal.document import Document, Scores
 from temporal.facts import Analysis
-from temporal.links.decoding import Calibration, Decoding, Instance, solve_all
+from temporal.links.decoding import Calibration, Decoding
 from temporal.links.evidence import EvidenceBuilder
+from temporal.links.instances import Instance, solve_all
 from temporal.neural.tuned import TunedEncoder
+from temporal.support.batches import batches
 
 T = TypeVar("T")
 U = TypeVar("U")
 
 PATIENCE = 30.0  # seconds for one document, and one more for each hundred links
-_BATCH_LINKS = 20_000  # a batch is full with this many links,
-_BATCH_CHARACTERS = 1_000_000  # or this much text,
-_BATCH_DOCUMENTS = 1_000  # or this many documents
+_CHARACTERS_FOR_A_LINK = 2
 
 
 class _Request(NamedTuple):
     document: Document
     scores: Scores | None
     analysis: Analysis | None
+
+    def size(self) -> int:
+        """In characters. A short text with very many links counts as a longer one."""
+        return max(len(self.document.text), _CHARACTERS_FOR_A_LINK * len(self.document.links))
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +125,7 @@ class Model:
         requests = (_Request(*pair, more) for pair, more in _beside(scored, analyses, "analyses"))
         outcomes = (
             outcome
-            for batch in _batches(requests)
+            for batch in batches(requests, _Request.size)
             for outcome in self._decode_batch(batch, must_be_consistent=not allow_contradictions)
         )
         return map(_raise_if_error, outcomes)  # a generator would end at the first error
@@ -169,24 +173,6 @@ def _beside(
         if item is missing or extra is missing or isinstance(extras, Mapping):
             raise mln.Error(f"give a list of {name}, one for each document")
         yield item, extra
-
-
-def _batches(requests: Iterable[_Request]) -> Iterator[list[_Request]]:
-    batch = []
-    fullness = 0.0
-    for request in requests:
-        batch.append(request)
-        fullness += max(
-            len(request.document.links) / _BATCH_LINKS,
-            len(request.document.text) / _BATCH_CHARACTERS,
-            1 / _BATCH_DOCUMENTS,
-        )
-        if fullness >= 1:
-            yield batch
-            batch = []
-            fullness = 0.0
-    if batch:
-        yield batch
 
 
 def _raise_if_error(outcome: Decoding | mln.Error) -> Decoding:

@@ -1,6 +1,7 @@
 """Labelling documents, one at a time and as a stream."""
 
 import itertools
+import math
 import random
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +13,8 @@ import mln
 import temporal
 from temporal import Document, Event, Link, Model, Timex
 from temporal.algebra import relations
-from temporal.links import model as modelling
+from temporal.facts import Analysis
+from temporal.support import batches
 from tests.links.samples import adversarial, graph, scores_only
 
 
@@ -88,7 +90,7 @@ def confidences(document):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_a_stream_gets_the_labels_that_each_document_gets_alone(seed, monkeypatch):
-    monkeypatch.setattr(modelling, "_BATCH_DOCUMENTS", 1 + seed % 5 * 2)
+    monkeypatch.setattr(batches, "MAX_TEXTS", 1 + seed % 5 * 2)
     model = temporal.load_model("document" if seed % 2 else "dense")
     options = {"relabel": seed % 3 == 0, "allow_contradictions": seed % 4 == 0}
     documents, scores = mixed_documents(seed, model.labels)
@@ -100,7 +102,7 @@ def test_a_stream_gets_the_labels_that_each_document_gets_alone(seed, monkeypatc
 
 
 def test_a_stream_is_read_only_as_far_as_is_needed(harbour, monkeypatch):
-    monkeypatch.setattr(modelling, "_BATCH_DOCUMENTS", 4)
+    monkeypatch.setattr(batches, "MAX_TEXTS", 4)
     numbers = itertools.count()
     endless = (replace(harbour, name=str(number)) for number in numbers)
     labelled = temporal.load_model("dense").label_all(endless, relabel=True)
@@ -150,3 +152,32 @@ def test_a_document_that_runs_out_of_time_spoils_no_other(monkeypatch, caplog):
 def test_a_stream_needs_scores_for_each_document(harbour, scores):
     with pytest.raises(temporal.Error, match="one for each document"):
         list(temporal.load_model("dense").label_all([harbour], scores=scores))
+
+
+def test_an_analysis_of_another_document_is_refused(harbour):
+    other = Analysis.of(graph(2, []))
+    with pytest.raises(temporal.Error, match="is of another document"):
+        temporal.load_model("dense").decode(harbour, analysis=other)
+
+
+def test_each_predicate_answers_in_its_own_labels():
+    program = mln.parse(
+        """
+        few = {VAGUE, AFTER}
+        many = {BEFORE, AFTER, INCLUDES}
+        taskD(m)
+        pair(m, m)
+        dated(m, few!) for taskD
+        rel(m, m, many!) for pair
+        2 dated(a, AFTER)
+        3 rel(a, b, AFTER)
+        2 rel(a, b, BEFORE)
+        """
+    )
+    links = [("e0", "e1", None), ("e1", "t0", None), ("e0", "t1", "BEFORE")]
+    document = graph(2, links, times=["2019"], date="2020-03-02")
+    between_events, with_date, _ = Model(program, calibration=(1, 0)).label(document).links
+    assert between_events.relation == "BEFORE"  # since e0 is before the date, and e1 after it
+    assert between_events.confidence == pytest.approx(1 / (1 + math.e))
+    assert with_date.relation == "AFTER"
+    assert with_date.confidence == pytest.approx(1 / (1 + math.e**-2))
