@@ -61,6 +61,7 @@ def network_of(
     index: FeatureIndex | None = None,
 ) -> Network:
     """`index` stands in for that of the program's weights, which a lifted whole formula needs."""
+    atoms.batch.check()
     program = atoms.program
     index = index or (program.weights.index if program.weights else empty_index(program))
     grounder = _Grounder(NetworkBuilder(atoms, WeightFinder(atoms, index), deadline), lazy)

@@ -9,7 +9,7 @@ import numpy as np
 
 from mln.language.program import Predicate
 from mln.network.atoms import AtomTable, Choices, Possible
-from mln.network.batch import IS_FALSE, IS_TRUE, UNKNOWN, Batch, Listed
+from mln.network.batch import IS_FALSE, IS_TRUE, Batch, Listed
 from mln.network.circuit import TRUE
 from mln.network.relation import Relation
 from mln.support.arrays import NO_INTS, Bools, Ints, distinct_keys, offsets, sort_keys
@@ -43,13 +43,13 @@ def atom_table(
     open_names = frozenset([*hidden, *opened])
     found = []
     for predicate in _mentioned(batch, open_names):
-        listed = batch.listed(predicate.name)
+        name = predicate.name
+        is_answer = training and name in hidden
         if predicate.scope:
-            _check_candidates(batch, listed, open_names)
-        if training and predicate.name in hidden:
-            listed = listed.where(NO_INTS)
-        if predicate.name in open_names or _has_unknown(listed):
-            keys = _keys(batch, listed, predicate.name in open_names, hidden)
+            _check_candidates(batch, batch.listed(name), open_names)
+        if name in open_names or batch.has_unknown(name):
+            listed = batch.listed(name).where(NO_INTS) if is_answer else batch.listed(name)
+            keys = _keys(batch, listed, name in open_names, hidden)
             find = _unknown_atoms if predicate.label is None else _unknown_labels
             found.append(find(batch, listed, keys))
     return _numbered(batch, tuple(hidden), open_names, found)
@@ -60,14 +60,10 @@ def _mentioned(batch: Batch, open_names: frozenset[str]) -> list[Predicate]:
     return [predicate for name, predicate in batch.program.predicates.items() if name in names]
 
 
-def _has_unknown(listed: Listed) -> bool:
-    return any(facts.truth is None for facts in listed.sources) and UNKNOWN in listed.states
-
-
 def _check_candidates(batch: Batch, listed: Listed, open_names: frozenset[str]) -> None:
     name = listed.predicate.scope or ""
     scope = batch.listed(name)
-    if name in open_names or _has_unknown(scope):
+    if name in open_names or batch.has_unknown(name):
         raise Error(f"{name} lists candidates, so none of its atoms can be unknown")
     if listed.relation.size:
         is_outside = scope.having(IS_TRUE).relation.find(listed.keys) < 0

@@ -12,10 +12,10 @@ from mln.support.errors import Error
 _WORTH_KEEPING = 4096  # cells
 
 
-def cells(program: Program, predicate: Predicate, shape: tuple[int, ...]) -> Ints:
+def cells(program: Program, name: str, shape: tuple[int, ...]) -> Ints:
     """For each cell of an array of this shape, in order, the codes of its place on each axis."""
     make = _kept_cells if math.prod(shape) <= _WORTH_KEEPING else _cells
-    return make(program, predicate.name, shape)
+    return make(program, name, shape)
 
 
 def codes_at(program: Program, type_name: str, places: Ints) -> Ints:

@@ -15,6 +15,7 @@ from mln.support.arrays import Floats, Ints
 from mln.support.errors import Error, Location
 
 UNLABELLED = -1  # in an array of label numbers
+_NONE: frozenset[str] = frozenset()
 
 
 class Facts(NamedTuple):
@@ -33,11 +34,13 @@ class Facts(NamedTuple):
 class Evidence:
     """The evidence for one world of a program. `2`, `2.0` and `"2"` are the same constant."""
 
+    __slots__ = ("__weakref__", "_source", "codebooks", "facts", "open", "program", "size")
+
     def __init__(self, program: Program) -> None:
         self.program = program
         self.codebooks: dict[str, Codebook] = {}  # by type
         self.facts: dict[str, tuple[Facts, ...]] = {}  # by predicate
-        self.open: frozenset[str] = frozenset()  # predicates whose unlisted atoms are unknown
+        self.open: frozenset[str] = _NONE  # predicates whose unlisted atoms are unknown
         self.size = 0  # the numbers in its facts
         self._source: Evidence | None = None
 
@@ -65,7 +68,7 @@ class Evidence:
         truth values, or a `!` argument's label numbers.
         """
         declared = self.program.predicate(predicate)
-        state = None if truth is None else as_truth(truth)
+        state = truth if truth is None or truth is True else as_truth(truth)
         if rows is None:
             if values is None or not state:
                 raise Error(f"give {predicate} a list of rows, or a dense array as its values")
@@ -100,9 +103,8 @@ class Evidence:
         if columns is None:
             given = columns_of(rows, predicate, len(types))
             return np.array(list(map(self._codes, types, given)))
-        for position, type_name in enumerate(types):
-            if type_name in self.program.label_types:
-                columns[position] = self._codes(type_name, columns[position])
+        if not self.program.label_types.keys().isdisjoint(types):
+            return np.array(list(map(self._codes, types, columns)))
         return columns
 
     def codebook(self, type_name: str) -> Codebook:
@@ -148,7 +150,9 @@ class Evidence:
             for facts in batches:
                 named = map(self._decoded, predicate.types, facts.columns)
                 columns = np.array(list(map(other._codes, predicate.types, named)))
-                other._keep(predicate, facts._replace(columns=columns))
+                recoded = facts._replace(columns=columns)
+                other._check_labels(predicate, recoded)
+                other._keep(predicate, recoded)
         return other
 
     def _decoded(self, type_name: str, codes: Ints) -> Coded:
@@ -169,11 +173,13 @@ class Evidence:
         return codebook.codes_of(column.names)[column.codes]
 
     def _add_dense(self, predicate: Predicate, array: Floats) -> None:
-        shape = array.shape[:-1] if predicate.valued == "vector" else array.shape
-        columns = dense.cells(self.program, predicate, shape)
+        is_vector = predicate.valued == "vector"
+        columns = dense.cells(
+            self.program, predicate.name, array.shape[:-1] if is_vector else array.shape
+        )
         if predicate.valued:
-            values = array.reshape(columns.shape[1], *array.shape[len(shape) :])
-            self._add_values(predicate, Facts(columns, True), values)
+            values = array.reshape(columns.shape[1], array.shape[-1] if is_vector else 1)
+            self._add_values(predicate, Facts(columns, True, values))
         elif predicate.label is not None:
             self._add_labels(predicate, columns, array.ravel())
         elif np.isin(array, (0, 1)).all():
@@ -194,59 +200,64 @@ class Evidence:
         self._keep(predicate, Facts(columns, True))
 
     def _add(self, predicate: Predicate, facts: Facts, values: ArrayLike | None) -> None:
-        if predicate.valued:
-            self._add_values(predicate, facts, as_numbers(values))
-        elif values is None or not facts.columns.size:
+        self._check_labels(predicate, facts)
+        if not facts.columns.size or (values is None and not predicate.valued):
             self._keep(predicate, facts)
         else:
-            cause = f"{predicate.name} takes no value: it is not 'real' or 'vector'"
-            raise Error(cause, facts.at(0))
+            self._add_values(predicate, facts._replace(values=_matrix(predicate, facts, values)))
 
-    def _add_values(self, predicate: Predicate, facts: Facts, values: Floats) -> None:
-        if facts.columns.size:
-            matrix = _checked(predicate, facts, values)
-            for earlier in self.facts.get(predicate.name, ())[:1]:
-                if earlier.values is not None and earlier.values.shape[1] != matrix.shape[1]:
-                    lengths = f"{earlier.values.shape[1]} and {matrix.shape[1]}"
-                    cause = f"the vectors of {predicate.name} have the lengths {lengths}"
-                    raise Error(cause, facts.at(0))
-            facts = Facts(facts.columns, True, matrix, facts.file, facts.lines)
+    def _add_values(self, predicate: Predicate, facts: Facts) -> None:
+        assert facts.values is not None
+        if (
+            not np.vdot(facts.values, facts.values) <= MAX_WEIGHT**2
+        ):  # one quick pass clears nearly all
+            _check_sizes(predicate, facts, facts.values)
+        if predicate.valued == "vector" and facts.columns.size:
+            earlier = self.facts.get(predicate.name) or (facts,)
+            lengths = [np.shape(some.values)[1] for some in (earlier[0], facts)]
+            if lengths[0] != lengths[1] or not lengths[1]:
+                cause = f"the vectors of {predicate.name} have the lengths {lengths[0]} and {lengths[1]}"
+                raise Error(cause, facts.at(0))
         self._keep(predicate, facts)
 
     def _keep(self, predicate: Predicate, facts: Facts) -> None:
         kept = self.facts.get(predicate.name, ())
-        if facts.columns.size:
-            if facts.columns.flags.writeable:  # a dense array's cells are right by construction
-                self._check_labels(predicate, facts)
-            kept += (facts,)
-            self.size += facts.columns.size + (0 if facts.values is None else facts.values.size)
-        self.facts[predicate.name] = kept
+        size = facts.columns.size
+        self.facts[predicate.name] = (*kept, facts) if size else kept
+        self.size += size if facts.values is None else size + facts.values.size
 
     def _check_labels(self, predicate: Predicate, facts: Facts) -> None:
+        label_types = self.program.label_types
         for position, type_name in enumerate(predicate.types):
-            labels = self.program.label_types.get(type_name)
-            if labels is None:
-                continue
-            codes = facts.columns[position]
-            for row in ((codes >= 0) | (codes < -len(labels))).nonzero()[0]:
-                name = self.codebook(type_name).name_of(int(codes[row]))
-                raise Error(unknown_label(name, type_name, labels), facts.at(row))
+            if type_name in label_types:
+                codes = facts.columns[position]
+                for row in ((codes >= 0) | (codes < -len(label_types[type_name]))).nonzero()[0]:
+                    name = self.codebook(type_name).name_of(int(codes[row]))
+                    cause = unknown_label(name, type_name, label_types[type_name])
+                    raise Error(cause, facts.at(row))
 
 
-def _checked(predicate: Predicate, facts: Facts, values: Floats) -> Floats:
-    """The values, with a row for each atom. A real value may be -inf, which forbids."""
+def _matrix(predicate: Predicate, facts: Facts, given: ArrayLike | None) -> Floats:
+    """The values that came with some rows, with a row for each."""
+    if not predicate.valued:
+        raise Error(f"{predicate.name} takes no value: it is not 'real' or 'vector'", facts.at(0))
+    values = as_numbers(given)
     is_real = predicate.valued == "real"
     is_shaped = values.ndim == (1 if is_real else 2) and len(values) == facts.columns.shape[1]
     if not is_shaped or not values.size or facts.truth is not True:
         wanted = "one number" if is_real else "one vector of numbers"
         raise Error(f"each atom of {predicate.name} needs {wanted}", facts.at(0))
-    matrix = values.reshape(len(values), -1)
-    if not np.vdot(matrix, matrix) <= MAX_WEIGHT**2:  # one quick pass clears nearly all
-        is_sound = (abs(matrix) <= MAX_WEIGHT) | ((matrix == -np.inf) & is_real)
-        for row in (~is_sound.all(axis=1)).nonzero()[0]:
-            cause = f"a value of {predicate.name} is not a number between ±{MAX_WEIGHT:g}"
-            raise Error(cause, facts.at(row))
-    return matrix
+    return values.reshape(len(values), -1)
+
+
+def _check_sizes(predicate: Predicate, facts: Facts, values: Floats) -> None:
+    """A real value may also be -inf, which forbids."""
+    is_sound = abs(values) <= MAX_WEIGHT
+    if predicate.valued == "real":
+        is_sound |= values == -np.inf
+    for row in (~is_sound.all(axis=1)).nonzero()[0]:
+        cause = f"a value of {predicate.name} is not a number between ±{MAX_WEIGHT:g}"
+        raise Error(cause, facts.at(row))
 
 
 def check_world(world: object) -> None:

@@ -156,8 +156,16 @@ class Program:
     @cached_property
     def shared(self) -> Mapping[str, Shared]:
         """The `constants` of every type that a predicate has."""
-        types = {name for predicate in self.predicates.values() for name in predicate.types}
-        return {name: Shared(self.constants.get(name, ())) for name in types}
+        return {name: Shared(self.constants.get(name, ())) for name in self.uses}
+
+    @cached_property
+    def uses(self) -> Mapping[str, list[tuple[str, int]]]:
+        """For each type, the predicates that have it, each with its position."""
+        uses: dict[str, list[tuple[str, int]]] = {}
+        for predicate in self.predicates.values():
+            for position, type_name in enumerate(predicate.types):
+                uses.setdefault(type_name, []).append((predicate.name, position))
+        return uses
 
     @cached_property
     def used(self) -> frozenset[str]:

@@ -94,7 +94,7 @@ def natural_columns(rows: Any, arity: int) -> Ints | None:
     if rows.dtype.kind not in "iu" or not fits:
         return None
     columns = rows.T.astype(np.int64, order="C").reshape(arity, -1)
-    largest = columns.view(np.uint64).max(initial=0)  # a negative number counts as huge
+    largest = np.maximum.reduce(columns.view(np.uint64), None, initial=0)  # below 0 counts as huge
     return columns if largest <= LARGEST_NATURAL else None
 
 

@@ -15,7 +15,7 @@ from mln.network.atoms import AtomTable
 from mln.network.batch import IS_TRUE, UNKNOWN
 from mln.network.circuit import TRUE
 from mln.network.network import HardFormulas, Network
-from mln.network.problem import Problem
+from mln.network.problem import Problem, Tables
 from mln.solving import chain
 from mln.support.arrays import NO_INTS, Bools, Floats, Ints
 
@@ -53,12 +53,16 @@ class Example:
     def rivals(self, weights: Floats) -> tuple[Ints, Ints]:
         """The best world that agrees with the gold, and the best when each mistake earns 1."""
         problem = self._problem(weights)
-        guess = self._decode(replace(problem, unary=problem.unary + self._handicap), weights)
+        handicapped = problem.unary + self._handicap
+        rigged = self._structure.with_costs(handicapped, problem.gate_costs, problem.tables)
+        guess = self._decode(rigged, weights)
         if self.labelled.all():
             return self.gold, guess
         if not self.loss(guess):
             return guess, guess
-        return self._decode(problem.clamp(self.gold), weights), guess
+        held = problem.clamp(self.gold).unary
+        agreeing = self._structure.with_costs(held, problem.gate_costs, problem.tables)
+        return self._decode(agreeing, weights), guess
 
     def loss(self, values: Ints) -> int:
         """The number of labelled variables that have a wrong value."""
@@ -119,6 +123,13 @@ class Example:
         handicap = np.zeros(atoms.slots)
         handicap[(atoms.starts + self.gold)[self.labelled]] = 1
         return handicap
+
+    @cached_property
+    def _structure(self) -> Problem:
+        """Every step has the same, so the solver analyses it once."""
+        network = self.network
+        free = Problem.free(network.atoms.sizes, network.circuit)
+        return replace(free, tables=[Tables(scopes, np.zeros(0)) for scopes in network.scopes])
 
     def _problem(self, weights: Floats) -> Problem:
         return self.network.problem_and_shifts(weights, hard=False, shifted=False)[0]

@@ -11,7 +11,13 @@ from mln.support.arrays import Floats, Ints, sum_by
 Step = Callable[[Floats, Ints, Floats, int, float], Floats]
 
 
-class Perceptron:
+def perceptron(largest_steps: Floats) -> Step:
+    if np.isinf(largest_steps).all():
+        return lambda _weights, _places, amounts, _loss, rate: rate * amounts
+    return _ScaledSteps(largest_steps)
+
+
+class _ScaledSteps:
     """Each weight's steps are scaled to its own counts, much as AdaGrad does.
 
     One wrong world can break a formula over triples thousands of times, and another formula once.
@@ -48,8 +54,10 @@ def epochs(
     examples: Sequence[Example], start: Floats, step: Step, rate: float, seed: int
 ) -> Iterator[tuple[Floats, int]]:
     """After each pass over the examples: the average of all weights so far, and the pass's loss."""
-    random, weights = np.random.default_rng(seed), start.copy()
-    lag, seen = np.zeros(len(start)), 0  # the average is `weights - lag / seen`
+    random = np.random.default_rng(seed)
+    weights = start.copy()
+    seen = 0  # examples
+    lag = np.zeros(len(start))  # the average is `weights - lag / seen`
     while True:
         total_loss = 0
         for number in random.permutation(len(examples)):
@@ -60,5 +68,6 @@ def epochs(
                 update = step(weights, places, amounts, loss, rate)
                 np.add.at(weights, places, update)
                 np.add.at(lag, places, seen * update)
-            seen, total_loss = seen + 1, total_loss + loss
+            seen += 1
+            total_loss += loss
         yield weights - lag / seen, total_loss

@@ -110,36 +110,43 @@ class Batch:
         self.program = program
         self.worlds = [world.of(program) for world in worlds]
         self.size = len(worlds)
-        gathered = _gathered(self.worlds)
-        self.predicates = tuple(gathered)  # those that have facts
-        self._codes: dict[str, list[Ints]] = defaultdict(list)
-        for name, some in gathered.items():
-            for type_name, codes in zip(program.predicates[name].types, some.codes, strict=True):
-                self._codes[type_name].append(codes)
+        self._one_label = one_label
+        self._waiting = _gathered(self.worlds)  # until they are first asked for
+        self.predicates = dict.fromkeys(self._waiting)  # those that have facts
         self._constants: dict[str, Constants] = {}
         self._domains: dict[str, Relation] = {}
         self._listed: dict[str, Listed] = {}
-        for name, some in gathered.items():
-            listed = self._without_repeats(self._numbered(program.predicates[name], some))
-            if one_label and listed.predicate.label is not None:
-                self._check_one_label(listed)
-            self._listed[name] = listed
-        self._codes.clear()
+
+    def check(self) -> None:
+        """Refuse evidence that contradicts itself, even where no formula looks."""
+        for name in self.predicates:
+            self.listed(name)
 
     def constants(self, type_name: str) -> Constants:
         if type_name not in self._constants:
             codebooks = [world.codebooks.get(type_name) for world in self.worlds]
-            is_complete = type_name in self.program.label_types
-            codes = () if is_complete else self._codes.get(type_name, ())
+            codes = [
+                self._waiting[name].codes[position] for name, position in self._uses(type_name)
+            ]
             self._constants[type_name] = Constants(self.program.shared[type_name], codebooks, codes)
         return self._constants[type_name]
 
     def listed(self, name: str) -> Listed:
         if name not in self._listed:
             predicate = self.program.predicates[name]
-            nothing = self.relation([NO_INTS] * (1 + len(predicate.types)), predicate.types)
-            self._listed[name] = Listed(predicate, nothing, NO_INTS, None, ())
+            nothing = _Gathered([], NO_INTS, np.zeros((len(predicate.types), 0), np.int64))
+            numbered = self._numbered(predicate, self._waiting.get(name, nothing))
+            listed = self._without_repeats(numbered)
+            if self._one_label and predicate.label is not None:
+                self._check_one_label(listed)
+            self._listed[name] = listed
+            self._waiting.pop(name, None)
         return self._listed[name]
+
+    def has_unknown(self, name: str) -> bool:
+        """Whether the evidence says that some atom of this predicate is unknown."""
+        sources = (self._waiting.get(name) or self.listed(name)).sources
+        return any(facts.truth is None for facts in sources) and UNKNOWN in self.listed(name).states
 
     def domain(self, type_name: str) -> Relation:
         """Each world with each of its constants: the program's, and those in its evidence."""
@@ -223,15 +230,19 @@ class Batch:
             cause = f"and {self.atom(true, other)} cannot both be true in {predicate}"
             self.clash(true, row, other, cause)
 
+    def _uses(self, type_name: str) -> list[tuple[str, int]]:
+        """The predicates and positions whose facts can add constants to a type."""
+        if type_name in self.program.label_types:
+            return []
+        return [use for use in self.program.uses[type_name] if use[0] in self.predicates]
+
     def _domain(self, type_name: str) -> Relation:
         radix = self.constants(type_name).radix
         shared = np.arange(len(self.program.shared[type_name].names))
         keys = [(radix * np.arange(self.size)[:, None] + shared).ravel()]
-        for listed in () if type_name in self.program.label_types else self._listed.values():
-            worlds, *columns = listed.relation.columns
-            for other_type, column in zip(listed.predicate.types, columns, strict=True):
-                if other_type == type_name:
-                    keys.append(sort_keys([worlds, column], [self.size, radix]))
+        for name, position in self._uses(type_name):
+            worlds, *columns = self.listed(name).relation.columns
+            keys.append(sort_keys([worlds, columns[position]], [self.size, radix]))
         if self.size * radix > _SPARSEST * sum(map(len, keys)):
             members = np.unique(np.concatenate(keys))
         else:

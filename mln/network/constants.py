@@ -31,7 +31,7 @@ class Constants:
         self._codebooks = codebooks
         self._own_counts = [len(book.own) if book else 0 for book in codebooks]
         self._base = len(shared.names) + max(self._own_counts)
-        largest = max([int(column.max()) for column in columns], default=-1)
+        largest = max([int(np.maximum.reduce(column)) for column in columns], default=-1)
         self._is_ranked = largest > _SPARSEST * sum(map(len, columns)) + _FEW
         if self._is_ranked:
             self.naturals = np.unique(np.concatenate(columns))

@@ -72,6 +72,11 @@ class Network:
         """Lazy formulas aside."""
         return self.has_hard_tables or len(self.forbidden) > 0
 
+    @property
+    def scopes(self) -> list[Ints]:
+        """Of the tables that its problem has, whatever the weights."""
+        return [stack.scopes for shape, stack in self._stacks.items() if len(shape) > 1]
+
     def precise(self, weights: Floats) -> Costs:
         """The weights in a form that loses none of them in a sum: as they are, if none is large."""
         own = self.program.weights

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -37,6 +38,18 @@ class Problem:
         return cls(
             sizes, np.zeros(circuit.inputs, kind), circuit, np.zeros((len(circuit), 2), kind)
         )
+
+    @cached_property
+    def notes(self) -> dict[object, Any]:
+        """Where solvers keep what they have worked out from the structure, and not the costs."""
+        return {}
+
+    def with_costs(self, unary: Costs, gate_costs: Costs, tables: Sequence[Tables]) -> "Problem":
+        """With the same scopes and no constant, so that all that is known of the structure holds."""
+        other = Problem(self.sizes, unary, self.circuit, gate_costs, tables)
+        for name in ("notes", "starts", "variable_of", "components", "is_alone"):
+            vars(other)[name] = getattr(self, name)
+        return other
 
     @cached_property
     def starts(self) -> Ints:

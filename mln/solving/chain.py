@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from mln.network.problem import Problem
-from mln.solving import elimination, enumeration, local, mincut
+from mln.solving import dominance, elimination, enumeration, local, mincut
 from mln.solving.answer import Answer
 from mln.solving.presolve import presolve, prune
 from mln.support.arrays import NO_INTS, Bools, Ints
@@ -35,29 +35,43 @@ def solver_named(name: str) -> Solver:
 
 
 def automatic(problem: Problem, deadline: Deadline, last_resort: Solver | None = None) -> Answer:
+    """Settle what needs no search, then try the exact methods, then the integer program."""
     if problem.size > _WORTH_A_GLANCE and (perfect := _perfect(problem)) is not None:
         return Answer(perfect)
-    reduction = presolve(problem) if len(problem.circuit) else None
-    rest = whole = reduction.problem if reduction else problem
-    values, variables = np.zeros(len(rest.sizes), np.int64), np.arange(len(rest.sizes))
-    methods: list[_Method] = [enumeration.solve, mincut.solve, elimination.solve]
-    if reduction and whole.is_impossible:
+    if dominance.is_worthwhile(problem):
+        problem = dominance.settle(problem)
+    if not len(problem.circuit):
+        return _by_components(problem, deadline, last_resort or _highs)
+    reduction = presolve(problem)
+    if reduction.problem.is_impossible:
         return Answer(reduction.settled, math.inf)
-    for method in methods if len(rest.circuit) > _FEW_GATES else methods[-1:]:
+    answer = _by_components(reduction.problem, deadline, last_resort or _highs)
+    return Answer(reduction.restore(answer.values), answer.bound)
+
+
+def _by_components(problem: Problem, deadline: Deadline, last_resort: Solver) -> Answer:
+    methods: list[_Method] = [elimination.solve]
+    if len(problem.circuit) > _FEW_GATES:
+        methods = [enumeration.solve, mincut.solve, elimination.solve]
+    values = np.zeros(len(problem.sizes), np.int64)
+    left = np.arange(len(values))
+    rest = problem
+    for method in methods:
         solved, their_values = _unless_late(method, rest, deadline)
-        values[variables[solved]] = their_values
-        variables = variables[~solved]
-        if not len(variables):
-            return Answer(reduction.restore(values) if reduction else values)
+        values[left[solved]] = their_values
+        left = left[~solved]
+        if not len(left):
+            return Answer(values)
         rest = rest.part(~solved)
-    answer = _directly(last_resort or _highs, rest, deadline)
-    values[variables] = answer.values
-    bound = answer.bound
-    if bound is not None:
-        solved = np.ones(len(values), bool)
-        solved[variables] = False
-        bound += whole.constant + whole.part(solved).cost(values[solved])
-    return Answer(reduction.restore(values) if reduction else values, bound)
+    answer = _directly(last_resort, rest, deadline)
+    values[left] = answer.values
+    if answer.bound is None:
+        return Answer(values)
+    solved = np.ones(len(values), bool)
+    solved[left] = False
+    return Answer(
+        values, answer.bound + problem.constant + problem.part(solved).cost(values[solved])
+    )
 
 
 def quick(problem: Problem, deadline: Deadline) -> Answer:

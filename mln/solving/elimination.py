@@ -14,7 +14,7 @@ from mln.network.costs import Costs
 from mln.network.problem import Problem
 from mln.solving import shapes
 from mln.solving.schedule import MAX_AXES, Gate, Pace, Schedule, Term, schedule_of
-from mln.support.arrays import Bools, Ints, ranges, sum_by
+from mln.support.arrays import Bools, Ints, sum_by
 from mln.support.deadline import Deadline
 
 MAX_TABLE = 50_000
@@ -31,6 +31,12 @@ class Buckets(NamedTuple):
     variables: Ints  # a column for each component
     schedule: Schedule
     tables: list[Costs]  # for each step, over its scope
+
+
+class _Job(NamedTuple):
+    group: shapes.Group
+    schedule: Schedule
+    slots: Ints  # a column for each component
 
 
 def solve(problem: Problem, deadline: Deadline) -> tuple[Bools, Ints]:
@@ -50,29 +56,33 @@ def eliminate(
     if problem.is_alone.all():
         return
     pace = Pace(deadline)
+    if cap not in problem.notes:
+        problem.notes[cap] = list(_jobs(problem, cap, pace))
+    for job in problem.notes[cap]:
+        factors = _factors(problem, job, pace)
+        tables = []
+        for step in job.schedule.steps:
+            table = _total(step.terms, factors)
+            tables.append(table)
+            factors.append(remove_first_axis(table))
+            pace.count(table.size)
+        yield Buckets(job.group.variables, job.schedule, tables)
+
+
+def _jobs(problem: Problem, cap: int, pace: Pace) -> Iterator[_Job]:
     for group in shapes.groups(problem, ~_hopeless(problem, cap)):
-        schedule = schedule_of(group.shape, cap, pace)
-        for piece in group.pieces(_AT_ONCE // schedule.entries + 1) if schedule else ():
-            assert schedule
-            factors = _factors(problem, piece, schedule, pace)
-            tables = []
-            for step in schedule.steps:
-                table = _total(step.terms, factors)
-                tables.append(table)
-                factors.append(remove_first_axis(table))
-                pace.count(table.size)
-            yield Buckets(piece.variables, schedule, tables)
+        if schedule := schedule_of(group.shape, cap, pace):
+            for piece in group.pieces(_AT_ONCE // schedule.entries + 1):
+                first_slots = problem.starts[piece.variables]
+                slots = first_slots[schedule.variable_of] + schedule.value_of[:, None]
+                yield _Job(piece, schedule, slots)
 
 
-def _factors(problem: Problem, group: shapes.Group, schedule: Schedule, pace: Pace) -> list[Costs]:
+def _factors(problem: Problem, job: _Job, pace: Pace) -> list[Costs]:
     """In the schedule's order."""
-    sizes = np.array(schedule.sizes)
-    slots = (
-        problem.starts[group.variables].repeat(sizes, axis=0) + ranges(0 * sizes, sizes)[:, None]
-    )
+    group, schedule, slots = job
     unary = problem.unary[slots]
-    ends = sizes.cumsum().tolist()
-    factors = [unary[end - size : end] for end, size in zip(ends, schedule.sizes, strict=True)]
+    factors = [unary[own] for own in schedule.slots]
     for tables, rows in zip(problem.tables, group.tables, strict=True):
         if len(rows):
             factors.extend(tables.costs[rows].transpose(0, *range(2, tables.costs.ndim + 1), 1))

@@ -16,6 +16,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from mln.solving.shapes import Shape
+from mln.support.arrays import Ints, owners, ranges
 from mln.support.deadline import Deadline
 
 MAX_AXES = 32
@@ -52,7 +53,9 @@ class Step(NamedTuple):
 class Schedule:
     """Its factors are the variables' own costs, the tables, the gates, and each step's message."""
 
-    sizes: list[int]  # of the variables
+    slots: list[slice]  # of each variable
+    variable_of: Ints  # each slot's
+    value_of: Ints
     gates: list[Gate]
     steps: list[Step]
     entries: int
@@ -105,7 +108,10 @@ def _schedule(shape: Shape, cap: int, pace: Pace) -> Schedule | None:
         return None
     steps = _steps(scopes, neighbours, pace)
     entries = sum(math.prod(map(sizes.__getitem__, step.scope)) for step in steps)
-    return Schedule(variable_sizes, gates, steps, entries)
+    bounds = itertools.accumulate(variable_sizes, initial=0)
+    slots = [slice(*pair) for pair in itertools.pairwise(bounds)]
+    counts = np.array(variable_sizes)
+    return Schedule(slots, owners(counts), ranges(0 * counts, counts), gates, steps, entries)
 
 
 def _rows(described: bytes, width: int) -> list[list[int]]:

@@ -83,10 +83,10 @@ def distinct_rows(rows: Ints) -> tuple[Ints, Ints]:
     return rows[first], rank
 
 
-def groups_of(numbers: Ints) -> list[Ints]:
-    """For each of the numbers 0, 1, 2 and so on, the places where it stands."""
+def groups_of(numbers: Ints, count: int = 0) -> list[Ints]:
+    """For each of the numbers 0, 1, 2 and so on, at least `count` of them, the places where it stands."""
     order = numbers.argsort(kind="stable")
-    ends = np.bincount(numbers).cumsum().tolist()
+    ends = np.bincount(numbers, minlength=count).cumsum().tolist()
     return [order[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 
 

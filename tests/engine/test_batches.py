@@ -144,6 +144,33 @@ def test_tables_cost_what_gates_do(seed):
             assert mine.cost(values) == pytest.approx(theirs.cost(values), abs=1e-9)
 
 
+@pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) // 2])
+@pytest.mark.parametrize("method", ["perceptron", "pseudo-likelihood"])
+def test_learning_from_a_batch_gives_the_weights_of_worlds_grounded_alone(
+    seed, method, monkeypatch
+):
+    case = Case(seed)
+    worlds = [case.evidence(world) for world in case.rng.sample(list(case.worlds()), 4)]
+    for world in worlds:
+        world.add("Seen", [case.rng.choice("123")])
+    monkeypatch.setattr("mln.grounding.grounder._FEW_ROWS", 1000)  # so that no formula waits
+
+    def learned():
+        program = mln.learn(case.program, worlds, case.query, method=method, epochs=1, max_step=9)
+        blocks = mln.weights_to_data(program)
+        return {
+            (number, *key, place): weight
+            for number, some in enumerate(blocks)
+            for key, values in zip(some["keys"], some["values"], strict=True)
+            for place, weight in enumerate(values)
+            if abs(weight) > 1e-3
+        }
+
+    together = learned()
+    monkeypatch.setattr(batches, "_MOST_WORLDS", 1)
+    assert together == pytest.approx(learned(), abs=2e-3)
+
+
 def test_worlds_never_join():
     program = mln.parse("R(t)\nS(t)\n*In(t)\nR(x) v S(y).\n-1 R(x)\n-2.5 S(x)")
     worlds = [mln.parse_evidence(program, text) for text in ("In(A)\nIn(B)", "In(A)\n!R(C)")]

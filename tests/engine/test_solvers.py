@@ -10,7 +10,7 @@ from numba import njit
 
 from mln.network.circuit import CircuitBuilder
 from mln.network.problem import Problem, Tables
-from mln.solving import chain, elimination, enumeration, mincut
+from mln.solving import chain, dominance, elimination, enumeration, mincut
 from mln.solving.annealing import anneal
 from mln.solving.moves import change, state_of
 from mln.solving.presolve import presolve
@@ -71,6 +71,30 @@ def test_presolve_keeps_the_least_cost(seed):
     assert (least(smaller) if len(smaller.sizes) else smaller.constant) == pytest.approx(
         least(problem)
     )
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_settling_labels_keeps_the_best_world(seed):
+    rng = np.random.default_rng(seed)
+    problem = random_problem(seed, sizes=(3, 3, 3, 3, 3, 3), gates=seed % 2, tables=False)
+    tables = []
+    for arity in (2, 3):
+        scopes = np.sort([rng.choice(6, arity, replace=False) for _ in range(3)])
+        costs = rng.normal(scale=0.4, size=(3, *[3] * arity))
+        tables.append(Tables(scopes, np.where(rng.random(costs.shape) < 0.03, np.inf, costs)))
+    problem = replace(problem, unary=problem.unary + rng.normal(scale=4, size=18), tables=tables)
+    settled = dominance.settle(problem)
+    values = chain.automatic(settled, Deadline()).values
+    assert problem.cost(values) == pytest.approx(least(problem))
+    assert settled.cost(values) == pytest.approx(problem.cost(values))
+
+
+def test_a_confident_label_leaves_its_tables():
+    problem = Problem.free(np.full(2, 2), CircuitBuilder(4).build())
+    tables = [Tables(np.array([[0, 1]]), np.array([[[0.0, 1.0], [1.0, 0.0]]]))]
+    settled = dominance.settle(replace(problem, unary=np.array([2, 0, 0, 0.5]), tables=tables))
+    assert not settled.tables
+    assert settled.unary.tolist() == [np.inf, 0, 1, 0.5]
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -1,0 +1,83 @@
+"""Where learning starts, and what a learned program keeps of its training worlds."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from mln.language.program import Formula, Program
+from mln.language.weights import Blocks, FeatureIndex, Key
+from mln.language.written import listed_blocks
+from mln.learning.example import Example
+from mln.support.arrays import Floats
+from mln.support.errors import Error
+
+
+def starting_weights(program: Program, index: FeatureIndex) -> Floats:
+    """The written weights. Those that training never meets get a place too, and so are kept."""
+    written: dict[int, Floats] = {}  # by the start of their block
+    for number, formula in enumerate(program.formulas):
+        blocks = index.formulas[number]
+        for key, block in _written_blocks(formula, blocks).items():
+            blocks.dimension = blocks.dimension or block.shape[1]
+            if block.shape[1] != blocks.dimension:
+                cause = f"this weight needs {blocks.dimension} numbers, as its vectors have"
+                raise Error(cause, formula.at)
+            written[index.start(number, key, block.size)] = block.ravel()
+    weights = np.zeros(index.size)
+    for start, block in written.items():
+        weights[start : start + len(block)] = block
+    return weights
+
+
+def largest_steps(
+    program: Program, index: FeatureIndex, examples: Sequence[Example], max_step: float
+) -> Floats:
+    """For each weight. Where large values multiply it, its steps are that much shorter."""
+    steps = np.full(index.size, float(max_step))
+    for formula, blocks in zip(program.formulas, index.formulas, strict=True):
+        if formula.scale and blocks.starts:
+            given = (e.network.atoms.batch.listed(formula.scale.predicate) for e in examples)
+            sizes = [abs(listed.finite_values).mean() for listed in given if listed.relation.size]
+            starts = np.array(list(blocks.starts.values()))
+            places = starts[:, None] + np.arange(formula.width * blocks.dimension)
+            steps[places] /= max(float(np.mean(sizes or [1])), 1)
+    return steps
+
+
+def idle_formulas(
+    program: Program, index: FeatureIndex, examples: Sequence[Example]
+) -> tuple[Formula, ...]:
+    """Those that never apply. Ask before the written weights get their places."""
+    groundings = np.sum([example.network.groundings for example in examples], axis=0)
+    counted = zip(program.formulas, index.formulas, groundings, strict=True)
+    return tuple(f for f, blocks, count in counted if not (count if f.hard else blocks.starts))
+
+
+def learned_constants(
+    program: Program, hidden: Sequence[str], index: FeatureIndex, examples: Sequence[Example]
+) -> dict[str, tuple[str, ...]]:
+    """The program's, with the labels and the `+` constants of hidden atoms that training saw.
+
+    New evidence will not name them, but they are among the answers.
+    """
+    constants: dict[str, list[str]] = defaultdict(list)
+    for type_name, names in program.constants.items():
+        constants[type_name] += names
+    predicates = [program.predicates[name] for name in hidden]
+    for type_name in [p.label_type for p in predicates if p.label is not None]:
+        for example in () if type_name in program.label_types else examples:
+            constants[type_name] += example.network.atoms.batch.members(type_name)
+    hidden_types = {name for predicate in predicates for name in predicate.types}
+    for formula, blocks in zip(program.formulas, index.formulas, strict=True):
+        for position, name in enumerate(formula.keys):
+            if formula.types[name] in hidden_types:
+                constants[formula.types[name]] += (key[position] for key in blocks.starts)
+    return {type_name: tuple(dict.fromkeys(names)) for type_name, names in constants.items()}
+
+
+def _written_blocks(formula: Formula, blocks: Blocks) -> dict[Key, Floats]:
+    if formula.stated is None:
+        return listed_blocks(formula)
+    block = np.tile(formula.stated, (formula.width, 1))
+    return dict.fromkeys(blocks.starts if formula.keys else [()], block)

@@ -1,0 +1,88 @@
+"""Settle the labels that no choice of their neighbours could overturn (Goldstein's criterion).
+
+A settled variable keeps one value, and leaves its tables. Where local scores are confident, as a
+classifier's mostly are, few variables stay tied to others.
+"""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from mln.network.costs import is_exact
+from mln.network.problem import Problem, Tables
+from mln.support.arrays import Bools, Floats, Ints, sum_by
+
+# Elimination takes a step for each variable of each shape. This pass takes as long as:
+_STEPS_TO_START = 25
+_ENTRIES_IN_A_STEP = 800
+
+
+def is_worthwhile(problem: Problem) -> bool:
+    """Not for a few variables, nor for many that elimination can take in step."""
+    if not problem.tables or is_exact(problem.unary) or len(problem.sizes) < _STEPS_TO_START:
+        return False
+    component_sizes = np.bincount(np.bincount(problem.components)).nonzero()[0]
+    entries = sum(tables.costs.size for tables in problem.tables)
+    return bool(component_sizes.sum() > _STEPS_TO_START + entries / _ENTRIES_IN_A_STEP)
+
+
+def settle(problem: Problem) -> Problem:
+    """A problem over the same variables, whose best worlds are the same."""
+    best = problem.cheapest_values
+    is_settled = _is_settled(problem, best)
+    unary = problem.clamp(np.where(is_settled, best, -1)).unary
+    smaller: dict[tuple[int, ...], list[Tables]] = defaultdict(list)
+    constant = problem.constant
+    for tables in problem.tables:
+        kinds = is_settled[tables.scopes] @ (1 << np.arange(tables.scopes.shape[1]))
+        for kind in np.bincount(kinds).nonzero()[0].tolist():
+            part = _sliced(tables, (kinds == kind).nonzero()[0], kind, best)
+            shape = part.costs.shape[1:]
+            if len(shape) > 1:
+                smaller[shape].append(part)
+            elif shape:
+                slots = problem.starts[part.scopes] + np.arange(shape[0])
+                unary += sum_by(slots.ravel(), part.costs.ravel(), len(unary))
+            else:
+                constant += part.costs.sum()
+    merged = [
+        Tables(np.concatenate([t.scopes for t in some]), np.concatenate([t.costs for t in some]))
+        for some in smaller.values()
+    ]
+    return replace(problem, unary=unary, tables=merged, constant=constant)
+
+
+def _is_settled(problem: Problem, best: Ints) -> Bools:
+    """Whether every other value costs more than the best, whatever the neighbours' values."""
+    best_slots = problem.starts + best
+    with np.errstate(invalid="ignore"):  # infinity less infinity is NaN, which settles nothing
+        leads = problem.unary - problem.unary[best_slots][problem.variable_of]
+        for tables in problem.tables:
+            for axis, variables in enumerate(tables.scopes.T):
+                least = _least_leads(tables, axis, best[variables])
+                slots = problem.starts[variables] + np.arange(len(least))[:, None]
+                leads += sum_by(slots.ravel(), least.ravel(), len(leads))
+    leads[best_slots] = np.inf
+    is_settled = np.logical_and.reduceat(leads > 0, problem.starts)
+    read = problem.circuit.literals >> 1
+    is_settled[problem.variable_of[read[read < problem.circuit.inputs]]] = False
+    return is_settled
+
+
+def _least_leads(tables: Tables, axis: int, best: Ints) -> Floats:
+    """By value on this axis and by table: the least by which it costs more than the best value."""
+    others = [1 + other for other in range(tables.scopes.shape[1]) if other != axis]
+    costs = tables.costs.transpose(1 + axis, *others, 0)
+    at_best = np.moveaxis(costs[best, ..., np.arange(len(best))], 0, -1)
+    leads = np.subtract(costs, at_best, order="C")
+    return np.fmin.reduce(leads.reshape(len(leads), -1, len(best)), axis=1)
+
+
+def _sliced(tables: Tables, rows: Ints, settled_axes: int, best: Ints) -> Tables:
+    """These tables at the best values of some axes, which are given as bits."""
+    scopes = tables.scopes[rows]
+    axes = range(scopes.shape[1])
+    is_kept = [not settled_axes >> axis & 1 for axis in axes]
+    index = [slice(None) if is_kept[axis] else best[scopes[:, axis]] for axis in axes]
+    return Tables(scopes[:, is_kept], tables.costs[rows, *index])
