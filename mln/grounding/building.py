@@ -1,5 +1,6 @@
 """Turn the rows of joins into a network's gates and tables."""
 
+import math
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
 
@@ -77,7 +78,7 @@ class NetworkBuilder:
             uses = np.bincount(row_of, minlength=len(matrix)) @ (matrix != 0)
             np.add.at(self.groundings, bundle.owners, uses * (pattern.groundings > 0))
             self._bundled.append(BundleFactors(scopes, pattern, bundle.places, matrix, row_of))
-            self._entries += some.size * len(pattern.violated) + matrix.size
+            self._entries += some.size * math.prod(pattern.shape) + matrix.size
 
     def _evaluator(self, formula: Formula) -> Evaluator:
         self.deadline.check(f"grounding {formula.at}")

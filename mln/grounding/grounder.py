@@ -124,7 +124,8 @@ class _Grounder:
             return
         rows = _Rows(self.atoms, bundle.join)
         entries = rows.size * bundle.liftings[0].entries
-        is_small = entries <= _SMALL_WORLD * batch.size or len(bundle.join.sites) == 1
+        is_cheap = bundle.liftings[0].is_dense or len(bundle.join.sites) == 1
+        is_small = is_cheap or entries <= _SMALL_WORLD * batch.size
         is_knot = len(bundle.join.sites) >= 3 and rows.size > max(len(self.atoms.sizes), _FEW_ROWS)
         if self.lazy or is_knot or not is_small:
             for plan in bundle.separately:

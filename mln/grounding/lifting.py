@@ -8,6 +8,7 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
@@ -18,7 +19,8 @@ from mln.language.program import Formula, Program
 from mln.support.arrays import Ints
 
 MAX_PATTERN = 2**22  # entries times combinations of labels; past it, labels are enumerated
-_SMALL_TABLE = 2048  # entries
+_SMALL_TABLE = 8192  # entries
+_GATE_SIZE = 4  # in entries of a table
 _MOST_LEAVES = 24
 _ANY_LABEL = logic.Variable("_")
 
@@ -40,6 +42,13 @@ class Switch(NamedTuple):
     truth: bool
 
 
+class Conjunction(Enum):
+    """A formula that joins evidence with one atom for each site, each with a label of its own."""
+
+    PLAIN = auto()
+    NEGATED = auto()
+
+
 @dataclass(frozen=True, eq=False)
 class Lifting:
     formula: Formula
@@ -48,6 +57,7 @@ class Lifting:
     parts: tuple[logic.Expression, ...]  # the other leaves that have one truth value in a row
     switches: tuple[Switch, ...]
     entries: int  # in the largest table
+    conjunction: Conjunction | None
 
     @cached_property
     def combinations(self) -> int:
@@ -79,6 +89,12 @@ class Lifting:
             block[tuple(slice(None) if n in self.domains else 0 for n in formula.labels)]
         )
 
+    @cached_property
+    def is_dense(self) -> bool:
+        """Whether a table is likely to be no larger than the gates that it stands for."""
+        is_selective = any(truth for _, truth in self.switches)
+        return not is_selective and _GATE_SIZE * self.combinations >= self.entries
+
     def compared(self, comparison: logic.Comparison) -> list[Ints | int]:
         """The labels on the two sides of an equality of lifted variables."""
         domain = self.domains[logic.free_variables(comparison)[0].name]
@@ -98,7 +114,7 @@ def of_label_variables(formula: Formula, shape: Shape) -> Lifting | None:
     lifted = [
         leaf for leaf in leaves if isinstance(leaf, logic.Atom) and names & logic.free_names(leaf)
     ]
-    return _lifting(formula, shape, names, lifted, ())
+    return _lifting(formula, shape, names, lifted, (), None)
 
 
 def of_whole_formula(formula: Formula, shape: Shape) -> Lifting | None:
@@ -120,8 +136,28 @@ def of_whole_formula(formula: Formula, shape: Shape) -> Lifting | None:
     others = [leaf for leaf in leaves if not any(leaf == switch.atom for switch in switches)]
     if _liftable(names, others, shape) != names:
         return None
-    lifting = _lifting(formula, shape, names, hidden, switches)
-    return lifting if lifting and lifting.entries <= _SMALL_TABLE else None
+    conjunction = _conjunction(formula, hidden, names, switches, program)
+    lifting = _lifting(formula, shape, names, hidden, switches, conjunction)
+    return lifting if lifting and (conjunction or lifting.entries <= _SMALL_TABLE) else None
+
+
+def _conjunction(
+    formula: Formula,
+    hidden: list[logic.Atom],
+    names: set[str],
+    switches: list[Switch],
+    program: Program,
+) -> Conjunction | None:
+    sites = {_site(atom, program) for atom in hidden}
+    if not 0 < len(hidden) == len(sites) == len(names):
+        return None
+    labels = {(atom, True) for atom in hidden}
+    for kind in [Conjunction.NEGATED] if formula.hard else Conjunction:
+        parts = set(logic.conjuncts(formula.body, kind is Conjunction.PLAIN))
+        guards = parts - labels - set(switches)
+        if labels <= parts and all(isinstance(atom, logic.Atom) and held for atom, held in guards):
+            return kind
+    return None
 
 
 def _lifting(
@@ -130,6 +166,7 @@ def _lifting(
     names: set[str],
     lifted: Iterable[logic.Atom],
     switches: Iterable[Switch],
+    conjunction: Conjunction | None,
 ) -> Lifting | None:
     program = shape.program
     in_order = sorted(names, key=(*formula.labels, *formula.types).index)
@@ -138,7 +175,10 @@ def _lifting(
     others = [leaf for leaf in _leaves(formula.body) if leaf not in site_of]
     parts = [leaf for leaf in others if not names & logic.free_names(leaf)]
     entries = math.prod(_size(axis, shape) for axis in (*set(site_of.values()), *parts))
-    if not site_of or entries * math.prod(map(len, domains.values())) > MAX_PATTERN:
+    sizes = list(map(len, domains.values()))
+    # A conjunction needs a pattern only where a label is known, and the table has an axis less.
+    largest_pattern = entries * math.prod(sizes) // (min(sizes) if conjunction else 1)
+    if not site_of or largest_pattern > MAX_PATTERN:
         return None
     labels = _combinations(domains)
     sites: dict[logic.Expression, tuple[logic.Atom, Ints | int]] = {}
@@ -146,7 +186,7 @@ def _lifting(
         predicate = program.predicates[atom.predicate]
         domain = program.label_types[predicate.label_type]
         sites[atom] = site, _label(atom.terms[predicate.label_position], domain, labels)
-    return Lifting(formula, domains, sites, tuple(parts), tuple(switches), entries)
+    return Lifting(formula, domains, sites, tuple(parts), tuple(switches), entries, conjunction)
 
 
 def _combinations(domains: Mapping[str, tuple[str, ...]]) -> dict[str, Ints]:

@@ -15,12 +15,12 @@ import numpy as np
 
 from mln.grounding.connectives import Connectives, is_undecided
 from mln.grounding.evaluation import OPERATORS, Evaluator
-from mln.grounding.lifting import Lifting
+from mln.grounding.lifting import Conjunction, Lifting
 from mln.grounding.plan import Bundle, Join
 from mln.language import logic
 from mln.network.bindings import Bindings
 from mln.network.circuit import TRUE, CircuitBuilder, constant
-from mln.network.factors import Pattern
+from mln.network.factors import Diagonal, Pattern
 from mln.support.arrays import Bools, Ints, distinct_rows, groups_of, offsets
 
 KNOWN = -1
@@ -80,8 +80,11 @@ def of_formula(lifted: Lifting, join: Join, signature: Signature) -> Pattern | N
 
 
 @lru_cache(maxsize=256)
-def of_bundle(bundle: Bundle, signature: Signature) -> Pattern | None:
+def of_bundle(bundle: Bundle, signature: Signature) -> Pattern | Diagonal | None:
     """With a column for each grounding. None if none of them can matter."""
+    first = bundle.liftings[0]
+    if first.conjunction and len(signature.shape) == len(bundle.join.sites):
+        return _diagonal(first, first.conjunction, bundle.join, signature)
     evaluated = [_evaluate(lifted, bundle.join, signature) for lifted in bundle.liftings]
     violated = np.hstack([some for some, _ in evaluated])
     matters = np.concatenate([undecided for _, undecided in evaluated])
@@ -90,6 +93,15 @@ def of_bundle(bundle: Bundle, signature: Signature) -> Pattern | None:
     if not matters.any():
         return None
     return Pattern(signature.shape, (violated & matters).astype(float), matters.astype(float))
+
+
+def _diagonal(
+    lifted: Lifting, conjunction: Conjunction, join: Join, signature: Signature
+) -> Diagonal:
+    label_at = dict(lifted.sites.values())
+    by_axis = sorted(zip(signature.axes, join.sites, strict=False), key=lambda pair: pair[0])
+    entries = np.ravel_multi_index([label_at[site] for _, site in by_axis], signature.shape)
+    return Diagonal(signature.shape, np.argsort(entries), conjunction is Conjunction.NEGATED)
 
 
 def _look_up_site(site: logic.Atom, evaluator: Evaluator, rows: Bindings) -> tuple[Ints, Ints]:

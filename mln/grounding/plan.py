@@ -155,7 +155,7 @@ def _first_weight(number: int, shape: Shape) -> int:
 def _kind(whole: Plan) -> Hashable:
     """What the formulas of a bundle have in common."""
     join = whole.join
-    if whole.lifting and whole.lifting.multipliers:
+    if whole.lifting and (whole.lifting.multipliers or whole.lifting.conjunction):
         return whole
     alternatives = frozenset(map(frozenset, join.guards))
     return whole.formula.hard, alternatives, frozenset(join.types.items()), join.sites, join.parts

@@ -177,6 +177,8 @@ class Evidence:
         columns = dense.cells(
             self.program, predicate.name, array.shape[:-1] if is_vector else array.shape
         )
+        if is_vector and array.shape[-1:] in ((), (0,)):
+            raise Error(f"an array for {predicate} has a last axis for its vectors")
         if predicate.valued:
             values = array.reshape(columns.shape[1], array.shape[-1] if is_vector else 1)
             self._add_values(predicate, Facts(columns, True, values))
@@ -212,11 +214,10 @@ class Evidence:
             not np.vdot(facts.values, facts.values) <= MAX_WEIGHT**2
         ):  # one quick pass clears nearly all
             _check_sizes(predicate, facts, facts.values)
-        if predicate.valued == "vector" and facts.columns.size:
-            earlier = self.facts.get(predicate.name) or (facts,)
-            lengths = [np.shape(some.values)[1] for some in (earlier[0], facts)]
-            if lengths[0] != lengths[1] or not lengths[1]:
-                cause = f"the vectors of {predicate.name} have the lengths {lengths[0]} and {lengths[1]}"
+        for earlier in self.facts.get(predicate.name, ())[:1] if facts.columns.size else ():
+            if earlier.values is not None and earlier.values.shape[1] != facts.values.shape[1]:
+                lengths = f"{earlier.values.shape[1]} and {facts.values.shape[1]}"
+                cause = f"the vectors of {predicate.name} have the lengths {lengths}"
                 raise Error(cause, facts.at(0))
         self._keep(predicate, facts)
 
@@ -255,7 +256,7 @@ def _check_sizes(predicate: Predicate, facts: Facts, values: Floats) -> None:
     is_sound = abs(values) <= MAX_WEIGHT
     if predicate.valued == "real":
         is_sound |= values == -np.inf
-    for row in (~is_sound.all(axis=1)).nonzero()[0]:
+    for row in (~is_sound).nonzero()[0][:1].tolist():
         cause = f"a value of {predicate.name} is not a number between ±{MAX_WEIGHT:g}"
         raise Error(cause, facts.at(row))
 

@@ -38,7 +38,7 @@ class ExampleMaker:
         ]
 
     def _networks(self, worlds: Sequence[Evidence]) -> Iterator[Network]:
-        """Cutting planes join on a world's own atoms, so worlds that need them are grounded alone."""
+        """Cutting planes join on a world's own atoms, so a world that needs them goes alone."""
         tables = [self._atoms([world]) for world in worlds]
         if len(worlds) > 1:
             with suppress(TooLargeError):

@@ -122,6 +122,29 @@ class Pattern:
 
 
 @dataclass(frozen=True, eq=False)
+class Diagonal:
+    """The same for a conjunction of labels, where one entry alone decides each grounding.
+
+    Its matrix, which would grow as the fourth power of a chain's labels, is never built.
+    """
+
+    shape: tuple[int, ...]
+    columns: Ints  # each entry's grounding
+    is_negated: bool  # then that is the one that it violates, and otherwise the one that it keeps
+
+    @cached_property
+    def groundings(self) -> Floats:
+        return np.ones(len(self.columns))
+
+    def tables(self, weights: Costs) -> Costs:
+        own = weights.take(self.columns, axis=1)
+        return own if self.is_negated else weights.sum(axis=1, keepdims=True) - own
+
+    def shifts(self, negative_weights: Costs) -> Costs:
+        return -negative_weights.sum(axis=1)
+
+
+@dataclass(frozen=True, eq=False)
 class LabelFactors:
     """In each row, a formula for every combination of labels, over the variables of its scope.
 
@@ -169,7 +192,7 @@ class BundleFactors:
     """A table in each row, from formulas that have the same weights in all rows, or are hard."""
 
     table_scopes: Ints
-    pattern: Pattern
+    pattern: Pattern | Diagonal
     places: Ints | None  # of each column's weight; None if the formulas are hard
     multipliers: Floats  # of the weights, which many rows may share; 0 drops a grounding
     multipliers_of: Ints  # each row's

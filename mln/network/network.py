@@ -37,6 +37,20 @@ class _Stack:
     scopes: Ints
     members: Sequence[tuple[_TableFactors, Ints | None]]  # None for all the scopes, in order
 
+    def add(self, costs: Costs, places: Ints | None, tables: Costs) -> None:
+        if places is None:
+            costs += tables
+        elif self._is_disjoint:
+            costs[places] = tables
+        elif is_increasing(places) or np.bincount(places).max() == 1:
+            costs[places] += tables
+        else:
+            np.add.at(costs, places, tables)
+
+    @cached_property
+    def _is_disjoint(self) -> bool:
+        return sum(len(factors.table_scopes) for factors, _ in self.members) == len(self.scopes)
+
 
 @dataclass(frozen=True, eq=False)
 class Network:
@@ -103,7 +117,7 @@ class Network:
             literals.append(penalties.literals.ravel())
             prices.append(weight.repeat(penalties.literals.shape[1]))
             if shifted:
-                shifts -= sum_by(penalties.worlds, np.minimum(weight, 0), len(shifts))
+                _add_by_world(shifts, penalties.worlds, -np.minimum(weight, 0))
         problem = replace(problem, constant=problem.constant + shifts.sum())
         if len(literals[0]) or self.penalties:
             problem = problem.charge(np.concatenate(literals), np.concatenate(prices))
@@ -135,10 +149,10 @@ class Network:
                 if not hard and isinstance(factors, BundleFactors) and factors.places is None:
                     continue
                 theirs, their_shifts = factors.tables(weights, shifted=shifts is not None)
-                _add_rows(costs, places, theirs)
+                stack.add(costs, places, theirs)
                 if shifts is not None and their_shifts is not None:
                     worlds = self.atoms.world_of[factors.table_scopes[:, 0]]
-                    shifts += sum_by(worlds, their_shifts, len(shifts))
+                    _add_by_world(shifts, worlds, their_shifts)
             if len(shape) > 1:
                 tables.append(Tables(stack.scopes, costs.reshape(-1, *shape)))
             elif shape:
@@ -188,10 +202,6 @@ def _stack(members: Sequence[_TableFactors]) -> _Stack:
     return _Stack(scopes, placed)
 
 
-def _add_rows(target: Costs, places: Ints | None, rows: Costs) -> None:
-    if places is None:
-        target += rows
-    elif is_increasing(places) or np.bincount(places).max() == 1:
-        target[places] += rows
-    else:
-        np.add.at(target, places, rows)
+def _add_by_world(totals: Costs, worlds: Ints, amounts: Costs) -> None:
+    """A single world may have millions of amounts, of which a plain `sum` loses fewer digits."""
+    totals += amounts.sum() if len(totals) == 1 else sum_by(worlds, amounts, len(totals))

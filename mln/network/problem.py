@@ -45,7 +45,7 @@ class Problem:
         return {}
 
     def with_costs(self, unary: Costs, gate_costs: Costs, tables: Sequence[Tables]) -> "Problem":
-        """With the same scopes and no constant, so that all that is known of the structure holds."""
+        """With the same scopes and no constant, so what is known of the structure holds."""
         other = Problem(self.sizes, unary, self.circuit, gate_costs, tables)
         for name in ("notes", "starts", "variable_of", "components", "is_alone"):
             vars(other)[name] = getattr(self, name)

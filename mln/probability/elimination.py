@@ -7,17 +7,18 @@ import numpy as np
 from mln.network.costs import Costs, as_floats, finite_part, from_floats, is_exact
 from mln.network.problem import Problem
 from mln.solving.elimination import Buckets, eliminate
-from mln.solving.schedule import Scope
+from mln.solving.gates import Scope
+from mln.solving.schedule import Cap
 from mln.support.arrays import Bools, Floats, Ints
 from mln.support.deadline import Deadline
 
-MAX_TABLE = 2**22
-_MAX_EXACT_TABLE = 2**18  # of Python's integers, which are larger and slower
+_CAP = Cap(always=2**22, briefly=2**22)
+_EXACT_CAP = Cap(always=2**18, briefly=2**18)  # Python's integers are larger and slower
 
 
 def probabilities(problem: Problem, deadline: Deadline) -> tuple[Bools, Floats]:
     """The variables of the components that fit, and for every slot of those its probability."""
-    cap = _MAX_EXACT_TABLE if is_exact(problem.unary) else MAX_TABLE
+    cap = _EXACT_CAP if is_exact(problem.unary) else _CAP
     result = _alone(problem)
     solved = problem.is_alone.copy()
     for buckets in eliminate(problem, _soft_minimum, cap, deadline):

@@ -14,7 +14,7 @@ from mln.network.problem import Problem, Tables
 from mln.support.arrays import Bools, Floats, Ints, sum_by
 
 # Elimination takes a step for each variable of each shape. This pass takes as long as:
-_STEPS_TO_START = 25
+_STEPS_TO_START = 20
 _ENTRIES_IN_A_STEP = 800
 
 

@@ -5,22 +5,24 @@ On a batch of chains, this is the Viterbi algorithm on all sentences of a length
 """
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from mln.network.costs import Costs
+from mln.network.costs import Costs, is_exact
 from mln.network.problem import Problem
-from mln.solving import shapes
-from mln.solving.schedule import MAX_AXES, Gate, Pace, Schedule, Term, schedule_of
+from mln.solving import gates, shapes
+from mln.solving.schedule import Cap, Pace, Schedule, Term, schedule_of
 from mln.support.arrays import Bools, Ints, sum_by
 from mln.support.deadline import Deadline
 
-MAX_TABLE = 50_000
+_CAP = Cap(always=50_000, briefly=2**21)
+_EXACT_CAP = Cap(always=50_000, briefly=50_000)  # Python's integers are far slower
 _AT_ONCE = 1_000_000  # entries, in the tables of the components that are eliminated together
 _FEW_LITERALS = 200
-_NARROW = 6  # inputs, of a gate whose truth table is worth keeping
+_MOST_TALLIES = 200  # in one gate's chain
+_HIGHEST_TALLY = 16
 
 Reduce = Callable[[Costs], Costs]
 
@@ -43,14 +45,15 @@ def solve(problem: Problem, deadline: Deadline) -> tuple[Bools, Ints]:
     """The variables of the components that fit, and the best values for those."""
     values = problem.cheapest_values
     solved = problem.is_alone.copy()
-    for buckets in eliminate(problem, partial(np.minimum.reduce, axis=0), MAX_TABLE, deadline):
+    cap = _EXACT_CAP if is_exact(problem.unary) else _CAP
+    for buckets in eliminate(problem, partial(np.minimum.reduce, axis=0), cap, deadline):
         values[buckets.variables] = _best_values(buckets)
         solved[buckets.variables] = True
     return solved, values[solved]
 
 
 def eliminate(
-    problem: Problem, remove_first_axis: Reduce, cap: int, deadline: Deadline
+    problem: Problem, remove_first_axis: Reduce, cap: Cap, deadline: Deadline
 ) -> Iterator[Buckets]:
     """For all that fit, but for variables that are alone. This may raise `NoAnswerError`."""
     if problem.is_alone.all():
@@ -69,7 +72,7 @@ def eliminate(
         yield Buckets(job.group.variables, job.schedule, tables)
 
 
-def _jobs(problem: Problem, cap: int, pace: Pace) -> Iterator[_Job]:
+def _jobs(problem: Problem, cap: Cap, pace: Pace) -> Iterator[_Job]:
     for group in shapes.groups(problem, ~_hopeless(problem, cap)):
         if schedule := schedule_of(group.shape, cap, pace):
             for piece in group.pieces(_AT_ONCE // schedule.entries + 1):
@@ -87,26 +90,14 @@ def _factors(problem: Problem, job: _Job, pace: Pace) -> list[Costs]:
         if len(rows):
             factors.extend(tables.costs[rows].transpose(0, *range(2, tables.costs.ndim + 1), 1))
     if schedule.gates:
-        options = np.full((len(schedule.gates), 3, len(group)), np.inf, unary.dtype)
-        options[:, :2] = problem.gate_costs[group.gates].transpose(0, 2, 1)
-        for gate, costs in pace.over(zip(schedule.gates, options, strict=True)):
-            find = _kept_options if len(gate.amounts) <= _NARROW else _options
-            factors.append(costs[find(gate)])
+        options = np.zeros((len(group.gates), 4, len(group)), unary.dtype)
+        options[:, [gates.IF_TRUE, gates.IF_FALSE]] = problem.gate_costs[group.gates].transpose(
+            0, 2, 1
+        )
+        options[:, gates.NEVER] = np.inf
+        for gate, _, table in pace.over(schedule.gates):
+            factors.append(options[gate][gates.entries_of(table)])
     return factors
-
-
-def _options(gate: Gate) -> Ints:
-    """For each entry of a gate's table: 0 if it is true, 1 if false, and 2 if that cannot be."""
-    total = np.zeros((), int)
-    for amounts in gate.amounts:
-        total = np.add.outer(total, amounts)
-    is_true = total >= gate.need
-    if gate.is_read:
-        return np.where(is_true[..., None], [2, 0], [1, 2])
-    return np.where(is_true, 0, 1)
-
-
-_kept_options = lru_cache(maxsize=512)(_options)
 
 
 def _total(terms: list[Term], factors: list[Costs]) -> Costs:
@@ -133,12 +124,12 @@ def _best_values(buckets: Buckets) -> Ints:
     return np.array([values[variable] for variable in range(variables)]).reshape(-1, count)
 
 
-def _hopeless(problem: Problem, cap: int) -> Bools:
+def _hopeless(problem: Problem, cap: Cap) -> Bools:
     """The components that a gate's width or their density rules out at a glance."""
     circuit = problem.circuit
     labels = problem.components
     components = int(labels.max()) + 1
-    if len(circuit.literals) < _FEW_LITERALS and circuit.widths.max(initial=0) < MAX_AXES:
+    if len(circuit.literals) < _FEW_LITERALS:
         return np.zeros(components, bool)
     bits = np.log2(np.concatenate([problem.sizes, np.full(len(circuit), 2)]))
     reads = circuit.gate_of * len(bits) + problem.vertex_of[circuit.literals >> 1]
@@ -149,7 +140,9 @@ def _hopeless(problem: Problem, cap: int) -> Bools:
     is_vertex = np.concatenate([np.ones(len(problem.sizes), bool), circuit.inner])
     vertices = np.bincount(labels[is_vertex], minlength=components)
     edge_bits = sum_by(labels[edge_ends], bits[edge_ends], components)
-    is_hopeless: Bools = edge_bits > vertices * np.log2(cap) / 2
-    is_too_wide = sum_by(gate, bits[vertex], len(circuit)) > np.log2(cap)
+    is_hopeless: Bools = edge_bits > vertices * np.log2(cap.briefly) / 2
+    is_wide = sum_by(gate, bits[vertex], len(circuit)) > np.log2(gates.WIDE)
+    tallies = np.minimum(circuit.need, circuit.widths - circuit.need + 1)
+    is_too_wide = is_wide & ((circuit.widths > _MOST_TALLIES) | (tallies > _HIGHEST_TALLY))
     is_hopeless[labels[len(problem.sizes) :][is_too_wide]] = True
     return is_hopeless

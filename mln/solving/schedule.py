@@ -2,7 +2,6 @@
 
 For the chain 0 - 1 - 2, the first step adds vertex 0's own costs to the table over (0, 1), and
 leaves a message over (1). The second adds that, and vertex 1's own costs, to the table over (1, 2).
-A gate that another gate reads takes part as a vertex with the values false and true.
 """
 
 import heapq
@@ -15,26 +14,26 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from mln.solving.gates import GateFactor, Scope, factors_of
 from mln.solving.shapes import Shape
 from mln.support.arrays import Ints, owners, ranges
 from mln.support.deadline import Deadline
 
-MAX_AXES = 32
+_MAX_AXES = 32
 _MAX_ENTRIES = 100_000_000  # in all the tables of a component
+_FEW_ENTRIES = 8_000_000  # which take about as long as the smallest integer program
 _WORTH_KEEPING = 8_000  # bytes in a shape
 _STEP = 200  # the work of one call, counted in entries of a table
 _BETWEEN_CHECKS = 1_000_000
 
 T = TypeVar("T")
-Scope = list[int]
 
 
-class Gate(NamedTuple):
-    """It is true if the amounts for its inputs' values add up to `need`."""
+class Cap(NamedTuple):
+    """The most entries in a table, and the most in one whose component has few in all."""
 
-    need: int
-    amounts: tuple[tuple[int, ...], ...]
-    is_read: bool  # then its table has a last axis for its own value
+    always: int
+    briefly: int
 
 
 class Term(NamedTuple):
@@ -56,7 +55,7 @@ class Schedule:
     slots: list[slice]  # of each variable
     variable_of: Ints  # each slot's
     value_of: Ints
-    gates: list[Gate]
+    gates: list[GateFactor]
     steps: list[Step]
     entries: int
 
@@ -81,28 +80,26 @@ class Pace:
             yield from some
 
 
-def schedule_of(shape: Shape, cap: int, pace: Pace) -> Schedule | None:
-    """None if some table would have more than `cap` entries."""
+def schedule_of(shape: Shape, cap: Cap, pace: Pace) -> Schedule | None:
+    """None if some table would be too large."""
     length = sum(map(len, (shape.sizes, shape.gates, shape.literals, *shape.scopes)))
     pace.count(length * 5)
     return _kept_schedule(shape, cap) if length < _WORTH_KEEPING else _schedule(shape, cap, pace)
 
 
 @lru_cache(maxsize=1024)
-def _kept_schedule(shape: Shape, cap: int) -> Schedule | None:
+def _kept_schedule(shape: Shape, cap: Cap) -> Schedule | None:
     return _schedule(shape, cap, Pace(Deadline()))
 
 
-def _schedule(shape: Shape, cap: int, pace: Pace) -> Schedule | None:
+def _schedule(shape: Shape, cap: Cap, pace: Pace) -> Schedule | None:
     variable_sizes = np.frombuffer(shape.sizes, np.int64).tolist()
     scopes = [[variable] for variable in range(len(variable_sizes))]
     for arity, described in zip(shape.arities, shape.scopes, strict=True):
         scopes += _rows(described, arity)
-    gates = []
-    for scope, gate in pace.over(_gates(shape, variable_sizes)):
-        scopes.append(scope)
-        gates.append(gate)
-    sizes = variable_sizes + [2] * len(gates)
+    sizes = list(variable_sizes)
+    gates = list(pace.over(factors_of(_rows(shape.gates, 3), _rows(shape.literals, 3), sizes)))
+    scopes += [factor.scope for factor in gates]
     neighbours = _order(scopes, sizes, cap, pace)
     if neighbours is None:
         return None
@@ -118,22 +115,8 @@ def _rows(described: bytes, width: int) -> list[list[int]]:
     return np.frombuffer(described, np.int64).reshape(-1, width).tolist() if described else []
 
 
-def _gates(shape: Shape, sizes: list[int]) -> Iterator[tuple[Scope, Gate]]:
-    literals = iter(_rows(shape.literals, 3))
-    for own_vertex, (true_literals, width, is_read) in enumerate(_rows(shape.gates, 3), len(sizes)):
-        need = true_literals
-        amounts: dict[int, list[int]] = {}
-        for vertex, value, negated in itertools.islice(literals, width):
-            if vertex not in amounts:
-                amounts[vertex] = [0] * (sizes[vertex] if vertex < len(sizes) else 2)
-            amounts[vertex][value] += -1 if negated else 1
-            need -= negated
-        scope = [*amounts, own_vertex] if is_read else list(amounts)
-        yield scope, Gate(need, tuple(map(tuple, amounts.values())), bool(is_read))
-
-
 def _order(
-    scopes: list[Scope], sizes: list[int], cap: int, pace: Pace
+    scopes: list[Scope], sizes: list[int], cap: Cap, pace: Pace
 ) -> dict[int, set[int]] | None:
     """Fewest neighbours first: each vertex's neighbours as it goes. None if some cannot go."""
     graph: dict[int, set[int]] = {}  # a vertex counts among its own neighbours
@@ -143,16 +126,17 @@ def _order(
     queue = [(len(clique), vertex) for vertex, clique in graph.items()]
     heapq.heapify(queue)
     order = {}
-    room = _MAX_ENTRIES
-    while queue and queue[0][0] <= MAX_AXES:
+    entries = 0
+    while queue and queue[0][0] <= _MAX_AXES:
         degree, vertex = heapq.heappop(queue)
         clique = graph.get(vertex)
         if clique is None or len(clique) != degree:
             continue
         size = math.prod(map(sizes.__getitem__, clique))
-        if size > min(cap, room):
+        is_brief = size <= cap.briefly and entries + size <= _FEW_ENTRIES
+        if not is_brief and (size > cap.always or entries + size > _MAX_ENTRIES):
             continue
-        room -= size
+        entries += size
         pace.count(degree * degree)
         clique.remove(vertex)
         order[vertex] = graph.pop(vertex)

@@ -84,7 +84,7 @@ def distinct_rows(rows: Ints) -> tuple[Ints, Ints]:
 
 
 def groups_of(numbers: Ints, count: int = 0) -> list[Ints]:
-    """For each of the numbers 0, 1, 2 and so on, at least `count` of them, the places where it stands."""
+    """Where each of the numbers 0, 1, 2... stands. There are at least `count` groups."""
     order = numbers.argsort(kind="stable")
     ends = np.bincount(numbers, minlength=count).cumsum().tolist()
     return [order[start:end] for start, end in zip([0, *ends], ends, strict=False)]

@@ -51,7 +51,10 @@ def label_program(rng):
     for _ in range(rng.randint(2, 5)):
         premise = f"Next(x, y) ^ Tag({rng.choice('xy')}, {label()}) ^ {literal()}"
         body = f"{premise} {rng.choice(['=>', '=>', '^'])} ({literal()} v {literal()})"
-        body = rng.choice([body, body, premise, f"{premise} <=> {literal()}"])
+        pair = f"Next(x, y) ^ Tag(y, r) ^ {rng.choice(['Tag(x, s)', 'Kind(x, y, s)'])}"
+        body = rng.choice(
+            [body, body, premise, pair, f"{pair} => {literal()}", f"{premise} <=> {literal()}"]
+        )
         scale = rng.choice(["", "", " * Step(r, s)", " * Score(x, r)"])
         is_hard = "=>" in body and "<=>" not in body and rng.random() < 0.4
         lines.append(f"{body}." if is_hard else f"{rng.uniform(-2, 2):.3f} {body}{scale}")
