@@ -7,7 +7,7 @@ from itertools import repeat
 import numpy as np
 
 from mln.language.program import Program
-from mln.language.weights import ABSENT, FeatureIndex
+from mln.language.weights import ABSENT, FeatureIndex, KeyColumn
 from mln.network.atoms import AtomTable
 from mln.network.bindings import Bindings
 from mln.network.factors import Features
@@ -26,20 +26,20 @@ class Vocabulary:
         self.keys: dict[int, tuple[Relation, Ints]] = {}  # with their blocks, and the default's
         numbered = {}
         for number, formula in enumerate(program.formulas):
-            if formula.keys and (starts := index.formulas[number].starts):
-                types = [formula.types[name] for name in formula.keys]
-                numbered[number] = types, list(map(self._add, types, zip(*starts, strict=True)))
-        for number, (types, columns) in numbered.items():
             blocks = index.formulas[number]
+            if formula.keys and blocks.starts:
+                types = [formula.types[name] for name in formula.keys]
+                starts = blocks.coded()
+                columns = list(map(self._add, types, starts.columns))
+                numbered[number] = types, columns, np.append(starts.places, blocks.default)
+        for number, (types, columns, places) in numbered.items():
             radices = [len(self.numbers[name]) + 1 for name in types]
-            places = np.array([*blocks.starts.values(), blocks.default])
             self.keys[number] = Relation(columns, radices), places
 
-    def _add(self, type_name: str, names: tuple[str, ...]) -> Ints:
+    def _add(self, type_name: str, column: KeyColumn) -> Ints:
         numbers = self.numbers[type_name]
-        for name in dict.fromkeys(names):
-            numbers.setdefault(name, len(numbers))
-        return np.fromiter(map(numbers.__getitem__, names), np.int64, len(names))
+        own = [numbers.setdefault(name, len(numbers)) for name in column.names]
+        return np.array(own, np.int64)[column.codes]
 
 
 _vocabulary = lru_cache(maxsize=32)(Vocabulary)

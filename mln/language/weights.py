@@ -1,21 +1,63 @@
 """A program's weights: one flat vector, and the index that says what each place in it means."""
 
+from collections import UserDict
+from collections.abc import Iterable, MutableMapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
-from mln.support.arrays import Floats
+import numpy as np
+
+from mln.support.arrays import Floats, Ints
 
 Key = tuple[str, ...]
 ABSENT = -1
+
+
+class KeyColumn(NamedTuple):
+    """One place of every key: the distinct constants, and which of them each key has there."""
+
+    names: Sequence[str]
+    codes: Ints
+
+
+def key_columns(keys: Iterable[Key]) -> list[KeyColumn]:
+    columns = []
+    for constants in zip(*keys, strict=True):
+        numbers = {name: number for number, name in enumerate(dict.fromkeys(constants))}
+        codes = np.fromiter(map(numbers.__getitem__, constants), np.int64, len(constants))
+        columns.append(KeyColumn(list(numbers), codes))
+    return columns
+
+
+class CodedStarts(UserDict[Key, int]):
+    """Starts whose keys came as columns. Inference never needs them as tuples, which are slow."""
+
+    def __init__(self, columns: list[KeyColumn], places: Ints) -> None:
+        self.columns = columns
+        self.places = places
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    @cached_property
+    def data(self) -> dict[Key, int]:  # type: ignore[override]
+        constants = [map(names.__getitem__, codes.tolist()) for names, codes in self.columns]
+        return dict(zip(zip(*constants, strict=True), self.places.tolist(), strict=True))
 
 
 @dataclass
 class Blocks:
     """Where one formula's blocks of weights start."""
 
-    starts: dict[Key, int] = field(default_factory=dict)
+    starts: MutableMapping[Key, int] = field(default_factory=dict)
     default: int = ABSENT  # for a key that is not listed; without it, such a key has weight zero
     dimension: int = 0  # 1, or the length of the formula's vectors; 0 until that is known
+
+    def coded(self) -> CodedStarts:
+        if isinstance(self.starts, CodedStarts):
+            return self.starts
+        return CodedStarts(key_columns(self.starts), np.fromiter(self.starts.values(), np.int64))
 
 
 @dataclass(eq=False)

@@ -1,7 +1,7 @@
 """A program with its weights, as a formula file for people or as plain data for JSON."""
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, MutableMapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +11,16 @@ from mln.language import stored
 from mln.language.listing import Listing, Weight, around_gaps
 from mln.language.program import Formula, Program
 from mln.language.spelling import spell
-from mln.language.weights import ABSENT, Blocks, FeatureIndex, Key, Weights
+from mln.language.weights import (
+    ABSENT,
+    Blocks,
+    CodedStarts,
+    FeatureIndex,
+    Key,
+    KeyColumn,
+    Weights,
+    key_columns,
+)
 from mln.support.arrays import Floats, Ints
 from mln.support.errors import Error
 
@@ -64,9 +73,12 @@ def weight_lines(program: Program, formula: Formula, blocks: Blocks) -> Listing:
     return Listing(constants, weights, formula.at.file, [formula.at.line] * len(order))
 
 
-def weights_to_data(program: Program) -> list[dict[str, Any]]:
+def weights_to_data(program: Program, *, coded: bool = False) -> list[dict[str, Any]]:
     """Learned weights as lists and dicts. For each formula: its keys and their blocks, the
-    constants that training added to its types, and its predicates that were evidence."""
+    constants that training added to its types, and its predicates that were evidence.
+
+    With `coded`, the keys are columns of numbers, which are several times quicker to read back.
+    """
     weights = program.require_weights()
     data = []
     for formula, blocks in zip(program.formulas, weights.index.formulas, strict=True):
@@ -80,6 +92,13 @@ def weights_to_data(program: Program) -> list[dict[str, Any]]:
             "values": table[kept].tolist(),
             "constants": _undeclared_constants(program, formula),
         }
+        if coded and formula.keys and kept.any():
+            columns = key_columns(itertools.compress(blocks.starts, kept))
+            entry["keys"] = {
+                "names": [column.names for column in columns],
+                "codes": [column.codes.tolist() for column in columns],
+            }
+            entry["values"] = table[kept].ravel().tolist()
         if not program.closed_world:
             closed = (name for name in formula.predicates if program.predicates[name].closed)
             entry["closed"] = sorted(closed)
@@ -113,15 +132,28 @@ def with_weights(program: Program, data: Sequence[Mapping[str, Any]]) -> Program
 
 def _add_blocks(index: FeatureIndex, formula: Formula, entry: Mapping[str, Any]) -> Floats:
     """Give one formula's keys their places in the index, and return their weights."""
-    keys = list(map(tuple, entry["keys"]))
     length = formula.width * entry["dimension"]
-    values = np.array(entry["values"], float).reshape(len(keys) * length)
-    if not np.isfinite(values).all() or set(map(len, keys)) - {len(formula.keys)}:
+    values = np.array(entry["values"], float).ravel()
+    starts = _starts(formula, entry["keys"], index.allocate(len(values)), length)
+    if not np.isfinite(values).all() or len(values) != len(starts) * length:
         raise ValueError
-    starts = itertools.count(index.allocate(len(values)), length)
-    blocks = Blocks(dict(zip(keys, starts, strict=False)), dimension=int(entry["dimension"]))
-    index.formulas.append(blocks)
+    index.formulas.append(Blocks(starts, dimension=int(entry["dimension"])))
     return values
+
+
+def _starts(formula: Formula, keys: Any, first: int, length: int) -> MutableMapping[Key, int]:
+    """From either form of the keys that `weights_to_data` gives."""
+    if not isinstance(keys, Mapping):
+        if set(map(len, keys)) - {len(formula.keys)}:
+            raise ValueError
+        return dict(zip(map(tuple, keys), itertools.count(first, length), strict=False))
+    codes = np.array(keys["codes"], np.int64)
+    _, count = codes.shape
+    columns = [KeyColumn(*column) for column in zip(keys["names"], codes, strict=True)]
+    are_places = all(0 <= own.min() <= own.max() < len(names) for names, own in columns)
+    if len(columns) != len(formula.keys) or not are_places:
+        raise ValueError
+    return CodedStarts(columns, first + length * np.arange(count))
 
 
 def _declared_types(program: Program, written: Sequence[Formula]) -> Mapping[str, Sequence[str]]:

@@ -132,6 +132,8 @@ def write(
     program: mln.Program,
     fields: Mapping[str, Any],
     attachments: Mapping[str, bytes],
+    *,
+    coded: bool = False,
 ) -> None:
     """The same program always gives the same bytes: no member carries the time."""
     description = {
@@ -140,9 +142,10 @@ def write(
         **fields,
         "formulas": list(program.sources.items()),
     }
+    weights = mln.weights_to_data(program, coded=coded)
     members = {
         "model.json": json.dumps(description, indent=1).encode(),
-        "weights.json": json.dumps(mln.weights_to_data(program), separators=(",", ":")).encode(),
+        "weights.json": json.dumps(weights, separators=(",", ":")).encode(),
         **attachments,
     }
     with mln.support.replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:

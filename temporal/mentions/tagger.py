@@ -89,7 +89,7 @@ class Tagger:
 
     def save(self, folder: mln.PathLike, note: str) -> None:
         for kind, program in (("events", self.events), ("attributes", self.attributes)):
-            storage.write(f"{folder}/{kind}.model", kind, program, {"note": note}, {})
+            storage.write(f"{folder}/{kind}.model", kind, program, {"note": note}, {}, coded=True)
 
     def _events_in(self, row: TokenRow) -> Ints:
         found = [np.zeros(0, np.int64)]
