@@ -132,13 +132,14 @@ def knots(table: Ints) -> list[Ints]:
     part_of = parts(table)
     part = part_of[table[:, FIRST]]
     inside = part == part_of[table[:, SECOND]]
-    knotted = set(part[inside & (table[:, STRICT] == 1)].tolist())
-    rows: dict[int, list[int]] = defaultdict(list)
-    if knotted:
-        for row, its_part in zip(inside.nonzero()[0].tolist(), part[inside].tolist(), strict=True):
-            if its_part in knotted:
-                rows[its_part].append(row)
-    return [table[some] for some in rows.values()]
+    is_knot = np.zeros(len(part_of), bool)
+    is_knot[part[inside & (table[:, STRICT] == 1)]] = True
+    rows = (inside & is_knot[part]).nonzero()[0]
+    if not len(rows):
+        return []
+    rows = rows[part[rows].argsort(kind="stable")]
+    limits = np.diff(part[rows]).nonzero()[0] + 1
+    return np.split(table[rows], limits)
 
 
 def shortest_cycle(knot: Ints) -> list[Edge]:
