@@ -17,7 +17,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from temporal.algebra import dates, relations
-from temporal.consistency.graph import AXIOM, as_table
+from temporal.consistency.graph import AXIOM, CAUSE, STRICT, Edge, as_table
 from temporal.document import Document, Link, Timex
 from temporal.support.arrays import Bools, Ints
 
@@ -109,11 +109,13 @@ def edges_of_pairs(pairs: Ints, chosen: Ints, labels: tuple[str, ...]) -> Ints:
     """
     orders, has_order = _meanings(labels)
     pair, place = has_order[chosen].nonzero()
-    edges = np.empty((len(pair), 4), np.int64)
-    edges[:, :3] = orders[chosen[pair], place]
-    edges[:, 3] = pair
-    mention, side = np.divmod(edges[:, :2], 2)  # an order's points are 0 to 3
-    edges[:, :2] = 2 * pairs[pair[:, None], mention] + side
+    edges = np.empty((len(pair), len(Edge._fields)), np.int64)
+    edges[:, :CAUSE] = orders[chosen[pair], place]
+    edges[:, CAUSE] = pair
+    # An order's points are 0 to 3: the source's start and end, and then the target's.
+    points = edges[:, :STRICT]
+    source_or_target, start_or_end = np.divmod(points, 2)
+    points[:] = 2 * pairs[pair[:, None], source_or_target] + start_or_end
     return edges
 
 

@@ -61,7 +61,7 @@ def kind(asked: AskedPairs) -> mln.Columns:
     document = asked.analysis.document
     pairs = asked.pairs
     events = len(document.events)
-    kind_after_event = np.array([0] * events + [1] * len(document.times) + [2])
+    kind_after_event = np.repeat(range(3), [events, len(document.times), 1])  # EE, ET or ED
     kinds = np.where(pairs.first < events, kind_after_event[pairs.second], _KINDS.index("TT"))
     return pairs.facts(mln.Coded(kinds, _KINDS))
 

@@ -11,7 +11,8 @@ def test_the_stacked_classifier_is_a_source_of_scores(here, monkeypatch):
     from temporal.classifier import StackedClassifier  # noqa: PLC0415
 
     monkeypatch.setitem(FACTS, "wnSim", lambda _: [])
-    pipeline, rng = spacy.blank("en"), np.random.default_rng(0)
+    pipeline = spacy.blank("en")
+    rng = np.random.default_rng(0)
     for word in ("damaged", "said", "rebuild", "stopped", "inspected"):
         pipeline.vocab.set_vector(word, rng.normal(size=8).astype("float32"))
     pipeline.to_disk("vectors")

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import pickle
 import random
 from dataclasses import replace
 from pathlib import Path
@@ -152,6 +153,19 @@ def test_a_document_that_runs_out_of_time_spoils_no_other(monkeypatch, caplog):
 def test_a_stream_needs_scores_for_each_document(harbour, scores):
     with pytest.raises(temporal.Error, match="one for each document"):
         list(temporal.load_model("dense").label_all([harbour], scores=scores))
+
+
+@pytest.mark.parametrize("name", ["document", "dense"])
+def test_documents_with_nothing_to_decide_come_back_as_they_were(name, harbour):
+    documents = [Document("", links=[]), graph(2, []), harbour, Document("No events.", links=[])]
+    assert list(temporal.load_model(name).label_all(documents)) == documents
+    assert list(temporal.load_model(name).label_all([])) == []
+
+
+def test_a_model_that_has_been_used_can_go_to_another_process(harbour):
+    model = temporal.load_model("dense")
+    expected = model.label(harbour, relabel=True)
+    assert pickle.loads(pickle.dumps(model)).label(harbour, relabel=True) == expected
 
 
 def test_an_analysis_of_another_document_is_refused(harbour):

@@ -49,6 +49,7 @@ def test_a_damaged_model_is_named(run, member, change, cause):
 
 def test_a_models_printed_weights_are_a_program_that_means_the_same(run, harbour):
     run("tlink train harbour --formulas sentence --epochs 1 -o m")
-    model, printed = temporal.load_model("m"), mln.parse(run("tlink weights m").out)
+    model = temporal.load_model("m")
+    printed = mln.parse(run("tlink weights m").out)
     evidence = model.evidence(harbour)
     assert mln.infer(printed, evidence).atoms == mln.infer(model.program, evidence).atoms
