@@ -21,6 +21,8 @@ from mln.network.factors import BundleFactors, LabelFactors, Penalties
 from mln.network.network import HardFormulas, Network
 from mln.support.deadline import Deadline
 
+_STACK = 100_000  # rows, past which weighing them at once would take memory and gain no time
+
 
 class NetworkBuilder:
     def __init__(self, atoms: AtomTable, weights: WeightFinder, deadline: Deadline) -> None:
@@ -32,6 +34,8 @@ class NetworkBuilder:
         # Factors that differ only in their rows are stacked, whichever formulas they come from.
         self._labelled: dict[Hashable, list[LabelFactors]] = defaultdict(list)
         self._penalties: dict[Hashable, list[Penalties]] = defaultdict(list)
+        self._waiting_rows: dict[Hashable, int] = defaultdict(int)
+        self._stacked: list[LabelFactors] = []
         self._bundled: list[BundleFactors] = []
         self._hard: list[HardFormulas] = []
         self._entries = 0
@@ -45,7 +49,7 @@ class NetworkBuilder:
         return Network(
             atoms=self.atoms,
             circuit=self._circuit.build(),
-            labelled=list(map(LabelFactors.stack, self._labelled.values())),
+            labelled=[*self._stacked, *map(LabelFactors.stack, self._labelled.values())],
             bundled=self._bundled,
             penalties=list(map(Penalties.stack, self._penalties.values())),
             hard=self._hard,
@@ -120,8 +124,14 @@ class NetworkBuilder:
             features = self.weights.features(plan.number, some, lifted.columns)
             factors = LabelFactors(scopes, pattern, features)
             if len(weighted := (features.first >= 0).nonzero()[0]):
-                kind = pattern, features.columns.tobytes(), features.dimension
-                kept = factors if len(weighted) == some.size else factors[weighted]
-                self._labelled[kind].append(kept)
+                self._keep(factors if len(weighted) == some.size else factors[weighted])
             self._entries += len(weighted) * (max(pattern.violated.shape) + features.dimension)
             self.groundings[plan.number] += len(weighted) * pattern.size
+
+    def _keep(self, factors: LabelFactors) -> None:
+        kind = factors.pattern, factors.features.columns.tobytes(), factors.features.dimension
+        self._labelled[kind].append(factors)
+        self._waiting_rows[kind] += len(factors.scopes)
+        if self._waiting_rows[kind] > _STACK:
+            self._stacked.append(LabelFactors.stack(self._labelled.pop(kind)))
+            del self._waiting_rows[kind]

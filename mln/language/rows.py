@@ -94,8 +94,7 @@ def natural_columns(rows: Any, arity: int) -> Ints | None:
     if rows.dtype.kind not in "iu" or not fits:
         return None
     columns = rows.T.astype(np.int64, order="C").reshape(arity, -1)
-    largest = np.maximum.reduce(columns.view(np.uint64), None, initial=0)  # below 0 counts as huge
-    return columns if largest <= LARGEST_NATURAL else None
+    return columns if _largest(columns) <= LARGEST_NATURAL else None
 
 
 def columns_of(rows: Any, predicate: Predicate, arity: int) -> list[Column]:
@@ -170,6 +169,8 @@ def _as_row(row: Any) -> Collection[Any]:
 
 
 def _is_mask(column: Any) -> bool:
+    if isinstance(column, Coded):
+        return False
     if isinstance(column, tuple | list):
         return bool(column) and all(isinstance(cell, bool | np.bool_) for cell in column)
     return str(getattr(column, "dtype", "")).lower() in ("bool", "boolean", "torch.bool")
@@ -177,15 +178,28 @@ def _is_mask(column: Any) -> bool:
 
 def _column(cells: Any) -> Column:
     if isinstance(cells, Coded):
-        codes = natural_columns(np.asarray(cells.codes), 1) if len(cells.codes) else [cells.codes]
-        if codes is None or np.max(codes, initial=-1) >= len(cells.names):
-            raise Error("a code is not a place in its list of names")
-        return Coded(np.asarray(codes[0], np.int64), _names(cells.names))
+        return Coded(_places(cells.codes, len(cells.names)), _names(cells.names))
+    if isinstance(cells, tuple | list):
+        return _names(cells)
     if hasattr(cells, "to_numpy"):
         array = np.asarray(cells)
         cells = array if array.dtype.kind in "iu" else cells
     naturals = natural_columns(cells, 1)
     return _names(cells) if naturals is None else naturals[0]
+
+
+def _places(codes: Any, count: int) -> Ints:
+    array = np.asarray(codes)
+    if array.ndim == 1 and (array.dtype.kind in "iu" or not len(array)):
+        places = array.astype(np.int64, copy=False)
+        if not len(places) or _largest(places) < count:
+            return places
+    raise Error("a code is not a place in its list of names")
+
+
+def _largest(numbers: Ints) -> int:
+    """One that is below zero counts as huge."""
+    return int(np.maximum.reduce(numbers.view(np.uint64), None, initial=0))
 
 
 def _names(cells: Any) -> Sequence[str]:

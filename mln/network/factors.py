@@ -165,22 +165,26 @@ class LabelFactors:
         return stacked[_keys(scopes).argsort(kind="stable")]
 
     @cached_property
-    def runs(self) -> Ints:
-        """The first row of each distinct scope."""
-        return run_starts(_keys(self.scopes))
-
-    @cached_property
     def table_scopes(self) -> Ints:
-        return self.scopes[self.runs]
+        """The distinct ones."""
+        return self.scopes if self._runs is None else self.scopes[self._runs]
 
     def tables(self, weights: Costs, *, shifted: bool) -> tuple[Costs, Costs | None]:
         """For each of the `table_scopes`, its flat table, and its shift if that is wanted."""
         by_row = self.features.weigh(weights)
-        tables = self.pattern.tables(np.add.reduceat(by_row, self.runs, axis=1).T)
+        tables = self.pattern.tables(self._by_scope(by_row).T)
         if not shifted:
             return tables, None
-        shifts = self.pattern.shifts(np.minimum(by_row, 0, out=by_row).T)
-        return tables, np.add.reduceat(shifts, self.runs)
+        return tables, self._by_scope(self.pattern.shifts(np.minimum(by_row, 0, out=by_row).T))
+
+    def _by_scope(self, by_row: Costs) -> Costs:
+        return by_row if self._runs is None else np.add.reduceat(by_row, self._runs, axis=-1)
+
+    @cached_property
+    def _runs(self) -> Ints | None:
+        """The first row of each distinct scope, unless all are distinct."""
+        starts = run_starts(_keys(self.scopes))
+        return starts if len(starts) < len(self.scopes) else None
 
     def entries(self, values: Ints) -> Ints:
         """The entry of each row's table that the values select."""

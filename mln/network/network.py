@@ -1,5 +1,6 @@
 """A `Network`: the ground formulas of a batch of worlds, which know their weights' places only."""
 
+import itertools
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -167,7 +168,8 @@ class Network:
         every: list[_TableFactors] = [*self.labelled, *self.bundled]
         for factors in every:
             by_shape[factors.pattern.shape].append(factors)
-        return {shape: _stack(members) for shape, members in by_shape.items()}
+        variables = len(self.atoms.sizes)
+        return {shape: _stack(members, variables) for shape, members in by_shape.items()}
 
     @cached_property
     def _scaled(self) -> list[Features | BundleFactors]:
@@ -188,18 +190,26 @@ class Network:
         return largest
 
 
-def _stack(members: Sequence[_TableFactors]) -> _Stack:
-    every = np.concatenate([factors.table_scopes for factors in members])
-    if not every.shape[1]:
-        return _Stack(every[:1], [(f, np.zeros(len(f.table_scopes), np.int64)) for f in members])
-    scopes, places = distinct_rows(every)
-    placed: list[tuple[_TableFactors, Ints | None]] = []
-    for factors in members:
-        own = places[: len(factors.table_scopes)]
-        places = places[len(own) :]
-        is_all = len(own) == len(scopes) and is_increasing(own)
-        placed.append((factors, None if is_all else own))
-    return _Stack(scopes, placed)
+def _stack(members: Sequence[_TableFactors], variables: int) -> _Stack:
+    all_scopes = [factors.table_scopes for factors in members]
+    arity = all_scopes[0].shape[1]
+    if arity == 0:
+        scopes = all_scopes[0][:1]
+        places = [np.zeros(len(own), np.int64) for own in all_scopes]
+    elif arity == 1:  # there may be millions, which need no sorting
+        is_scope = np.zeros(variables, bool)
+        for own in all_scopes:
+            is_scope[own] = True
+        scopes = is_scope.nonzero()[0][:, None]
+        ranks = is_scope.cumsum() - 1
+        places = [ranks[own[:, 0]] for own in all_scopes]
+    else:
+        scopes, every = distinct_rows(np.concatenate(all_scopes))
+        ends = itertools.accumulate(map(len, all_scopes))
+        places = [every[end - len(own) : end] for own, end in zip(all_scopes, ends, strict=True)]
+    is_all = [len(own) == len(scopes) and is_increasing(own) for own in places]
+    placed = zip(members, places, is_all, strict=True)
+    return _Stack(scopes, [(factors, None if whole else own) for factors, own, whole in placed])
 
 
 def _add_by_world(totals: Costs, worlds: Ints, amounts: Costs) -> None:

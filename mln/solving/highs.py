@@ -20,12 +20,13 @@ from mln.support.errors import Error, NoAnswerError
 
 REACH = 1e12  # the largest whole cost beside which HiGHS still tells 1 from 0
 _LARGEST_COST = 1e7  # that it is given, since its tolerances are absolute
-_FEW_ROWS = 2_000  # below this, the heuristics take longer than the proof
+_FEW_ROWS = 2_000  # below this, presolve and heuristics take longer than the proof
 _GRACE = 0.3  # seconds, for HiGHS to notice that time is up
 _LAST_LINES = {".lp": b"end", ".mps": b"ENDATA"}
 
 _OPTIONS = {"output_flag": False, "mip_rel_gap": 0.0, "mip_abs_gap": 1e-9, "threads": 1}
-_NO_HEURISTICS = {
+_FOR_FEW_ROWS = {
+    "presolve": "off",
     "mip_heuristic_run_feasibility_jump": False,
     "mip_heuristic_run_rins": False,
     "mip_heuristic_run_rens": False,
@@ -53,7 +54,7 @@ class Highs:
         self.is_running = False  # a run that overstays its deadline is left behind in its thread
         self.highs = cast(Any, highspy.Highs())  # its stubs take no enums or arrays
         is_small = program.matrix.shape[0] < _FEW_ROWS
-        options = _OPTIONS | _NO_HEURISTICS if is_small else _OPTIONS
+        options = _OPTIONS | _FOR_FEW_ROWS if is_small else _OPTIONS
         for name, value in options.items():
             self.highs.setOptionValue(name, value)
         self._pass_model()

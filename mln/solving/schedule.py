@@ -21,7 +21,7 @@ from mln.support.deadline import Deadline
 
 _MAX_AXES = 32
 _MAX_ENTRIES = 100_000_000  # in all the tables of a component
-_FEW_ENTRIES = 8_000_000  # which take about as long as the smallest integer program
+_FEW_ENTRIES = 3_000_000  # which take about as long as the smallest integer program
 _WORTH_KEEPING = 8_000  # bytes in a shape
 _STEP = 200  # the work of one call, counted in entries of a table
 _BETWEEN_CHECKS = 1_000_000

@@ -1,14 +1,19 @@
 """A command as a process. This imports almost nothing, so that it takes over Ctrl-C at once."""
 
+import gc
 import importlib
 import os
 import signal
 import sys
 from typing import NoReturn
 
+# Python looks for cycles after every 700 new objects. A command makes millions, and few cycles.
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+
 
 def run_process(name: str, module: str) -> NoReturn:
     """Be the command of this name: import the module, which is slow, and call its `main`."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     interrupted = False
 
     def interrupt(_number: int, _frame: object) -> None:
@@ -29,6 +34,7 @@ def run_process(name: str, module: str) -> NoReturn:
 
     if work_was_left_behind():
         os._exit(status)  # Python would wait for it
+    gc.freeze()  # or Python would search all objects for cycles as it ends
     sys.exit(status)
 
 
