@@ -59,7 +59,7 @@ class Evaluator:
 
     def _leaf(self, rows: Bindings, leaf: logic.Expression) -> Ints:
         if isinstance(leaf, logic.Atom):
-            return self.atoms.possible(leaf.predicate)(rows.arguments(leaf, self.atoms.batch))
+            return self.atoms.literals_of(leaf.predicate, rows.arguments(leaf, self.atoms.batch))
         if isinstance(leaf, logic.Comparison):
             return constant(self._compare(leaf, rows))
         assert isinstance(leaf, logic.Quantified)

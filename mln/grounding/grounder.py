@@ -70,6 +70,7 @@ def network_of(
             grounder.add_bundle(plan)
         else:
             grounder.add(plan)
+    atoms.forget_indexes()
     return grounder.builder.network(grounder.left)
 
 

@@ -35,7 +35,7 @@ def multipliers(lifted: Lifting, atoms: AtomTable, rows: Bindings) -> tuple[Floa
 
     matrix = np.ones((contexts.size, lifted.combinations))
     for atom, truth in lifted.switches:
-        matrix *= (atoms.possible(atom.predicate)(arguments(atom)) == TRUE) == truth
+        matrix *= (atoms.literals_of(atom.predicate, arguments(atom)) == TRUE) == truth
     if formula.scale:
         listed = atoms.batch.listed(formula.scale.predicate)
         found = listed.relation.find(arguments(formula.scale))

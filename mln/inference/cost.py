@@ -85,7 +85,7 @@ def _listed_truth(atoms: AtomTable, world: Evidence) -> Bools:
     for name in batch.predicates:
         listed = batch.listed(name)
         columns = _translated(listed.relation.columns, listed.predicate.types, batch, atoms.batch)
-        literals = atoms.possible(name)(columns)
+        literals = atoms.literals_of(name, columns)
         is_true = listed.states == IS_TRUE
         for row in (listed.states == UNKNOWN).nonzero()[0]:
             batch.refuse(listed, row, "needs a value")

@@ -152,7 +152,7 @@ def _gold_values(atoms: AtomTable) -> Ints:
             values[atoms.variables[name]] = 0
         for state in (UNKNOWN, IS_TRUE):
             listed = atoms.batch.listed(name).having(state)
-            slots = atoms.possible(name)(listed.relation.columns) >> 1
+            slots = atoms.literals_of(name, listed.relation.columns) >> 1
             variables = atoms.variable_of[slots]
             values[variables] = slots - atoms.starts[variables] if state == IS_TRUE else UNLABELLED
     return values

@@ -15,7 +15,7 @@ from mln.language.evidence import Evidence
 from mln.language.logic import GroundAtom
 from mln.language.program import Predicate, Program
 from mln.network.batch import IS_TRUE, Batch
-from mln.network.circuit import FALSE, TRUE, holds
+from mln.network.circuit import FALSE, TRUE, constant, holds
 from mln.network.relation import Columns, Relation
 from mln.support.arrays import Bools, Ints, offsets, owners, ranges
 from mln.support.errors import Error
@@ -35,7 +35,7 @@ class Possible:
         padded[-1] = FALSE
         return cls(relation, padded)
 
-    def __call__(self, columns: Columns) -> Ints:
+    def literals_of(self, columns: Columns) -> Ints:
         return self.literals[self.relation.find(columns)]
 
 
@@ -52,11 +52,19 @@ class Choices:
         """The atoms in which these choices have these values."""
         columns = [column[rows] for column in self.keys.columns]
         radices = list(self.keys.radices)
-        first_labels = self.labels.columns[0].searchsorted(np.arange(radices[0]))
         position = 1 + self.predicate.label_position
-        columns.insert(position, self.labels.columns[1][first_labels[columns[0]] + values])
+        columns.insert(position, self.labels.columns[1][self._first_labels[columns[0]] + values])
         radices.insert(position, self.labels.radices[1])
         return Relation(columns, radices)
+
+    def values_of(self, worlds: Ints, labels: Ints) -> Ints:
+        """Negative for a constant that is no label in its world."""
+        places = self.labels.find([worlds, labels])
+        return np.where(places < 0, -1, places - self._first_labels[worlds])
+
+    @cached_property
+    def _first_labels(self) -> Ints:
+        return self.labels.columns[0].searchsorted(np.arange(self.labels.radices[0]))
 
     def chosen(self, values: Ints) -> Ints:
         """Each choice's value, given those of the variables."""
@@ -129,12 +137,37 @@ class AtomTable:
                 self._possible[name] = Possible.of(self.batch.listed(name).having(IS_TRUE).relation)
         return self._possible[name]
 
+    def literals_of(self, name: str, columns: Columns) -> Ints:
+        """Of the atoms in these rows. Labels are found without listing all that are possible."""
+        choices = self.choices.get(name)
+        if choices is None or not choices.keys.size:
+            return self.possible(name).literals_of(columns)
+        keys = list(columns)
+        values = choices.values_of(keys[0], keys.pop(1 + choices.predicate.label_position))
+        rows = choices.keys.find(keys)
+        codes = choices.codes[rows]
+        first_slots = self.starts[np.maximum(codes, 0)] if len(self.sizes) else 0
+        literals = np.where(codes < 0, constant(~codes == values), 2 * (first_slots + values))
+        is_false = (rows < 0) | (values < 0)
+        if len(self.ruled_out):
+            is_false |= np.isin(literals, 2 * self.ruled_out)
+        return np.where(is_false, FALSE, literals)
+
+    def forget_indexes(self) -> None:
+        """Grounding searches each relation in many ways, and what comes after needs few of them."""
+        for name in self.batch.predicates:
+            self.batch.listed(name).relation.forget_indexes()
+        for name in self.choices:
+            self._possible.pop(name, None)
+        for possible in self._possible.values():
+            possible.relation.forget_indexes()
+
     def literals(self, name: str, rows: Sequence[Sequence[str]], world: int = 0) -> Ints:
         """The literals of atoms given by their constants' names."""
         predicate = self.program.predicate(name)
         if any(len(row) != len(predicate.types) for row in rows):
             raise Error(f"wrong number of arguments for {predicate}")
-        return self.possible(name)(self.batch.numbered(world, rows, predicate.types))
+        return self.literals_of(name, self.batch.numbered(world, rows, predicate.types))
 
     def literals_at(self, predicate: Predicate, keys: Columns) -> Ints:
         """The literals at some rows of one world, with a column for each label if there are any.
@@ -142,12 +175,12 @@ class AtomTable:
         The first of the columns has that world, once.
         """
         if predicate.label is None:
-            return self.possible(predicate.name)(keys)
+            return self.literals_of(predicate.name, keys)
         worlds, labels = self.batch.domain(predicate.label_type).columns
         first, end = worlds.searchsorted([keys[0][0], keys[0][0] + 1])
         columns = [column[:, None] for column in keys]
         columns.insert(1 + predicate.label, labels[None, first:end])
-        return self.possible(predicate.name)(columns)
+        return self.literals_of(predicate.name, columns)
 
     def exists(self, atom: GroundAtom, world: int = 0) -> bool:
         """Whether the atom's constants belong to their types, and it is a candidate."""

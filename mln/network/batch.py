@@ -52,7 +52,7 @@ class Listed:
         return replace(
             self,
             relation=self.relation.where(rows),
-            states=self.states[rows],
+            states=self.states[rows] if self.states.any() else np.zeros(len(rows), np.int64),
             values=None if self.values is None else self.values[rows],
             origins=rows if self.origins is None else self.origins[rows],
         )

@@ -202,7 +202,7 @@ def _stack(members: Sequence[_TableFactors], variables: int) -> _Stack:
             is_scope[own] = True
         scopes = is_scope.nonzero()[0][:, None]
         ranks = is_scope.cumsum() - 1
-        places = [ranks[own[:, 0]] for own in all_scopes]
+        places = [own[:, 0] if len(scopes) == variables else ranks[own[:, 0]] for own in all_scopes]
     else:
         scopes, every = distinct_rows(np.concatenate(all_scopes))
         ends = itertools.accumulate(map(len, all_scopes))

@@ -32,6 +32,9 @@ class Relation:
             self._indexes[positions] = Index(sort_keys(columns, radices), radices)
         return self._indexes[positions]
 
+    def forget_indexes(self) -> None:
+        self._indexes = {}
+
     def find(self, columns: Columns) -> Ints:
         """The place of each of these rows, or -1."""
         return self.by(self.positions).find(columns)
