@@ -107,7 +107,7 @@ def results(
         folds = experiment.folds(program)
         for consistent in (False, True):
             yield Result(
-                f"{name}, {parser}, time line" if consistent else f"{name}, {parser}",
+                f"{name}, {parser}, consistent" if consistent else f"{name}, {parser}",
                 [experiment.test(model, split.test, consistent=consistent) for model in models],
                 experiment.test(models[0], only(split.test, asked), consistent=consistent),
                 experiment.cross_validate(folds, consistent=consistent),
@@ -197,9 +197,23 @@ def formulas_table(
     report.table(title, ("", "all", "more links right", "p"), rows)
 
 
+def brief_table(report: harness.Report, experiment: Experiment) -> None:
+    split = experiment.split
+    rows = []
+    for name in MODELS:
+        model = experiment.train(temporal.load_formulas(name), split.training)
+        score = experiment.test(model, split.test, consistent=False)
+        rows.append((f"{name}, the paper's", *TABLE_4[name], ""))
+        rows.append((f"{name}, ours", *by_task(score)))
+    report.table("Table 4: the 20 test documents", ("", *TASKS, "all"), rows)
+
+
 def run(arguments: argparse.Namespace, report: harness.Report) -> None:
     data = arguments.data or download.tempeval2()
     split = corpora.tempeval2(data)
+    if arguments.brief:
+        brief_table(report, Experiment(split, None))
+        return
     asked = corpora.tempeval2_participants(data)
     experiments = {"no parser": Experiment(split, None)}
     if arguments.spacy:
@@ -221,6 +235,9 @@ def options(parser: argparse.ArgumentParser) -> None:
         "--spacy",
         default="en_core_web_sm" if find_spec("en_core_web_sm") else "",
         help="default: en_core_web_sm, if installed",
+    )
+    parser.add_argument(
+        "--brief", action="store_true", help="only Table 4, with one seed and no parser"
     )
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument(

@@ -261,7 +261,7 @@ def test_ctrl_c_during_the_slow_imports_is_one_line(package, name):
 
 @posix
 def test_ctrl_c_in_the_solver_is_an_interruption(here):
-    from tests.engine.test_inference import CLUSTERS  # noqa: PLC0415
+    from tests.engine.inference.test_inference import CLUSTERS  # noqa: PLC0415
 
     Path("p.mln").write_text(CLUSTERS)
     pairs = ((i, j) for i in range(60) for j in range(60))

@@ -1,4 +1,8 @@
-"""Guards: the atoms that must be possible for a grounding to matter. Joins start from them."""
+"""Guards: the atoms that must be possible for a grounding to matter. Joins start from them.
+
+`Friends(x, y) ^ Smokes(x) => Smokes(y)` can be false only where `Friends(x, y)` and `Smokes(x)` are
+not known to be false. So those two are its guard, and no other pair of people is ever looked at.
+"""
 
 from collections.abc import Iterable, Mapping
 from functools import reduce

@@ -22,7 +22,8 @@ _MAX_ITERATIONS = 1000
 
 def fit(examples: Sequence[Example], start: Floats, l2: float) -> Floats:
     """The weights of the highest pseudo-likelihood, under a Gaussian prior around `start`."""
-    moves, clock = _Moves(examples, len(start)), Deadline()
+    moves = _Moves(examples, len(start))
+    clock = Deadline()
     # Formulas' counts differ by orders of magnitude, so each weight is measured in its own unit.
     random = np.random.default_rng(0)
     probes = [
@@ -51,24 +52,27 @@ class _Moves:
 
     def __init__(self, examples: Sequence[Example], weights: int) -> None:
         sizes = np.concatenate([example.network.atoms.sizes for example in examples])
-        self.weights, self.starts, self.variable_of = weights, offsets(sizes)[:-1], owners(sizes)
-        kinds: dict[Hashable, list[tuple[Features, sparse.csr_array]]] = defaultdict(list)
-        allowed, first, total = [], 0, len(self.variable_of)
+        self.weights = weights
+        self.starts = offsets(sizes)[:-1]
+        self.variable_of = owners(sizes)
+        features: dict[Hashable, list[Features]] = defaultdict(list)
+        effects: dict[Hashable, list[sparse.csr_array]] = defaultdict(list)
+        allowed = []
+        first_move = 0
         for example in examples:
             changes, permitted = _effects(example)
-            for features, effect in changes:
-                places = first + effect.col, effect.row
-                wide = sparse.csr_array((effect.data, places[::-1]), (effect.shape[0], total))
-                kinds[features.columns.tobytes(), features.dimension].append((features, wide))
+            for some, effect in changes:
+                kind = some.columns.tobytes(), some.dimension
+                places = effect.row, first_move + effect.col
+                shape = effect.shape[0], len(self.variable_of)
+                features[kind].append(some)
+                effects[kind].append(sparse.csr_array((effect.data, places), shape))
             allowed.append(permitted)
-            first += len(permitted)
+            first_move += len(permitted)
         self.allowed = np.concatenate(allowed)
         self.batches = [
-            (
-                Features.stack([f for f, _ in parts]),
-                sparse.vstack([e for _, e in parts], format="csr"),
-            )
-            for parts in kinds.values()
+            (Features.stack(features[kind]), sparse.vstack(effects[kind], format="csr"))
+            for kind in features
         ]
 
     def costs(self, weights: Floats) -> Floats:
@@ -89,7 +93,8 @@ class _Moves:
 
 def _effects(example: Example) -> tuple[list[tuple[Features, sparse.coo_array]], Bools]:
     """Each batch's change in violations, as ground formulas by moves, and the moves allowed."""
-    network, atoms = example.network, example.network.atoms
+    network = example.network
+    atoms = network.atoms
     values = np.maximum(example.gold, 0)
     effects = [(f.features, _table_effect(example, f, values)) for f in network.labelled]
     gold_slots = (atoms.starts + values)[atoms.variable_of]
@@ -99,7 +104,8 @@ def _effects(example: Example) -> tuple[list[tuple[Features, sparse.coo_array]],
     turns, unknown = _turns(example, values, gold_slots)
 
     def effect(literals: Ints) -> sparse.coo_array:
-        row, way = ((literals >= 0) & ~unknown[literals >> 1].any(axis=1, keepdims=True)).nonzero()
+        touches_unlabelled = unknown[literals >> 1].any(axis=1, keepdims=True)
+        row, way = ((literals >= 0) & ~touches_unlabelled).nonzero()
         nodes, negated = np.divmod(literals[row, way], 2)
         signs = sparse.csr_array((1.0 - 2 * negated, (row, nodes)), (len(literals), turns.shape[0]))
         return (signs @ turns).tocoo()
@@ -110,23 +116,21 @@ def _effects(example: Example) -> tuple[list[tuple[Features, sparse.coo_array]],
 
 
 def _table_effect(example: Example, factors: LabelFactors, values: Ints) -> sparse.coo_array:
-    atoms, (entries, width) = example.network.atoms, factors.pattern.violated.shape
+    atoms = example.network.atoms
+    entries, width = factors.pattern.violated.shape
     rows = np.flatnonzero(example.labelled[factors.scopes].all(axis=1))
-    current, pattern = factors.entries(values)[rows], sparse.csr_array(factors.pattern.violated)
+    current = factors.entries(values)[rows]
+    pattern = sparse.csr_array(factors.pattern.violated)
 
     def by_value() -> Iterator[tuple[Floats, Ints, Ints]]:
         stride = entries
         for variables, size in zip(factors.scopes[rows].T, factors.pattern.shape, strict=True):
             stride //= size
             for value in range(size):
-                change = (
-                    pattern[current + (value - values[variables]) * stride] - pattern[current]
-                ).tocoo()
-                yield (
-                    change.data,
-                    rows[change.row] * width + change.col,
-                    atoms.starts[variables][change.row] + value,
-                )
+                moved = current + (value - values[variables]) * stride
+                change = (pattern[moved] - pattern[current]).tocoo()
+                cells = rows[change.row] * width + change.col
+                yield change.data, cells, atoms.starts[variables][change.row] + value
 
     data, cells, slots = map(np.concatenate, zip(*by_value(), strict=True))
     return sparse.coo_array((data, (cells, slots)), (len(factors.scopes) * width, atoms.slots))
@@ -134,10 +138,13 @@ def _table_effect(example: Example, factors: LabelFactors, values: Ints) -> spar
 
 def _turns(example: Example, values: Ints, gold_slots: Ints) -> tuple[sparse.csr_array, Bools]:
     """Nodes by moves: 1 where the move turns the node true, -1 false. Then the unlabelled nodes."""
-    atoms, circuit = example.network.atoms, example.network.circuit
-    slots, shape = np.arange(atoms.slots), (circuit.nodes, atoms.slots)
+    atoms = example.network.atoms
+    circuit = example.network.circuit
+    slots = np.arange(atoms.slots)
+    shape = circuit.nodes, atoms.slots
     places = np.append(slots, gold_slots), np.append(slots, slots)
-    turns = inputs = sparse.csr_array((np.repeat([1.0, -1.0], atoms.slots), places), shape)
+    inputs = sparse.csr_array((np.repeat([1.0, -1.0], atoms.slots), places), shape)
+    turns = inputs
     nodes, negated = np.divmod(circuit.literals, 2)
     reads = sparse.csr_array(
         (1.0 - 2 * negated, (circuit.gate_of, nodes)), (len(circuit), circuit.nodes)

@@ -32,7 +32,7 @@ from mln.support.arrays import (
 )
 from mln.support.errors import Error, Location
 
-IS_TRUE, IS_FALSE, UNKNOWN = 0, 1, 2  # where facts repeat an atom, the lowest of these counts
+IS_TRUE, IS_FALSE, UNKNOWN = range(3)  # where facts repeat an atom, the lowest of these counts
 _STATES = {True: IS_TRUE, False: IS_FALSE, None: UNKNOWN}
 _SPARSEST = 16  # a domain is found by marking, unless it could have this many times the facts
 

@@ -3,6 +3,9 @@
 The nodes are the inputs (one slot for each value of each variable), then the gates. The literal
 `2 * node` says that the node is true, and `literal ^ 1` is any literal's negation. A gate only
 reads earlier nodes, and never a constant. A disjunction is the negation of a conjunction.
+
+With the slots 0 to 3 for the atoms P and Q, `P => Q` is violated when the gate "at least 2 of the
+literals 2 and 7" is true: slot 1, P, is true, and slot 3, Q, is not.
 """
 
 from dataclasses import dataclass
@@ -12,7 +15,8 @@ import numpy as np
 
 from mln.support.arrays import NO_INTS, Bools, Ints, offsets, owners, run_starts
 
-TRUE, FALSE = -2, -1
+TRUE = -2
+FALSE = -1
 
 
 def constant(truth: Bools | bool) -> Ints:
@@ -84,7 +88,8 @@ class Circuit:
     def evaluate(self, true_slots: Ints) -> Bools:
         """The value of every node, then a last True that stands for the constants."""
         truth = np.zeros(self.nodes + 1, bool)
-        truth[true_slots] = truth[-1] = True
+        truth[true_slots] = True
+        truth[-1] = True
         for _ in range(self.depth):
             truth[self.inputs : -1] = self.counts(truth) >= self.need
         return truth
@@ -109,7 +114,9 @@ class CircuitBuilder:
 
     def __init__(self, start: Circuit | int) -> None:
         circuit = Circuit(start, NO_INTS, NO_INTS, NO_INTS) if isinstance(start, int) else start
-        self.inputs, self.nodes, self.entries = circuit.inputs, circuit.nodes, len(circuit.literals)
+        self.inputs = circuit.inputs
+        self.nodes = circuit.nodes
+        self.entries = len(circuit.literals)
         self._batches = [(circuit.need, circuit.widths, circuit.literals)]
 
     def build(self) -> Circuit:
@@ -133,26 +140,35 @@ class CircuitBuilder:
         keys = np.sort(row[undecided] * span + literals[undecided])
         keys = keys[run_starts(keys)]
         row, literals = np.divmod(keys, span)
-        result[row[1:][(keys[1:] ^ keys[:-1]) == 1]] = FALSE  # a literal beside its negation
+        follows_its_negation = (keys[1:] ^ keys[:-1]) == 1
+        result[row[1:][follows_its_negation]] = FALSE
         widths = np.bincount(row, minlength=size) * (result == TRUE)
-        alone, several = widths[row] == 1, widths > 1
-        result[row[alone]] = literals[alone]
-        result[several] = self._add(widths[several], widths[several], literals[several[row]])
+        is_alone = widths[row] == 1
+        result[row[is_alone]] = literals[is_alone]
+        has_several = widths > 1
+        widths = widths[has_several]
+        result[has_several] = self._add(widths, widths, literals[has_several[row]])
         return result
 
     def at_least(self, need: Ints | int, row: Ints, literals: Ints, size: int) -> Ints:
         need = need - np.bincount(row[literals == TRUE], minlength=size)
-        row, literals = row[literals >= 0], literals[literals >= 0]
+        undecided = literals >= 0
+        row = row[undecided]
+        literals = literals[undecided]
         widths = np.bincount(row, minlength=size)
         result = constant(need <= 0)
-        counting = (need > 1) & (need < widths)
-        plain = (need > 0) & (need <= widths) & ~counting
-        flip, taken = (need < widths).astype(np.int64), plain[row]
-        conjunctions = self.all_of(row[taken], literals[taken] ^ flip[row[taken]], size)
-        result[plain] = (conjunctions ^ flip)[plain]
-        taken = counting[row]
+        counts = (need > 1) & (need < widths)
+
+        # To need all is a conjunction, and to need one is a conjunction of negations, negated.
+        is_plain = (need > 0) & (need <= widths) & ~counts
+        flips = (need < widths).astype(np.int64)
+        taken = is_plain[row]
+        conjunctions = self.all_of(row[taken], literals[taken] ^ flips[row[taken]], size)
+        result[is_plain] = (conjunctions ^ flips)[is_plain]
+
+        taken = counts[row]
         in_order = literals[taken][np.argsort(row[taken], kind="stable")]
-        result[counting] = self._add(need[counting], widths[counting], in_order)
+        result[counts] = self._add(need[counts], widths[counts], in_order)
         return result
 
     def _add(self, need: Ints, widths: Ints, literals: Ints) -> Ints:

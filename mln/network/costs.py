@@ -21,7 +21,8 @@ _DECIMALS = 24
 UNIT = 10**_DECIMALS
 
 _DECIMALS_KEPT = 10  # by `in_steps`, and at least four digits of the smallest cost
-_FLOAT_DIGITS, _EXACT_DIGITS = 14, 40  # below the largest cost, past which there is only noise
+_FLOAT_DIGITS = 14  # below the largest cost, past which there is only noise
+_EXACT_DIGITS = 40
 
 
 def is_exact(costs: Costs) -> bool:

@@ -71,7 +71,8 @@ class Problem:
         """With each cost to pay when its literal holds, in a circuit that may have grown."""
         circuit = self.circuit if circuit is None else circuit
         costs = np.broadcast_to(np.asarray(costs, self.unary.dtype), literals.shape)
-        live, slots = literals >= 0, circuit.inputs
+        live = literals >= 0
+        slots = circuit.inputs
         paid = sum_by(literals[live], costs[live], 2 * circuit.nodes).reshape(-1, 2)
         gate_costs = paid[slots:]
         gate_costs[: len(self.circuit)] += self.gate_costs
@@ -177,11 +178,13 @@ class Problem:
         """The problem over some whole components, without the constant."""
         if variables.all():
             return replace(self, constant=0) if self.constant else self
-        circuit, slots = self.circuit, variables[self.variable_of]
+        circuit = self.circuit
+        slots = variables[self.variable_of]
         nodes = np.concatenate([slots, np.zeros(len(circuit), bool)])
         for _ in range(circuit.depth):
             nodes[circuit.inputs :] = nodes[circuit.literals[circuit.starts[:-1]] >> 1]
-        gate_costs, tables = self.gate_costs[nodes[circuit.inputs :]], self.tables_over(variables)
+        gate_costs = self.gate_costs[nodes[circuit.inputs :]]
+        tables = self.tables_over(variables)
         return Problem(
             self.sizes[variables], self.unary[slots], circuit.keep(nodes), gate_costs, tables
         )

@@ -1,4 +1,10 @@
-"""The way from a problem to its best values: each method takes the components that suit it."""
+"""The way from a problem to its best values.
+
+1. `dominance` and `presolve` settle the variables that need no search.
+2. `mincut` takes the components that are only implications.
+3. `elimination` takes those whose tables stay small.
+4. `ilp` takes the rest, as an integer program.
+"""
 
 import math
 from collections.abc import Callable
@@ -7,7 +13,7 @@ from functools import partial
 import numpy as np
 
 from mln.network.problem import Problem
-from mln.solving import dominance, elimination, enumeration, local, mincut
+from mln.solving import dominance, elimination, local, mincut
 from mln.solving.answer import Answer
 from mln.solving.presolve import presolve, prune
 from mln.support.arrays import NO_INTS, Bools, Ints
@@ -17,7 +23,7 @@ from mln.support.errors import NoAnswerError
 Solver = Callable[[Problem, Deadline], Answer]
 _Method = Callable[[Problem, Deadline], tuple[Bools, Ints]]
 
-_FEW_GATES = 500  # below this, elimination is done before the array methods have warmed up
+_FEW_GATES = 500  # below this, elimination is done before SciPy's flows are imported
 _WORTH_A_GLANCE = 50_000  # the size from which trying two worlds first can save much
 _EXACT_SHARE = 0.7  # of the time left
 _LARGE_FOR_LEARNING = 300  # literals
@@ -52,7 +58,7 @@ def automatic(problem: Problem, deadline: Deadline, last_resort: Solver | None =
 def _by_components(problem: Problem, deadline: Deadline, last_resort: Solver) -> Answer:
     methods: list[_Method] = [elimination.solve]
     if len(problem.circuit) > _FEW_GATES:
-        methods = [enumeration.solve, mincut.solve, elimination.solve]
+        methods = [mincut.solve, elimination.solve]
     values = np.zeros(len(problem.sizes), np.int64)
     left = np.arange(len(values))
     rest = problem

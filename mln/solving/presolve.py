@@ -30,7 +30,9 @@ class Reduction:
 
 
 def presolve(problem: Problem) -> Reduction:
-    variables, settled = np.arange(len(problem.sizes)), np.zeros(len(problem.sizes), np.int64)
+    """Remove the values that another always matches, and the variables that are left with one."""
+    variables = np.arange(len(problem.sizes))
+    settled = np.zeros(len(problem.sizes), np.int64)
     meanings = np.arange(len(problem.unary)) - problem.starts[problem.variable_of]
     problem = merge_pairs(problem)
     while len(problem.circuit) and not problem.is_impossible:
@@ -42,7 +44,8 @@ def presolve(problem: Problem) -> Reduction:
         if kept.mean() >= 1 - _WORTH_ANOTHER_ROUND:
             break
         settled[variables[~is_open]] = meanings[allowed & ~kept]
-        variables, meanings = variables[is_open], meanings[kept]
+        variables = variables[is_open]
+        meanings = meanings[kept]
         problem = merge_pairs(_substitute(problem, allowed, is_open, sizes[is_open]))
     return Reduction(problem, variables, meanings, settled)
 
@@ -60,27 +63,31 @@ def prune(problem: Problem) -> Problem:
 
 
 def merge_pairs(problem: Problem) -> Problem:
-    """Multiply out the soft gates over two slots, and add up the products of the same slots."""
-    circuit, costs = problem.circuit, problem.gate_costs
+    """Multiply out the soft gates over two slots, and add up the products of the same slots.
+
+    With x and y for the slots' truth, a cost on "x and not y" is a cost on x - xy.
+    """
+    circuit = problem.circuit
+    if_true, if_false = problem.gate_costs.T
     is_pair = (circuit.widths == 2) & (circuit.levels == 1) & ~circuit.inner
-    is_pair &= ~is_infinite(costs[:, 0] + costs[:, 1])
+    is_pair &= ~is_infinite(if_true + if_false)
     if not is_pair.any():
         return prune(problem)
     first = circuit.starts[:-1][is_pair]
-    (slot, negated), (other, other_negated) = (
-        np.divmod(circuit.literals[first + i], 2) for i in (0, 1)
-    )
-    cost = costs[is_pair, 0] - costs[is_pair, 1]
-    sign, other_sign = 1 - 2 * negated, 1 - 2 * other_negated
-    constant = problem.constant + (costs[is_pair, 1] + cost * negated * other_negated).sum()
-    unary = problem.unary + sum_by(slot, cost * sign * other_negated, circuit.inputs)
-    unary += sum_by(other, cost * other_sign * negated, circuit.inputs)
+    x, x_negated = np.divmod(circuit.literals[first], 2)
+    y, y_negated = np.divmod(circuit.literals[first + 1], 2)
+    x_sign = 1 - 2 * x_negated
+    y_sign = 1 - 2 * y_negated
+    cost = if_true[is_pair] - if_false[is_pair]
+    constant = problem.constant + (if_false[is_pair] + cost * x_negated * y_negated).sum()
+    unary = problem.unary + sum_by(x, cost * x_sign * y_negated, circuit.inputs)
+    unary += sum_by(y, cost * y_sign * x_negated, circuit.inputs)
 
-    keys, pair = np.unique(slot * circuit.inputs + other, return_inverse=True)
-    product = sum_by(pair, cost * sign * other_sign, len(keys))
-    slot, other = np.divmod(keys, circuit.inputs)
-    unary += sum_by(slot, np.minimum(product, 0), circuit.inputs)  # -xy = x(1 - y) - x
-    literals = np.column_stack([2 * slot, 2 * other + (product < 0)]).ravel()
+    keys, pair_of = np.unique(x * circuit.inputs + y, return_inverse=True)
+    product = sum_by(pair_of, cost * x_sign * y_sign, len(keys))
+    x, y = np.divmod(keys, circuit.inputs)
+    unary += sum_by(x, np.minimum(product, 0), circuit.inputs)  # -xy = x(1 - y) - x
+    literals = np.column_stack([2 * x, 2 * y + (product < 0)]).ravel()
     twos = np.full(len(keys), 2)
     merged = Circuit(
         circuit.inputs,
@@ -88,8 +95,9 @@ def merge_pairs(problem: Problem) -> Problem:
         np.concatenate([circuit.widths, twos]),
         np.concatenate([circuit.literals, literals]),
     )
+    other_costs = np.where(is_pair[:, None], 0, problem.gate_costs)
     merged_costs = np.column_stack([abs(product), np.zeros_like(product)])
-    gate_costs = np.concatenate([np.where(is_pair[:, None], 0, costs), merged_costs])
+    gate_costs = np.concatenate([other_costs, merged_costs])
     return prune(Problem(problem.sizes, unary, merged, gate_costs, problem.tables, constant))
 
 
@@ -105,7 +113,8 @@ def _undominated(problem: Problem, in_tables: Bools) -> Bools:
     circuit = problem.circuit
     change = (problem.gate_costs[:, 0] - problem.gate_costs[:, 1])[circuit.gate_of]
     change *= 1 - 2 * (circuit.literals & 1)
-    unbounded, nodes = circuit.inner[circuit.gate_of], circuit.literals >> 1
+    unbounded = circuit.inner[circuit.gate_of]
+    nodes = circuit.literals >> 1
     # The least and the most that the gates' costs can change when a slot turns true.
     least = sum_by(nodes, np.where(unbounded, -np.inf, np.minimum(change, 0)), circuit.nodes)
     most = sum_by(nodes, np.where(unbounded, np.inf, np.maximum(change, 0)), circuit.nodes)
@@ -121,8 +130,10 @@ def _undominated(problem: Problem, in_tables: Bools) -> Bools:
 
 def _substitute(problem: Problem, allowed: Bools, is_open: Bools, sizes: Ints) -> Problem:
     """Only the allowed slots of the open variables remain. The rest become constants."""
-    circuit, kept = problem.circuit, allowed & is_open[problem.variable_of]
-    slots, firsts = 2 * np.arange(sizes.sum()), offsets(sizes)[:-1][sizes == 2]
+    circuit = problem.circuit
+    kept = allowed & is_open[problem.variable_of]
+    slots = 2 * np.arange(sizes.sum())
+    firsts = offsets(sizes)[:-1][sizes == 2]
     slots[firsts] = slots[firsts + 1] ^ 1  # of two values, gates only ever read the second
     image = np.full(circuit.nodes, FALSE)
     image[: circuit.inputs][allowed] = TRUE

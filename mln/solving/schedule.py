@@ -84,11 +84,11 @@ def schedule_of(shape: Shape, cap: Cap, pace: Pace) -> Schedule | None:
     """None if some table would be too large."""
     length = sum(map(len, (shape.sizes, shape.gates, shape.literals, *shape.scopes)))
     pace.count(length * 5)
-    return _kept_schedule(shape, cap) if length < _WORTH_KEEPING else _schedule(shape, cap, pace)
+    return kept_schedule(shape, cap) if length < _WORTH_KEEPING else _schedule(shape, cap, pace)
 
 
 @lru_cache(maxsize=1024)
-def _kept_schedule(shape: Shape, cap: Cap) -> Schedule | None:
+def kept_schedule(shape: Shape, cap: Cap) -> Schedule | None:
     return _schedule(shape, cap, Pace(Deadline()))
 
 

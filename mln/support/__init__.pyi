@@ -1,10 +1,11 @@
 from .errors import escape_controls, nearest
 from .files import check_output, names_folder, read_text, replacing, write_text
-from .process import run_process
+from .process import collect_seldom, run_process
 from .terminal import run_command
 
 __all__ = [
     "check_output",
+    "collect_seldom",
     "escape_controls",
     "names_folder",
     "nearest",

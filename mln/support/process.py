@@ -1,5 +1,6 @@
 """A command as a process. This imports almost nothing, so that it takes over Ctrl-C at once."""
 
+import atexit
 import gc
 import importlib
 import os
@@ -7,13 +8,12 @@ import signal
 import sys
 from typing import NoReturn
 
-# Python looks for cycles after every 700 new objects. A command makes millions, and few cycles.
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000  # Python's own setting is 700, or 2,000
 
 
 def run_process(name: str, module: str) -> NoReturn:
     """Be the command of this name: import the module, which is slow, and call its `main`."""
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_seldom()
     interrupted = False
 
     def interrupt(_number: int, _frame: object) -> None:
@@ -34,8 +34,16 @@ def run_process(name: str, module: str) -> NoReturn:
 
     if work_was_left_behind():
         os._exit(status)  # Python would wait for it
-    gc.freeze()  # or Python would search all objects for cycles as it ends
     sys.exit(status)
+
+
+def collect_seldom() -> None:
+    """Set the collector of cycles for a process that is ours alone.
+
+    Modules and models are a million objects that never die, and each full run visits them.
+    """
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # nor need they be visited as the process ends
 
 
 def report_interruption(name: str) -> int:

@@ -15,6 +15,7 @@ from temporal.links.evidence import EvidenceBuilder
 from temporal.links.instances import Instance, solve_all
 from temporal.neural.tuned import TunedEncoder
 from temporal.support.batches import batches
+from temporal.support.errors import raise_if_error
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -128,7 +129,7 @@ class Model:
             for batch in batches(requests, _Request.size)
             for outcome in self._decode_batch(batch, must_be_consistent=not allow_contradictions)
         )
-        return map(_raise_if_error, outcomes)  # a generator would end at the first error
+        return map(raise_if_error, outcomes)  # a generator would end at the first error
 
     @cached_property
     def _builder(self) -> EvidenceBuilder:
@@ -173,9 +174,3 @@ def _beside(
         if item is missing or extra is missing or isinstance(extras, Mapping):
             raise mln.Error(f"give a list of {name}, one for each document")
         yield item, extra
-
-
-def _raise_if_error(outcome: Decoding | mln.Error) -> Decoding:
-    if isinstance(outcome, mln.Error):
-        raise outcome
-    return outcome

@@ -12,6 +12,7 @@ from temporal.links.storage import load_model
 from temporal.pipeline import stages
 from temporal.pipeline.stages import Date, Sentences, Text
 from temporal.support.batches import batches
+from temporal.support.errors import raise_if_error
 
 _MISSING: Any = object()
 
@@ -60,7 +61,7 @@ def find_mentions(
 ) -> Document:
     """The text with its events, its times, and the links to decide."""
     (outcome,) = stages.find_all([Text(text, date, name, sentences)])
-    return stages.raise_if_error(outcome).document
+    return raise_if_error(outcome).document
 
 
 def _timelines(
@@ -72,7 +73,7 @@ def _timelines(
         for batch in batches(texts, lambda text: text.length)
         for outcome in stages.timelines(batch, loaded, reasons=reasons)
     )
-    return map(stages.raise_if_error, outcomes)  # a generator would end at its first error
+    return map(raise_if_error, outcomes)  # a generator would end at its first error
 
 
 def _is_many(values: object) -> bool:

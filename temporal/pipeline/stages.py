@@ -7,7 +7,7 @@ import datetime
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import mln
 from temporal.algebra import dates
@@ -21,7 +21,6 @@ from temporal.mentions.pairs import unlabelled_links
 from temporal.mentions.tagger import shipped_tagger
 from temporal.mentions.times import find_times
 
-T = TypeVar("T")
 Date = str | datetime.date | None
 Sentences = Sequence[Sequence[Span]]
 
@@ -96,12 +95,6 @@ def checked_date(date: Date) -> str | None:
             f"{str(date)!r} is not a whole date, or reads two ways; write it like 2013-03-22"
         )
     return value
-
-
-def raise_if_error(outcome: T | mln.Error) -> T:
-    if isinstance(outcome, mln.Error):
-        raise outcome
-    return outcome
 
 
 def _checked(text: Text) -> Text:

@@ -18,6 +18,7 @@ from temporal.links.storage import SHIPPED, load_model, model_path
 from temporal.pipeline import stages
 from temporal.pipeline.collections.items import Item
 from temporal.reports import FORMATS
+from temporal.support.errors import raise_if_error
 
 log = logging.getLogger("temporal")
 
@@ -78,7 +79,7 @@ def _results(job: Job, model: Model, batch: Sequence[Item]) -> Iterator[Result]:
 
 def _written(job: Job, outcome: Timeline | mln.Error) -> Result:
     try:
-        return Result(FORMATS[job.form].write(stages.raise_if_error(outcome)))
+        return Result(FORMATS[job.form].write(raise_if_error(outcome)))
     except mln.Error as error:
         return Result(error=str(error))
 

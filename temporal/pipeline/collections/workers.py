@@ -15,7 +15,6 @@ import mln
 from temporal.pipeline.collections.items import Item
 from temporal.pipeline.collections.job import Job, Result, work
 from temporal.support.batches import batches
-from temporal.support.garbage import collect_seldom
 
 log = logging.getLogger("temporal")
 
@@ -102,7 +101,7 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
 def _start_worker() -> None:
     """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    collect_seldom()
+    mln.support.collect_seldom()
 
     def wait() -> None:
         if parent := multiprocessing.parent_process():

@@ -14,6 +14,7 @@ from temporal.links.storage import SHIPPED, load_model, save_model
 from temporal.pipeline import stages
 from temporal.pipeline.component import docs
 from temporal.support.batches import MAX_TEXTS, batches
+from temporal.support.errors import raise_if_error
 
 ErrorHandler = Callable[[str, Any, list[Doc], Exception], Any]
 
@@ -44,7 +45,7 @@ class Component:
 
     def __call__(self, doc: Doc) -> Doc:
         (outcome,) = self._annotate([doc])
-        return stages.raise_if_error(outcome)
+        return raise_if_error(outcome)
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int | None = None) -> Iterator[Doc]:
         """A Doc that fails goes to the pipeline's error handler, which by default raises."""
@@ -52,7 +53,7 @@ class Component:
         for batch in batches(stream, _length, lambda batch: len(batch) >= most):
             for doc, outcome in zip(batch, self._annotate(batch), strict=True):
                 try:
-                    yield stages.raise_if_error(outcome)
+                    yield raise_if_error(outcome)
                 except mln.Error as error:
                     self._error_handler(self.name, self, [doc], error)
 

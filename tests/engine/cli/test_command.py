@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import mln
-from tests.engine.test_inference import CLUSTERS
+from tests.engine.inference.test_inference import CLUSTERS
 
 SMOKERS = "smokers/smokers.mln -e smokers/friends.db -q Smokes,Cancer"
 REFUSED = "both", "lower", "now", "func"  # of the programs that Alchemy has answers for

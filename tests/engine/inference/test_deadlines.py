@@ -12,7 +12,7 @@ import pytest
 
 import mln
 from mln.solving import elimination, flow, worker
-from tests.engine.test_inference import clustering
+from tests.engine.inference.test_inference import clustering
 
 posix = pytest.mark.skipif(os.name != "posix", reason="it needs pipes and process groups")
 

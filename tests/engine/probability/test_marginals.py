@@ -19,8 +19,8 @@ from mln.probability.chains import Chains
 from mln.probability.counting import Counter
 from mln.solving.presolve import prune
 from mln.support.deadline import Deadline
-from tests.engine import families
-from tests.engine.test_solvers import random_problem
+from tests.engine.probability import families
+from tests.engine.solving.test_solvers import random_problem
 
 SMOKERS = "smokers/smokers.mln -e smokers/friends.db -q Smokes,Cancer"
 

@@ -10,7 +10,7 @@ from numba import njit
 
 from mln.network.circuit import CircuitBuilder
 from mln.network.problem import Problem, Tables
-from mln.solving import chain, dominance, elimination, enumeration, mincut, schedule
+from mln.solving import chain, dominance, elimination, mincut, schedule
 from mln.solving.annealing import anneal
 from mln.solving.moves import change, state_of
 from mln.solving.presolve import presolve
@@ -98,10 +98,9 @@ def test_a_confident_label_leaves_its_tables():
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("method", [enumeration, elimination])
-def test_small_components_are_solved_exactly(seed, method):
+def test_small_components_are_solved_exactly(seed):
     problem = random_problem(seed, sizes=(2, 3, 2, 2), gates=seed % 4)
-    solved, values = method.solve(problem, Deadline())
+    solved, values = elimination.solve(problem, Deadline())
     assert solved.all()
     assert problem.cost(values) == pytest.approx(least(problem))
 
@@ -109,10 +108,10 @@ def test_small_components_are_solved_exactly(seed, method):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_wide_gate_is_eliminated_through_tallies(seed, monkeypatch):
     monkeypatch.setattr("mln.solving.gates.WIDE", 1)
-    schedule._kept_schedule.cache_clear()
+    schedule.kept_schedule.cache_clear()
     problem = random_problem(seed, sizes=(2, 3, 2, 2, 3), gates=5)
     solved, values = elimination.solve(problem, Deadline())
-    schedule._kept_schedule.cache_clear()
+    schedule.kept_schedule.cache_clear()
     assert solved.all()
     assert problem.cost(values) == pytest.approx(least(problem))
 

@@ -7,7 +7,7 @@ import pytest
 
 import mln
 from mln.language import loader, stored
-from tests.engine.test_language import mutated
+from tests.engine.language.test_language import mutated
 
 HEAD = """tag = {A, B, C}
 Has(doc, word)

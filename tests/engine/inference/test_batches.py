@@ -12,9 +12,9 @@ import mln
 from mln.grounding.grounder import network_of
 from mln.grounding.plan import Lift
 from mln.inference import batches
+from tests.engine.inference.test_brute_force import SEEDS
+from tests.engine.inference.test_inference import clustering
 from tests.engine.oracle import DECLARATIONS, Case
-from tests.engine.test_brute_force import SEEDS
-from tests.engine.test_inference import clustering
 
 TAGS = "ABC"
 LABEL_DECLARATIONS = """
