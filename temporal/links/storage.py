@@ -1,5 +1,6 @@
-"""Model files: a zip of JSON and safetensors, with a format version and nothing that runs."""
+"""Model files: a zip of JSON and plain arrays, with a format version and nothing that runs."""
 
+import io
 import json
 import math
 import zipfile
@@ -135,7 +136,10 @@ def write(
     *,
     coded: bool = False,
 ) -> None:
-    """The same program always gives the same bytes: no member carries the time."""
+    """The same program always gives the same bytes: no member carries the time.
+
+    `coded` keeps the numbers in arrays. It is for the tagger's models, which every start reads.
+    """
     description = {
         "version": FORMAT_VERSION,
         "kind": kind,
@@ -143,9 +147,11 @@ def write(
         "formulas": list(program.sources.items()),
     }
     weights = mln.weights_to_data(program, coded=coded)
+    arrays = _take_arrays(weights) if coded else {}
     members = {
         "model.json": json.dumps(description, indent=1).encode(),
         "weights.json": json.dumps(weights, separators=(",", ":")).encode(),
+        **arrays,
         **attachments,
     }
     with mln.support.replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
@@ -185,4 +191,26 @@ def _program(archive: zipfile.ZipFile, sources: Sequence[tuple[str, str]]) -> ml
         raise TypeError("its formulas are not text")
     name, text = sources[0]
     program = mln.parse(text, name, includes=dict(sources))
-    return mln.with_weights(program, json.loads(archive.read("weights.json")))
+    weights = json.loads(archive.read("weights.json"))
+    for holder, field in _long_lists(weights):
+        if isinstance(member := holder[field], str):
+            holder[field] = np.load(io.BytesIO(archive.read(member)), allow_pickle=False)
+    return mln.with_weights(program, weights)
+
+
+def _take_arrays(weights: Sequence[dict[str, Any]]) -> dict[str, bytes]:
+    """The long lists as members of the archive, whose names take their places."""
+    members = {}
+    for number, (holder, field) in enumerate(_long_lists(weights)):
+        buffer = io.BytesIO()
+        np.save(buffer, np.array(holder[field], np.int32 if field == "codes" else float))
+        holder[field] = f"{number}.npy"
+        members[holder[field]] = buffer.getvalue()
+    return members
+
+
+def _long_lists(weights: Sequence[dict[str, Any]]) -> Iterator[tuple[dict[str, Any], str]]:
+    for entry in weights:
+        if isinstance(entry["keys"], dict):
+            yield entry["keys"], "codes"
+            yield entry, "values"
