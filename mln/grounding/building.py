@@ -133,5 +133,5 @@ class NetworkBuilder:
         self._labelled[kind].append(factors)
         self._waiting_rows[kind] += len(factors.scopes)
         if self._waiting_rows[kind] > _STACK:
-            self._stacked.append(LabelFactors.stack(self._labelled.pop(kind)))
+            self._stacked.append(LabelFactors.stack(self._labelled.pop(kind)).compact())
             del self._waiting_rows[kind]

@@ -5,7 +5,7 @@ holds instead, which is the same but for a constant: its *shift*.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -163,6 +163,13 @@ class LabelFactors:
         scopes = np.concatenate([part.scopes for part in parts])
         stacked = cls(scopes, parts[0].pattern, Features.stack([part.features for part in parts]))
         return stacked[_keys(scopes).argsort(kind="stable")]
+
+    def compact(self) -> "LabelFactors":
+        """In half the memory, if the tables are of one variable, as most are."""
+        if self.scopes.shape[1] > 1 or self.features.first.max() >= 2**31:
+            return self
+        features = replace(self.features, first=self.features.first.astype(np.int32))
+        return LabelFactors(self.scopes.astype(np.int32), self.pattern, features)
 
     @cached_property
     def table_scopes(self) -> Ints:
