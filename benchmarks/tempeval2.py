@@ -23,6 +23,7 @@ from temporal.links.evidence import EvidenceBuilder
 
 MODELS = ("local", "sentence", "document")
 TASKS = "CDEF"
+SHIPPED = "the shipped document model, consistent"
 TABLE_4 = {
     "local": (0.652, 0.745, 0.553, 0.520),
     "sentence": (0.674, 0.742, "-", 0.546),
@@ -143,6 +144,11 @@ def majority(split: corpora.Split, documents: Sequence[Document]) -> Evaluation:
     return temporal.score(split.test, labelled)
 
 
+def shipped(split: corpora.Split) -> Evaluation:
+    labelled = temporal.load_model("document").label_all(split.test, relabel=True)
+    return temporal.score(split.test, labelled)
+
+
 def table_4(report: harness.Report, baseline: Evaluation, groups: Sequence[list[Result]]) -> None:
     rows = [("majority", *by_task(baseline), "", "", "")]
     rows += [(f"paper, {name}", *figures, "", "", "", "") for name, figures in TABLE_4.items()]
@@ -205,6 +211,7 @@ def brief_table(report: harness.Report, experiment: Experiment) -> None:
         score = experiment.test(model, split.test, consistent=False)
         rows.append((f"{name}, the paper's", *TABLE_4[name], ""))
         rows.append((f"{name}, ours", *by_task(score)))
+    rows.append((SHIPPED, *by_task(shipped(split))))
     report.table("Table 4: the 20 test documents", ("", *TASKS, "all"), rows)
 
 
