@@ -21,6 +21,7 @@ from mln.network.factors import BundleFactors, LabelFactors, Penalties
 from mln.network.network import HardFormulas, Network
 from mln.support.deadline import Deadline
 
+GATE_WEIGHT = 16  # solving takes this much more memory for a literal than for a table's entry
 _STACK = 100_000  # rows, past which weighing them at once would take memory and gain no time
 
 
@@ -42,8 +43,9 @@ class NetworkBuilder:
 
     @property
     def entries(self) -> int:
-        """The literals, weights and table entries so far."""
-        return self._entries + self._circuit.entries
+        """The literals, weights and table entries so far. In a batch, literals count for more."""
+        weight = 1 if self.atoms.batch.size == 1 else GATE_WEIGHT
+        return self._entries + weight * self._circuit.entries
 
     def network(self, lazy: Mapping[Formula, int]) -> Network:
         return Network(

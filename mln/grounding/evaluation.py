@@ -11,12 +11,13 @@ import numpy as np
 from mln.grounding import guards, joins
 from mln.grounding.connectives import Connectives
 from mln.language import logic
+from mln.language.codes import as_integer
 from mln.language.program import Formula
 from mln.language.spelling import spell
 from mln.network.atoms import AtomTable
 from mln.network.bindings import Bindings
 from mln.network.circuit import TRUE, CircuitBuilder, constant
-from mln.support.arrays import NO_INTS, Bools, Floats, Ints
+from mln.support.arrays import NO_INTS, Bools, Ints
 from mln.support.deadline import Deadline
 from mln.support.errors import Error, Location, TooLargeError
 
@@ -74,18 +75,18 @@ class Evaluator:
             sides = [rows.column(term, type_name, self.atoms.batch) for term in comparison.terms]
         else:
             sides = [term.name for term in comparison.terms]
-        return np.full(rows.size, OPERATORS[comparison.operator](*sides))
+        return np.full(rows.size, OPERATORS[comparison.operator](*sides), bool)
 
-    def _integers(self, term: logic.Term, rows: Bindings) -> Floats | float:
+    def _integers(self, term: logic.Term, rows: Bindings) -> Any:
         if isinstance(term, logic.Constant):
-            return float(term.name)
+            return as_integer(term.name)
         constants = self.atoms.batch.constants(self.types[term.name])
         places = constants.places(rows.worlds, rows.columns[term.name])
-        values = constants.integers[places]
-        for place in places[np.isnan(values)]:
+        values, has_value = constants.integers
+        for place in places[~has_value[places]]:
             name = spell(constants.names[place])
             raise Error(f"this formula compares {name}, which is no integer", self.at)
-        return values
+        return values[places]
 
     def _count(self, quantified: logic.Quantified, rows: Bindings) -> Ints:
         """Every quantifier counts: FORALL says that there is no counterexample."""

@@ -27,6 +27,7 @@ MAX_JOIN = 1_000_000_000
 _WORTH_A_TRIAL = 20_000  # rows
 _ALWAYS_LAZY = 2_000_000  # groundings
 _SMALL_WORLD = 300_000  # entries in one bundle's tables
+_SPARSE_GRAPH = 2  # tables for each variable
 _FEW_ROWS = 20
 
 
@@ -125,16 +126,25 @@ class _Grounder:
             return
         rows = _Rows(self.atoms, bundle.join)
         entries = rows.size * bundle.liftings[0].entries
-        is_cheap = bundle.liftings[0].is_dense or len(bundle.join.sites) == 1
-        is_small = is_cheap or entries <= _SMALL_WORLD * batch.size
-        is_knot = len(bundle.join.sites) >= 3 and rows.size > max(len(self.atoms.sizes), _FEW_ROWS)
-        if self.lazy or is_knot or not is_small:
+        if self.lazy or not self._suits_tables(bundle, rows.size):
             for plan in bundle.separately:
                 self.add(plan)
             return
         self._check_size(bundle.liftings[0].formula, rows.size, self.builder.entries + entries)
         for chunk in rows.all():
             self.builder.add_bundle(bundle, chunk)
+
+    def _suits_tables(self, bundle: Bundle, rows: int) -> bool:
+        """Tables pay where elimination can take them, or where gates would be as large."""
+        sites = len(bundle.join.sites)
+        lifted = bundle.liftings[0]
+        variables = max(len(self.atoms.sizes), _FEW_ROWS)
+        if sites >= 3 and rows > variables:  # a knot, which is better left to cutting planes
+            return False
+        if sites == 1 or lifted.is_dense:
+            return True
+        is_small = rows * lifted.entries <= _SMALL_WORLD * self.atoms.batch.size
+        return is_small and rows <= _SPARSE_GRAPH * variables
 
     def _is_large(self, plan: Plan, size: int) -> bool:
         """Groundings of three hidden atoms, as in transitivity, tie the variables into one knot."""

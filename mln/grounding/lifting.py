@@ -175,10 +175,8 @@ def _lifting(
     others = [leaf for leaf in _leaves(formula.body) if leaf not in site_of]
     parts = [leaf for leaf in others if not names & logic.free_names(leaf)]
     entries = math.prod(_size(axis, shape) for axis in (*set(site_of.values()), *parts))
-    sizes = list(map(len, domains.values()))
-    # A conjunction needs a pattern only where a label is known, and the table has an axis less.
-    largest_pattern = entries * math.prod(sizes) // (min(sizes) if conjunction else 1)
-    if not site_of or largest_pattern > MAX_PATTERN:
+    pattern = entries if conjunction else entries * math.prod(map(len, domains.values()))
+    if not site_of or pattern > MAX_PATTERN:
         return None
     labels = _combinations(domains)
     sites: dict[logic.Expression, tuple[logic.Atom, Ints | int]] = {}

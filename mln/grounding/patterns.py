@@ -7,6 +7,7 @@ circuit of its own whose variables are the table's axes.
 
 import itertools
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -83,8 +84,9 @@ def of_formula(lifted: Lifting, join: Join, signature: Signature) -> Pattern | N
 def of_bundle(bundle: Bundle, signature: Signature) -> Pattern | Diagonal | None:
     """With a column for each grounding. None if none of them can matter."""
     first = bundle.liftings[0]
-    if first.conjunction and len(signature.shape) == len(bundle.join.sites):
-        return _diagonal(first, first.conjunction, bundle.join, signature)
+    if first.conjunction:
+        is_decided = not signature.shape and bundle.places is not None
+        return None if is_decided else _diagonal(first, bundle.join, signature)
     evaluated = [_evaluate(lifted, bundle.join, signature) for lifted in bundle.liftings]
     violated = np.hstack([some for some, _ in evaluated])
     matters = np.concatenate([undecided for _, undecided in evaluated])
@@ -95,13 +97,26 @@ def of_bundle(bundle: Bundle, signature: Signature) -> Pattern | Diagonal | None
     return Pattern(signature.shape, (violated & matters).astype(float), matters.astype(float))
 
 
-def _diagonal(
-    lifted: Lifting, conjunction: Conjunction, join: Join, signature: Signature
-) -> Diagonal:
+def _diagonal(lifted: Lifting, join: Join, signature: Signature) -> Diagonal:
     label_at = dict(lifted.sites.values())
-    by_axis = sorted(zip(signature.axes, join.sites, strict=False), key=lambda pair: pair[0])
-    entries = np.ravel_multi_index([label_at[site] for _, site in by_axis], signature.shape)
-    return Diagonal(signature.shape, np.argsort(entries), conjunction is Conjunction.NEGATED)
+    is_open = np.ones(lifted.combinations, bool)
+    on_axis: dict[int, list[Ints | int]] = defaultdict(list)
+    for site, axis, known in zip(join.sites, signature.axes, signature.values, strict=True):
+        if axis == KNOWN:
+            is_open &= label_at[site] == known
+        else:
+            on_axis[axis].append(label_at[site])
+    can_hold = is_open.copy()
+    entries = np.zeros(lifted.combinations, np.int64)
+    for axis, size in enumerate(signature.shape):
+        label, *others = on_axis[axis]
+        entries = entries * size + label
+        for other in others:  # two sites on one variable must want the same label
+            can_hold &= other == label
+    columns = can_hold.nonzero()[0]
+    in_order = columns[entries[columns].argsort()]
+    is_negated = lifted.conjunction is Conjunction.NEGATED
+    return Diagonal(signature.shape, in_order, is_open.astype(float), is_negated)
 
 
 def _look_up_site(site: logic.Atom, evaluator: Evaluator, rows: Bindings) -> tuple[Ints, Ints]:

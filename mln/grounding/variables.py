@@ -16,7 +16,7 @@ from mln.support.arrays import NO_INTS, Bools, Ints, distinct_keys, offsets, sor
 from mln.support.errors import Error, TooLargeError
 
 MAX_ATOMS = 20_000_000  # of one predicate, in one world
-MAX_BATCH_ATOMS = 2_000_000  # in several, which can be split instead
+MAX_BATCH_ATOMS = 1_000_000  # in several, which can be split instead
 
 
 @dataclass(frozen=True, eq=False)

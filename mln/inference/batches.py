@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from mln.grounding.grounder import network_of
 from mln.grounding.query import Query, Task, hidden_predicates
 from mln.grounding.variables import atom_table
-from mln.inference.solve import check_constraints, solve_batch
+from mln.inference.solve import NoWorldError, check_constraints, check_program, solve_batch
 from mln.inference.world import LazyConstraints, NoSolution, Solution
 from mln.language.evidence import Evidence, check_many, check_world
 from mln.language.program import Program
@@ -25,7 +25,9 @@ from mln.support.errors import Error, NoAnswerError
 _MOST_WORLDS = 4096  # that are read ahead
 _MOST_NUMBERS = 1_500_000  # in their evidence
 _BATCH_SHARE = 0.25  # of one world's time limit, after which a batch's worlds are solved alone
-_LEAST_BATCH_SECONDS = 1.0
+_BATCH_SECONDS = 1.0  # at least
+_WORLD_SHARE = 0.5  # of what is left of a `Deadline` for all
+_EXPLAINING_SECONDS = 60.0
 
 
 def infer_all(
@@ -43,7 +45,7 @@ def infer_all(
     reading its atoms raises its `error`. A time limit in seconds is for each world, and a
     `Deadline` is for all. `constraints` can tell the worlds apart by their `evidence`.
     """
-    program.require_weights()
+    check_program(program)
     check_many(worlds)
     check_constraints(constraints)
     as_deadline(time_limit)
@@ -102,7 +104,7 @@ class _Stream:
             solutions = self._together(task, worlds)
         except Error as error:
             if len(worlds) == 1:
-                yield NoSolution(worlds[0].source, error.with_traceback(None))
+                yield self._failure(worlds[0].source, error)
                 return
             step = 1 if isinstance(error, NoAnswerError) else math.ceil(len(worlds) / 4)
         else:
@@ -111,9 +113,16 @@ class _Stream:
         for first in range(0, len(worlds), step):
             yield from self._answers(task, worlds[first : first + step])
 
+    def _failure(self, world: Evidence, error: Error) -> NoSolution:
+        if isinstance(error, NoWorldError):
+            explain = error.explain
+            return NoSolution(
+                world, "unsatisfiable", lambda: explain(Deadline(_EXPLAINING_SECONDS))
+            )
+        return NoSolution(world, "unknown", error.with_traceback(None))
+
     def _together(self, task: Task, worlds: Sequence[Evidence]) -> list[Solution]:
         def ground(deadline: Deadline) -> Network:
-            deadline.check("grounding")
             atoms = atom_table(Batch(self.program, worlds), task.hidden, task.open)
             if (warning := task.warning(atoms)) and warning not in self.warnings:
                 self.warnings.add(warning)
@@ -121,15 +130,19 @@ class _Stream:
             return network_of(atoms, deadline)
 
         deadline = self._deadline(len(worlds))
+        deadline.check("grounding")
         is_timed = self.time_limit is not None
         network = deadline.wait_for(ground, "grounding") if is_timed else ground(deadline)
         weights = self.program.require_weights().values
         return solve_batch(network, weights, self.solver, deadline, self.constraints)
 
     def _deadline(self, worlds: int) -> Deadline:
+        """One world must leave the others time, and a batch must leave time to go one by one."""
         limit = self.time_limit
-        if worlds == 1 or limit is None:
-            return as_deadline(limit)
-        if isinstance(limit, Deadline):
-            return limit.share(_BATCH_SHARE)
-        return Deadline(max(_BATCH_SHARE * limit, _LEAST_BATCH_SECONDS))
+        if limit is None:
+            return Deadline()
+        if not isinstance(limit, Deadline):
+            return Deadline(limit if worlds == 1 else max(_BATCH_SHARE * limit, _BATCH_SECONDS))
+        if worlds == 1:
+            return limit.share(_WORLD_SHARE)
+        return limit.share(1, at_most=max(_BATCH_SHARE * limit.left, _BATCH_SECONDS))

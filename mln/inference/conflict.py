@@ -25,7 +25,7 @@ from mln.support.arrays import NO_INTS, Ints
 from mln.support.deadline import Deadline
 from mln.support.errors import Location, NoAnswerError, UnsatisfiableError
 
-UNEXPLAINED = "the hard formulas are unsatisfiable; time ran out while finding why"
+UNEXPLAINED = "the hard formulas are unsatisfiable; finding why would take too long"
 _MAX_ATOMS = 20_000  # past this, the evidence behind a conflict is not listed
 _MAX_LINES = 40
 

@@ -124,8 +124,8 @@ def with_atoms(constraint: Constraint, table: AtomTable) -> Constraint:
 
 
 def _members(atoms: Iterable[AtomLike | int]) -> tuple[Member, ...]:
-    if isinstance(atoms, np.ndarray) and atoms.dtype.kind in "iu":
-        return tuple(atoms.ravel().tolist())
+    if hasattr(atoms, "__array__") and (array := np.asarray(atoms)).dtype.kind in "iu":
+        return tuple(array.ravel().tolist())
     return tuple(
         int(a) if type(a) is int or isinstance(a, np.integer) else as_atom(a) for a in atoms
     )

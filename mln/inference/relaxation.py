@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from mln.grounding import joins
+from mln.grounding.building import GATE_WEIGHT
 from mln.grounding.connectives import is_undecided
 from mln.grounding.evaluation import Evaluator, is_true
-from mln.grounding.grounder import MAX_ENTRIES
+from mln.grounding.grounder import MAX_BATCH_ENTRIES, MAX_ENTRIES
 from mln.grounding.plan import having
 from mln.language.program import Formula
 from mln.language.weights import ABSENT
@@ -125,6 +126,8 @@ class Relaxation:
         deadline: Deadline,
     ) -> None:
         evaluator = Evaluator.of(formula, self.network.atoms, found.builder, deadline)
+        is_alone = self.network.atoms.batch.size == 1
+        limit = MAX_ENTRIES if is_alone else MAX_BATCH_ENTRIES // GATE_WEIGHT
         count = 0
         for rows in violated:
             if formula.hard:
@@ -133,8 +136,8 @@ class Relaxation:
                 literals = self._soft(found, formula, weight, rows, evaluator)
             found.literals.append(literals)
             found.costs.append(np.full(len(literals), weight, self.shifts.dtype))
-            if found.builder.entries > MAX_ENTRIES:
-                cause = f"cutting planes for {formula} passed the limit of {MAX_ENTRIES:,} entries"
+            if found.builder.entries > limit:
+                cause = f"cutting planes for {formula} passed the limit of {limit:,} entries"
                 raise TooLargeError(cause, formula.at)
             count += len(literals)
             if formula.hard and count > _ROUND:

@@ -1,8 +1,8 @@
 """The most probable world."""
 
 import math
-from contextlib import suppress
-from typing import NoReturn
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -21,10 +21,18 @@ from mln.network.network import Network
 from mln.solving.chain import Solver, solver_named
 from mln.support.arrays import Floats
 from mln.support.deadline import Deadline, as_deadline
-from mln.support.errors import Error, NoAnswerError, UnsatisfiableError
+from mln.support.errors import Error, NoAnswerError, TooLargeError, UnsatisfiableError
 
 _LARGE = 500_000  # groundings, over which each pass takes a noticeable time
 _GRACE = 2.0  # seconds past the limit, after which even an answer in the making is given up
+
+
+class NoWorldError(UnsatisfiableError):
+    """Finding out why takes far longer than finding out that, so it waits until someone asks."""
+
+    def __init__(self, explain: Callable[[Deadline], Error]) -> None:
+        super().__init__(UNEXPLAINED)
+        self.explain = explain
 
 
 def infer(
@@ -38,7 +46,7 @@ def infer(
     time_limit: Deadline | float | None = None,
 ) -> Solution:
     """`ground`, then `solve`, under one time limit."""
-    program.require_weights()
+    check_program(program)
     solver_named(solver)  # a misspelt name should not wait for the grounding
     deadline = None if time_limit is None else as_deadline(time_limit)
     network = ground(program, evidence, query, time_limit=deadline)
@@ -64,7 +72,11 @@ def solve(
     check_constraints(constraints)
     weights = _checked(network, weights)
     required = held(network.atoms, fixed)
-    return solve_batch(network, weights, solver_named(solver), deadline, constraints, required)[0]
+    method = solver_named(solver)
+    try:
+        return solve_batch(network, weights, method, deadline, constraints, required)[0]
+    except NoWorldError as error:
+        raise error.explain(deadline) from None
 
 
 def solve_batch(
@@ -84,13 +96,19 @@ def solve_batch(
         search.require(required or [])
         search.run(solver, deadline)
         if search.bound == math.inf:
-            _refuse(search, weights, solver, deadline)
+            raise NoWorldError(partial(_explained, search, weights, solver))
         return _solutions(search, shifts)
 
     is_large = sum(network.groundings) + network.atoms.slots > _LARGE
     if is_large and constraints is None:  # the caller's function stays in the caller's thread
         return deadline.wait_for(work, "solving", _GRACE)
     return work(deadline)
+
+
+def check_program(program: Program) -> None:
+    if not isinstance(program, Program):
+        raise Error(f"give a Program, such as load or parse gives, not {program!r:.60}")
+    program.require_weights()
 
 
 def check_constraints(constraints: object) -> None:
@@ -122,16 +140,18 @@ def _solutions(search: Search, shifts: Costs) -> list[Solution]:
     return [Solution(assignment, number, cost) for number, cost in enumerate(costs.tolist())]
 
 
-def _refuse(search: Search, weights: Floats, solver: Solver, deadline: Deadline) -> NoReturn:
-    """Say why there is no world. Only gates can be traced back to their formulas."""
+def _explained(search: Search, weights: Floats, solver: Solver, deadline: Deadline) -> Error:
+    """Why a single world is impossible. Only gates can be traced back to their formulas."""
     network = search.network
-    if network.atoms.batch.size > 1:
-        raise UnsatisfiableError("the hard formulas are unsatisfiable in some world")
-    if network.has_hard_tables:
-        with suppress(NoAnswerError):
-            gates = network_of(network.atoms, deadline, lift=Lift.LABEL_VARIABLES)
-            solve_batch(gates, 0 * weights, solver, deadline, required=search.constraints)
-        raise UnsatisfiableError(UNEXPLAINED)
-    hard = [*network.hard, *search.relaxation.hard]
-    circuit = search.relaxation.problem.circuit
-    raise unsatisfiable(network.atoms, circuit, hard, search.constraints, deadline)
+    if not network.has_hard_tables:
+        hard = [*network.hard, *search.relaxation.hard]
+        circuit = search.relaxation.problem.circuit
+        return unsatisfiable(network.atoms, circuit, hard, search.constraints, deadline)
+    try:
+        gates = network_of(network.atoms, deadline, lift=Lift.LABEL_VARIABLES)
+        solve_batch(gates, 0 * weights, solver, deadline, required=search.constraints)
+    except NoWorldError as error:
+        return error.explain(deadline)
+    except (NoAnswerError, TooLargeError):
+        pass
+    return UnsatisfiableError(UNEXPLAINED)

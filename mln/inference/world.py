@@ -24,7 +24,7 @@ from mln.network.network import Network
 from mln.network.relation import Relation
 from mln.support.arrays import Bools, Floats, Ints
 from mln.support.deadline import Deadline
-from mln.support.errors import Error, UnsatisfiableError
+from mln.support.errors import Error
 
 Status = Literal["optimal", "feasible", "unsatisfiable", "unknown"]
 
@@ -41,7 +41,7 @@ class Assignment:
         self.network = network
         self.atoms = network.atoms
         self.values = values
-        self._weights = weights
+        self.weights = weights
         self._unary = unary
         self._true: dict[str, Relation] = {}
         self._arrays: dict[str, DenseArrays] = {}
@@ -55,7 +55,7 @@ class Assignment:
         """Of each slot, and then 0 for the constants."""
         unary = self._unary
         if unary is None or self.network.has_hard_formulas:
-            unary = self.network.problem(self._weights, hard=False).unary
+            unary = self.network.problem(self.weights, hard=False).unary
         return np.append(as_floats(unary), 0)
 
     def true_atoms(self, name: str) -> Relation:
@@ -148,7 +148,7 @@ class World:
         return holds(literals_of(ids, self._number, self._table), self._assignment.truth)
 
     def local_costs(self, ids: Ints) -> Floats:
-        """What each atom costs by the formulas on its variable alone; 0 if it is known."""
+        """What each atom costs by the soft formulas on its variable alone; 0 if it is known."""
         return self._assignment.local_costs[literals_of(ids, self._number, self._table) >> 1]
 
     def __contains__(self, atom: AtomLike) -> bool:
@@ -167,8 +167,6 @@ LazyConstraints = Callable[[World], Iterable[Constraint]]
 class Solution(World):
     """A world that keeps every hard formula. No such world costs less than `bound`."""
 
-    error: Error | None = None
-
     def __init__(
         self, assignment: Assignment, number: int, cost: float, bound: float | None = None
     ) -> None:
@@ -178,6 +176,11 @@ class Solution(World):
         self.status: Status = "optimal" if bound is None else "feasible"
         self.cost = self._cost / UNIT if isinstance(cost, int) else self._cost
         self.bound = self.cost if bound is None else min(bound, self.cost)
+
+    @property
+    def error(self) -> Error | None:
+        """Why there is no answer, if there is none."""
+        return None
 
     @property
     def exact_cost(self) -> Fraction:
@@ -193,6 +196,11 @@ class Solution(World):
         batch = Batch(table.program, [table.batch.worlds[self._number]])
         return network_of(atom_table(batch, table.hidden, table.open), Deadline())
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy leaves the rest of its batch behind."""
+        own = Assignment(self.network, self._assignment.weights, self.values)
+        return Solution, (own, 0, self._cost, None if self.status == "optimal" else self.bound)
+
     def __repr__(self) -> str:
         return f"Solution(status={self.status!r}, cost={self.cost:.6g}, bound={self.bound:.6g})"
 
@@ -200,19 +208,29 @@ class Solution(World):
 class NoSolution(Solution):
     """What `infer_all` gives for a world that has no answer. Reading its atoms raises its error."""
 
-    def __init__(self, evidence: Evidence, error: Error) -> None:
-        is_impossible = isinstance(error, UnsatisfiableError)
-        self.error = error
-        self.status = "unsatisfiable" if is_impossible else "unknown"
+    def __init__(
+        self, evidence: Evidence, status: Status, why: Error | Callable[[], Error]
+    ) -> None:
+        self.status = status
         self.cost = math.inf
-        self.bound = math.inf if is_impossible else 0.0
+        self.bound = math.inf if status == "unsatisfiable" else 0.0
         self._evidence = evidence
+        self._why = why
+
+    @property
+    def error(self) -> Error:
+        if not isinstance(self._why, Error):
+            self._why = self._why()
+        return self._why
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return NoSolution, (self._evidence, self.status, self.error)
 
     @property
     def evidence(self) -> Evidence:
         return self._evidence
 
     def __getattr__(self, name: str) -> Any:
-        if name in ("_assignment", "_cost", "_number") and self.error:
+        if name in ("_assignment", "_cost", "_number"):
             raise self.error.with_traceback(None)
         raise AttributeError(name)

@@ -10,6 +10,7 @@ program names it too.
 """
 
 from collections.abc import Sequence
+from decimal import Decimal
 from functools import cached_property
 
 import numpy as np
@@ -25,6 +26,11 @@ def as_natural(name: str) -> int | None:
     if name.isdigit() and name.isascii() and len(name) <= _DIGITS:
         return int(name) if name[0] != "0" or name == "0" else None
     return None
+
+
+def as_integer(name: str) -> int | None:
+    """The value by which a name is compared, however it is padded."""
+    return int(Decimal(name)) if name.removeprefix("-").isdecimal() else None  # int() limits digits
 
 
 class Shared:

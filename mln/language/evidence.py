@@ -72,7 +72,7 @@ class Evidence:
         if rows is None:
             if values is None or not state:
                 raise Error(f"give {predicate} a list of rows, or a dense array as its values")
-            self._add_dense(declared, as_numbers(values))
+            self._add_dense(declared, dense.read(self.program, declared, values))
         elif values is None and isinstance(rows, Mapping):
             raise Error(f"give {predicate} a list of rows: a dict's values would be ignored")
         else:
@@ -196,10 +196,12 @@ class Evidence:
         limit = MAX_WEIGHT if declared is None else len(declared)
         if not ((labels >= UNLABELLED) & (labels < limit) & (labels == labels.round())).all():
             raise Error(f"an array for {predicate} holds places in the type {type_name}, or -1")
-        known = labels != UNLABELLED
-        codes = dense.codes_at(self.program, type_name, labels[known].astype(np.int64))
-        columns = np.insert(keys[:, known], predicate.label_position, codes, axis=0)
-        self._keep(predicate, Facts(columns, True))
+        is_known = labels != UNLABELLED
+        codes = dense.codes_at(self.program, type_name, np.maximum(labels, 0).astype(np.int64))
+        columns = np.insert(keys, predicate.label_position, codes, axis=0)
+        self._keep(predicate, Facts(columns[:, is_known], True))
+        if not predicate.scope:  # there, -1 may stand outside the candidates
+            self._keep(predicate, Facts(columns[:, ~is_known], None))
 
     def _add(self, predicate: Predicate, facts: Facts, values: ArrayLike | None) -> None:
         self._check_labels(predicate, facts)
@@ -244,8 +246,9 @@ def _matrix(predicate: Predicate, facts: Facts, given: ArrayLike | None) -> Floa
         raise Error(f"{predicate.name} takes no value: it is not 'real' or 'vector'", facts.at(0))
     values = as_numbers(given)
     is_real = predicate.valued == "real"
-    is_shaped = values.ndim == (1 if is_real else 2) and len(values) == facts.columns.shape[1]
-    if not is_shaped or not values.size or facts.truth is not True:
+    rows = facts.columns.shape[1]
+    is_shaped = values is not None and values.ndim == (1 if is_real else 2) and len(values) == rows
+    if values is None or not is_shaped or not values.size or facts.truth is not True:
         wanted = "one number" if is_real else "one vector of numbers"
         raise Error(f"each atom of {predicate.name} needs {wanted}", facts.at(0))
     return values.reshape(len(values), -1)
@@ -256,8 +259,11 @@ def _check_sizes(predicate: Predicate, facts: Facts, values: Floats) -> None:
     is_sound = abs(values) <= MAX_WEIGHT
     if predicate.valued == "real":
         is_sound |= values == -np.inf
-    for row in (~is_sound).nonzero()[0][:1].tolist():
-        cause = f"a value of {predicate.name} is not a number between ±{MAX_WEIGHT:g}"
+    for row, column in np.argwhere(~is_sound)[:1].tolist():
+        value = values[row, column]
+        cause = f"a value of {predicate.name} is {value:g}, not a number between ±{MAX_WEIGHT:g}"
+        if value < 0 and predicate.valued == "real":
+            cause += "; to forbid, give -inf"
         raise Error(cause, facts.at(row))
 
 

@@ -66,8 +66,8 @@ def as_truth(value: Any) -> bool:
     return bool(value)
 
 
-def as_numbers(values: Any) -> Floats:
-    """A new array of floats, with NaN for what is masked. It has no axis if these are none."""
+def as_numbers(values: Any) -> Floats | None:
+    """A new array of floats, with NaN for what is masked. None if these are no array of numbers."""
     if type(values) is np.ndarray and values.dtype.kind == "f":
         return values.astype(np.float64, order="C")
     try:
@@ -77,11 +77,14 @@ def as_numbers(values: Any) -> Floats:
             values = values.double().numpy(force=True)
         elif isinstance(values, Iterator | ValuesView):
             values = list(values)
-        elif np.asarray(values).dtype == object:  # such as a column of vectors
-            values = np.asarray(values).tolist()
-        return np.array(values, np.float64, order="C")
-    except (RuntimeError, TypeError, ValueError):
-        return np.zeros(())
+        array = np.asarray(values)
+        if array.dtype.kind == "c":
+            raise TypeError
+        if array.dtype == object:  # such as a column of vectors
+            return np.array(array.tolist(), np.float64)
+        return array.astype(np.float64, order="C")
+    except (OverflowError, RuntimeError, TypeError, ValueError):
+        return None
 
 
 def natural_columns(rows: Any, arity: int) -> Ints | None:

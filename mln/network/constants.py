@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mln.language.codes import Codebook, Shared
-from mln.support.arrays import NO_INTS, Floats, Ints, offsets
+from mln.language.codes import LARGEST_NATURAL, Codebook, Shared, as_integer, as_natural
+from mln.support.arrays import Bools, Ints, offsets
 
 _SPARSEST = 4  # whole numbers are ranked if the largest is this many times their count
 _FEW = 1024
@@ -66,6 +66,8 @@ class Constants:
 
     def number_by_world(self, name: str) -> Ints:
         """The number that one name has in each world."""
+        if as_natural(name) is not None:
+            return self.named(0, [name]).repeat(len(self._codebooks))
         worlds = range(len(self._codebooks))
         return np.concatenate([self.named(world, [name]) for world in worlds])
 
@@ -91,11 +93,17 @@ class Constants:
         return self.names[self.places(worlds, numbers)].tolist()
 
     @cached_property
-    def integers(self) -> Floats:
-        """The value of each of the `names`, or NaN if it is no integer."""
-        names = self.names[: len(self.names) - len(self.naturals)] if self._base else NO_INTS
-        values = [float(name) if name.removeprefix("-").isdecimal() else np.nan for name in names]
-        return np.concatenate([values, self.naturals])
+    def integers(self) -> tuple[NDArray[Any], Bools]:
+        """The value of each of the `names`, and whether it has one."""
+        names = self.names[: len(self.names) - len(self.naturals)] if self._base else ()
+        values = [as_integer(name) for name in names]
+        has_value = np.array([value is not None for value in values], bool)
+        known = [value or 0 for value in values]
+        fits = all(abs(value) <= LARGEST_NATURAL for value in known)
+        return (
+            np.concatenate([np.array(known, np.int64 if fits else object), self.naturals]),
+            np.concatenate([has_value, np.ones(len(self.naturals), bool)]),
+        )
 
     @cached_property
     def as_naturals(self) -> Ints:

@@ -130,18 +130,17 @@ class Diagonal:
 
     shape: tuple[int, ...]
     columns: Ints  # each entry's grounding
-    is_negated: bool  # then that is the one that it violates, and otherwise the one that it keeps
-
-    @cached_property
-    def groundings(self) -> Floats:
-        return np.ones(len(self.columns))
+    groundings: Floats  # 1 for those that the evidence leaves open
+    is_negated: bool  # then an entry violates its own grounding, and otherwise all the others
 
     def tables(self, weights: Costs) -> Costs:
         own = weights.take(self.columns, axis=1)
-        return own if self.is_negated else weights.sum(axis=1, keepdims=True) - own
+        if self.is_negated:
+            return own
+        return (weights @ _like(weights, self.groundings))[:, None] - own
 
     def shifts(self, negative_weights: Costs) -> Costs:
-        return -negative_weights.sum(axis=1)
+        return negative_weights @ -_like(negative_weights, self.groundings)
 
 
 @dataclass(frozen=True, eq=False)

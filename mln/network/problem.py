@@ -189,16 +189,19 @@ class Problem:
             self.sizes[variables], self.unary[slots], circuit.keep(nodes), gate_costs, tables
         )
 
-    def split(self) -> Iterator[tuple[Ints, "Problem"]]:
-        """Each component, with its variables' numbers here. Halving keeps the work near linear."""
+    def split(self, small_enough: int = 0) -> Iterator[tuple[Ints, "Problem"]]:
+        """Each component, or group of them that is small enough, with its variables' numbers here.
+
+        Halving keeps the work near linear.
+        """
         labels = self.components[: len(self.sizes)]
-        if not labels.any():
+        if not labels.any() or self.size <= small_enough:
             yield np.arange(len(labels)), self
             return
         lower = labels <= labels.max() // 2
         for half in (lower, ~lower):
             numbers = half.nonzero()[0]
-            for variables, component in self.part(half).split():
+            for variables, component in self.part(half).split(small_enough):
                 yield numbers[variables], component
 
     def tables_over(self, variables: Bools) -> list[Tables]:

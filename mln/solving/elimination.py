@@ -23,6 +23,7 @@ _AT_ONCE = 1_000_000  # entries, in the tables of the components that are elimin
 _FEW_LITERALS = 200
 _MOST_TALLIES = 200  # in one gate's chain
 _HIGHEST_TALLY = 16
+_FEW_WIDE_GATES = 10
 
 Reduce = Callable[[Costs], Costs]
 
@@ -141,8 +142,18 @@ def _hopeless(problem: Problem, cap: Cap) -> Bools:
     vertices = np.bincount(labels[is_vertex], minlength=components)
     edge_bits = sum_by(labels[edge_ends], bits[edge_ends], components)
     is_hopeless: Bools = edge_bits > vertices * np.log2(cap.briefly) / 2
-    is_wide = sum_by(gate, bits[vertex], len(circuit)) > np.log2(gates.WIDE)
-    tallies = np.minimum(circuit.need, circuit.widths - circuit.need + 1)
-    is_too_wide = is_wide & ((circuit.widths > _MOST_TALLIES) | (tallies > _HIGHEST_TALLY))
-    is_hopeless[labels[len(problem.sizes) :][is_too_wide]] = True
+    is_wide = sum_by(gate, bits[vertex], len(circuit)) > np.log2(cap.always)
+    return is_hopeless | _has_too_many_tallies(problem, is_wide, vertices)
+
+
+def _has_too_many_tallies(problem: Problem, is_wide: Bools, vertices: Ints) -> Bools:
+    """By component. Many wide gates over the same variables, as in a matching, make a grid."""
+    circuit = problem.circuit
+    components = problem.components[len(problem.sizes) :][is_wide]
+    widths = circuit.widths[is_wide]
+    need = circuit.need[is_wide]
+    are_many = np.bincount(components, minlength=len(vertices)) > _FEW_WIDE_GATES
+    is_hopeless: Bools = are_many & (sum_by(components, widths, len(vertices)) > 1.5 * vertices)
+    is_high = np.minimum(need, widths - need + 1) > _HIGHEST_TALLY
+    is_hopeless[components[is_high | (widths > _MOST_TALLIES)]] = True
     return is_hopeless

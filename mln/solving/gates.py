@@ -20,7 +20,7 @@ Amounts = tuple[int, ...]  # what each value of a vertex adds to a count
 
 # What an entry of a table holds: the gate's cost when true or when false, infinity, or zero.
 IF_TRUE, IF_FALSE, NEVER, FREE = range(4)
-WIDE = 1024  # entries
+_FEW_INPUTS = 5
 
 
 class Threshold(NamedTuple):
@@ -45,7 +45,7 @@ class GateFactor(NamedTuple):
 
 
 def factors_of(
-    gates: list[list[int]], literals: list[list[int]], sizes: list[int]
+    gates: list[list[int]], literals: list[list[int]], sizes: list[int], widest: int
 ) -> Iterator[GateFactor]:
     """For the gates of a `Shape`. The sizes of their vertices are added to the variables'."""
     first_gate = len(sizes)
@@ -58,15 +58,19 @@ def factors_of(
             by_vertex.setdefault(vertex, [0] * sizes[vertex])[value] += -1 if negated else 1
             need -= negated
         amounts = {vertex: tuple(some) for vertex, some in by_vertex.items()}
-        if len(amounts) > 2 and math.prod(map(len, amounts.values())) > WIDE:
+        if len(amounts) > 2 and math.prod(map(len, amounts.values())) > widest:
             tallies, amounts, need = _tallied(amounts, need, sizes)
             yield from (GateFactor(gate, scope, tally) for scope, tally in tallies)
         scope = [*amounts, first_gate + gate] if is_read else list(amounts)
         yield GateFactor(gate, scope, Threshold(need, tuple(amounts.values()), bool(is_read)))
 
 
-@lru_cache(maxsize=1024)
 def entries_of(table: Threshold | Tally) -> Ints:
+    is_small = len(table.amounts) <= _FEW_INPUTS
+    return _kept_entries(table) if is_small else _entries(table)
+
+
+def _entries(table: Threshold | Tally) -> Ints:
     total = np.zeros((), int)
     for amounts in table.amounts:
         total = np.add.outer(total, amounts)
@@ -77,6 +81,9 @@ def entries_of(table: Threshold | Tally) -> Ints:
     if table.is_read:
         return np.where(is_true[..., None], [NEVER, IF_TRUE], [IF_FALSE, NEVER])
     return np.where(is_true, IF_TRUE, IF_FALSE)
+
+
+_kept_entries = lru_cache(maxsize=256)(_entries)
 
 
 def _tallied(
@@ -94,7 +101,8 @@ def _tallied(
     tallies = []
     so_far: dict[int, Amounts] = {}
     for vertex, own in sorted(amounts.items()):
-        steps = tuple(max(own) - n if counts_losses else n - min(own) for n in own)
+        base = max(own) if counts_losses else min(own)
+        steps = tuple([abs(amount - base) for amount in own])
         inputs = {**so_far, vertex: steps}
         tallies.append(([*inputs, len(sizes)], Tally(top, tuple(inputs.values()))))
         so_far = {len(sizes): counts}

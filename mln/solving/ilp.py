@@ -25,9 +25,27 @@ from mln.support.deadline import Deadline
 
 _MOMENT = 0.1, 10.0  # the share of the time left, and the most seconds, before local search
 _SEARCH_SHARE = 0.6
+_PIECE = 10_000  # a problem's size, past which the relaxation slows down faster than it grows
 
 
 def solve(problem: Problem, deadline: Deadline) -> Answer:
+    """Many components go a few at a time, unless they must share a time limit."""
+    if deadline.left < math.inf:
+        return _solve_together(problem, deadline)
+    values = np.zeros(len(problem.sizes), np.int64)
+    bound = problem.constant
+    is_proved = True
+    for variables, piece in replace(problem, constant=0).split(_PIECE):
+        answer = _solve_together(piece, deadline)
+        values[variables] = answer.values
+        bound += piece.cost(answer.values) if answer.bound is None else answer.bound
+        is_proved &= answer.bound is None
+        if bound == math.inf:
+            return Answer(values, bound)
+    return Answer(values, None if is_proved else bound)
+
+
+def _solve_together(problem: Problem, deadline: Deadline) -> Answer:
     progress = _Progress(problem)
     if not progress.relax(deadline):
         return progress.answer

@@ -81,7 +81,7 @@ class Pace:
 
 
 def schedule_of(shape: Shape, cap: Cap, pace: Pace) -> Schedule | None:
-    """None if some table would be too large."""
+    """None if some table would be too large. One as large as a given table never is."""
     length = sum(map(len, (shape.sizes, shape.gates, shape.literals, *shape.scopes)))
     pace.count(length * 5)
     return kept_schedule(shape, cap) if length < _WORTH_KEEPING else _schedule(shape, cap, pace)
@@ -98,9 +98,11 @@ def _schedule(shape: Shape, cap: Cap, pace: Pace) -> Schedule | None:
     for arity, described in zip(shape.arities, shape.scopes, strict=True):
         scopes += _rows(described, arity)
     sizes = list(variable_sizes)
-    gates = list(pace.over(factors_of(_rows(shape.gates, 3), _rows(shape.literals, 3), sizes)))
+    largest_given = max(math.prod(map(sizes.__getitem__, scope)) for scope in pace.over(scopes))
+    factors = factors_of(_rows(shape.gates, 3), _rows(shape.literals, 3), sizes, cap.always)
+    gates = list(pace.over(factors))
     scopes += [factor.scope for factor in gates]
-    neighbours = _order(scopes, sizes, cap, pace)
+    neighbours = _order(scopes, sizes, cap._replace(always=max(cap.always, largest_given)), pace)
     if neighbours is None:
         return None
     steps = _steps(scopes, neighbours, pace)

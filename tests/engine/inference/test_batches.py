@@ -228,6 +228,28 @@ def test_a_time_limit_is_each_worlds_own():
     assert [solution.status for solution in solutions] == ["optimal", "feasible", "optimal"]
 
 
+def test_under_one_deadline_a_hard_world_leaves_time_for_the_rest():
+    program, hard = clustering(45)
+    worlds = [hard, *[clustering(3)[1]] * 3]
+    solutions = mln.infer_all(program, worlds, time_limit=mln.Deadline(6))
+    assert [solution.status for solution in solutions] == ["feasible", *["optimal"] * 3]
+
+
+def test_a_batch_that_grounds_large_is_split(monkeypatch):
+    sizes = []
+
+    def solve_batch(network, *arguments):
+        sizes.append(network.atoms.batch.size)
+        return mln.inference.solve.solve_batch(network, *arguments)
+
+    monkeypatch.setattr(batches, "solve_batch", solve_batch)
+    monkeypatch.setattr("mln.grounding.variables.MAX_BATCH_ATOMS", 250)
+    program = mln.parse("t = {1, ..., 10}\nP(t, t)\n1 P(x, y)")
+    solutions = mln.infer_all(program, [mln.Evidence(program)] * 8, "P")
+    assert [len(solution.atoms) for solution in solutions] == [100] * 8
+    assert sizes == [2] * 4
+
+
 def test_worlds_are_read_only_a_batch_ahead_and_as_they_stood(monkeypatch):
     monkeypatch.setattr(batches, "_MOST_WORLDS", 4)
     program = mln.parse("P(t)\nQ(t)\n1 Q(x) => P(x)")

@@ -124,6 +124,54 @@ def test_rows_are_the_same_in_any_form(rows):
     assert len(solution.rows("Tag")) == 3
 
 
+def test_a_frames_names_say_which_score_is_which():
+    pandas = pytest.importorskip("pandas", reason="the dev extra is not installed")
+
+    def tags(frame):
+        return mln.infer(PROGRAM, sentence(frame), "Tag,Link").array("Tag").tolist()
+
+    frame = pandas.DataFrame({"Other": [9, 0], "Noun": [0, 0], "Verb": [0, 9]})
+    assert tags(frame) == tags(frame.set_axis([40, 41])) == [2, 1]
+    assert tags(frame.set_axis([1, 0])) == [1, 2]
+    assert tags(pandas.DataFrame(frame.to_numpy())) == [0, 2]
+    with pytest.raises(mln.Error, match="not the constants of tag"):
+        tags(frame.rename(columns=str.lower))
+
+
+def test_an_unknown_label_keeps_its_place():
+    evidence = mln.Evidence(PROGRAM)
+    evidence.add("Tag", values=[1, -1, -1])
+    assert mln.infer(PROGRAM, evidence, "Tag").array("Tag").tolist() == [1, 0, 0]
+
+
+@pytest.mark.parametrize(("tags", "order"), [(200, 1), (45, 2)])
+def test_a_chain_with_many_labels_is_still_eliminated(tags, order, monkeypatch):
+    monkeypatch.setattr("mln.solving.chain._highs", None)
+    atoms = ["Next(t, u) ^ Tag(t, x) ^ Tag(u, y)", "Next(u, w) ^ Tag(w, z)"][:order]
+    program = mln.parse(
+        f"tag = {{0, ..., {tags - 1}}}\nNext(token, token)\nTag(token, tag!)\n"
+        f"Step({', '.join(['tag'] * (order + 1))}) real\n"
+        f"1 {' ^ '.join(atoms)} * Step({', '.join('xyz'[: order + 1])})"
+    )
+    path = np.arange(40)
+    steps = np.zeros([tags] * (order + 1))
+    steps[*(path[shift:][: 40 - order] for shift in range(order + 1))] = 1
+    evidence = mln.Evidence(program)
+    evidence.add("Next", itertools.pairwise(range(40)))
+    evidence.add("Step", values=steps)
+    evidence.add("Tag", [(3, 3)])
+    assert mln.infer(program, evidence, "Tag").array("Tag").tolist() == path.tolist()
+
+
+def test_integers_of_any_size_are_compared_exactly():
+    program = mln.parse("At(t)\nBefore(t, t)\nBefore(x, y) <=> x < y.")
+    for first in (10**17, 17 * 10**17, -(10**40)):
+        evidence = mln.Evidence(program)
+        evidence.add("At", [first, first + 1])
+        found = mln.infer(program, evidence, "Before").rows("Before")
+        assert found == [(str(first), str(first + 1))]
+
+
 def test_tensors_go_in_as_arrays_do():
     torch = pytest.importorskip("torch", reason="the neural extra is not installed")
     evidence = mln.Evidence(PROGRAM)
@@ -140,6 +188,10 @@ def test_tensors_go_in_as_arrays_do():
         ("Score", None, [[0, np.nan, 0]], "not a number"),
         ("Score", None, [[0, np.inf, 0]], "not a number"),
         ("Shape", None, [[-np.inf, 0]], "not a number"),
+        ("Score", None, [[0, -1e30, 0]], "to forbid, give -inf"),
+        ("Score", None, [[0, 1, 2], [0]], "rectangular array of numbers"),
+        ("Score", None, [[10**400, 0, 0]], "rectangular array of numbers"),
+        ("Score", None, np.ones((1, 3), complex), "rectangular array of numbers"),
         ("Score", None, None, "a list of rows, or a dense array"),
         ("Marked", None, [0.5], "True and False"),
         ("Tag", None, [3], "places in the type tag"),

@@ -107,11 +107,9 @@ def test_small_components_are_solved_exactly(seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_wide_gate_is_eliminated_through_tallies(seed, monkeypatch):
-    monkeypatch.setattr("mln.solving.gates.WIDE", 1)
-    schedule.kept_schedule.cache_clear()
+    monkeypatch.setattr(elimination, "_CAP", schedule.Cap(always=1, briefly=10**6))
     problem = random_problem(seed, sizes=(2, 3, 2, 2, 3), gates=5)
     solved, values = elimination.solve(problem, Deadline())
-    schedule.kept_schedule.cache_clear()
     assert solved.all()
     assert problem.cost(values) == pytest.approx(least(problem))
 
