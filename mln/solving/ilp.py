@@ -20,7 +20,7 @@ from mln.solving import local, tiers
 from mln.solving.answer import Answer, Outcome, Result
 from mln.solving.highs import REACH, Highs
 from mln.solving.linear import LinearProgram, linear_program
-from mln.support.arrays import Floats
+from mln.support.arrays import Floats, Ints
 from mln.support.deadline import Deadline
 
 _MOMENT = 0.1, 10.0  # the share of the time left, and the most seconds, before local search
@@ -29,23 +29,6 @@ _PIECE = 10_000  # a problem's size, past which the relaxation slows down faster
 
 
 def solve(problem: Problem, deadline: Deadline) -> Answer:
-    """Many components go a few at a time, unless they must share a time limit."""
-    if deadline.left < math.inf:
-        return _solve_together(problem, deadline)
-    values = np.zeros(len(problem.sizes), np.int64)
-    bound = problem.constant
-    is_proved = True
-    for variables, piece in replace(problem, constant=0).split(_PIECE):
-        answer = _solve_together(piece, deadline)
-        values[variables] = answer.values
-        bound += piece.cost(answer.values) if answer.bound is None else answer.bound
-        is_proved &= answer.bound is None
-        if bound == math.inf:
-            return Answer(values, bound)
-    return Answer(values, None if is_proved else bound)
-
-
-def _solve_together(problem: Problem, deadline: Deadline) -> Answer:
     progress = _Progress(problem)
     if not progress.relax(deadline):
         return progress.answer
@@ -78,23 +61,29 @@ class _Progress:
         return Answer(self.values, self.bound if self.unproved.any() else None)
 
     def relax(self, deadline: Deadline) -> bool:
-        """Prove the components whose relaxation is whole. False if it is infeasible, or late."""
-        program = linear_program(self.problem)
+        """Prove the components whose relaxation is whole. False if one is infeasible, or late."""
+        pieces = replace(self.problem, constant=0).split(_PIECE)
+        return all(self._relax(variables, piece, deadline) for variables, piece in pieces)
+
+    def _relax(self, variables: Ints, piece: Problem, deadline: Deadline) -> bool:
+        program = linear_program(piece)
         costs, step = in_steps(program.costs)
         if abs(costs).max() > REACH:  # the relaxation's optimum would prove nothing
             return True
         highs = Highs(replace(program, costs=costs.astype(float), offset=0.0), integer=False)
-        result = highs.run(deadline.share(*_MOMENT))
-        if result.outcome is Outcome.STOPPED:
+        result = highs.run(deadline if self.has_searched else deadline.share(*_MOMENT))
+        if result.outcome is Outcome.STOPPED and not self.has_searched:
             self.search(deadline)
             result = highs.run(deadline)
         if result.columns is None or result.outcome is not Outcome.OPTIMAL:
-            self.bound = max(result.bound, self.bound)
+            self.bound = math.inf if result.outcome is Outcome.INFEASIBLE else self.bound
             return False
         rounded = program.values(result.columns)
-        self.unproved = program.fractional(result.columns)
-        self.values = np.where(self.unproved, self.problem.better(rounded, self.values), rounded)
-        self.bound = program.offset + step * math.floor(result.bound)
+        unproved = program.fractional(result.columns)
+        better = piece.better(rounded, self.values[variables])
+        self.unproved[variables] = unproved
+        self.values[variables] = np.where(unproved, better, rounded)
+        self.bound += program.offset + step * math.floor(result.bound) - piece.floor
         return True
 
     def search(self, deadline: Deadline) -> None:

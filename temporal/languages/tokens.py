@@ -2,6 +2,7 @@
 
 import re
 import threading
+from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,9 @@ if TYPE_CHECKING:
 
 MAX_CHARACTERS = 1_000_000
 _MAX_VOCABULARY = 100_000
-_SEPARATORS = re.compile(r"[\s\ufeff\u200b\x00-\x1f\ud800-\udfff]")
+_SEPARATING = r"\s\ufeff\u200b\x00-\x1f\ud800-\udfff"
+_SEPARATORS = re.compile(f"[{_SEPARATING}]")
+_WORD = re.compile(f"[^{_SEPARATING}]+")
 _LONG_RUN = re.compile(r"(?<!\S)\S{200,}")
 # A pipeline's caches and string store change as it runs, so threads take turns.
 spacy_lock = threading.Lock()
@@ -31,6 +34,15 @@ def sentences(text: str) -> list[list[Span]]:
         if len(tokenizer().vocab) > _MAX_VOCABULARY:  # it keeps every word that it has seen
             tokenizer.cache_clear()
         return split_sentences(tokenizer()(plain), text)
+
+
+def without_separators(given: Sequence[Sequence[Span]], text: str) -> list[list[Span]]:
+    """Another tokenizer's tokens, split where they hold a space or an invisible separator."""
+    split = (
+        [word.span() for token in sentence for word in _WORD.finditer(text, *token)]
+        for sentence in given
+    )
+    return [sentence for sentence in split if sentence]
 
 
 def check_text(text: object) -> None:

@@ -31,6 +31,8 @@ class _Request(NamedTuple):
 
     def size(self) -> int:
         """In characters. A short text with very many links counts as a longer one."""
+        if not isinstance(self.document, Document):
+            return 0
         return max(len(self.document.text), _CHARACTERS_FOR_A_LINK * len(self.document.links))
 
 
@@ -87,8 +89,9 @@ class Model:
         `scores` has one item for each document. A document that cannot be labelled raises its
         error when its turn comes, and the iterator can still go on to the next.
         """
+        _check_many(documents)
         if relabel:
-            documents = (document.unlabelled() for document in documents)
+            documents = (d.unlabelled() if isinstance(d, Document) else d for d in documents)
         decodings = self.decode_all(
             documents, allow_contradictions=allow_contradictions, scores=scores
         )
@@ -122,6 +125,7 @@ class Model:
 
         As there, `next` raises a failed document's error, and may then be called again.
         """
+        _check_many(documents)
         scored = _beside(documents, scores, "scores")
         requests = (_Request(*pair, more) for pair, more in _beside(scored, analyses, "analyses"))
         outcomes = (
@@ -140,7 +144,7 @@ class Model:
     ) -> Iterator[Decoding | mln.Error]:
         prepared = [self._prepare(request, must_be_consistent) for request in batch]
         instances = [instance for instance in prepared if isinstance(instance, Instance)]
-        seconds = max(self.patience(request.document) for request in batch)
+        seconds = max((self.patience(one.document) for one in instances), default=PATIENCE)
         solutions = solve_all(self._builder, instances, seconds)
         for instance in prepared:
             if isinstance(instance, mln.Error):
@@ -152,6 +156,10 @@ class Model:
 
     def _prepare(self, request: _Request, must_be_consistent: bool) -> Instance | mln.Error:
         document, scores, analysis = request
+        if not isinstance(document, Document):
+            return mln.Error(f"give a Document, not {document!r:.40}")
+        if not isinstance(scores, Mapping | None):
+            return mln.Error(f"{document.name}: give its scores as a dict, not {scores!r:.40}")
         try:
             if scores is None and self.encoder:
                 scores = self.encoder.scores(document)
@@ -160,6 +168,11 @@ class Model:
             )
         except mln.Error as error:
             return error
+
+
+def _check_many(documents: object) -> None:
+    if not isinstance(documents, Iterable):
+        raise mln.Error("give the documents in a list, such as a corpus's `documents`")
 
 
 def _beside(

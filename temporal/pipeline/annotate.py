@@ -31,7 +31,8 @@ def annotate(
     With `reasons`, the timeline also keeps the strongest formulas behind each link. `sentences`
     has the offsets of each sentence's tokens, if they are already known.
     """
-    return next(_timelines([Text(text, date, name, sentences)], model, reasons))
+    (outcome,) = _outcomes([Text(text, date, str(name), sentences)], model, reasons)
+    return raise_if_error(outcome)
 
 
 def annotate_many(
@@ -49,11 +50,16 @@ def annotate_many(
     """
     if not _is_many(texts) or isinstance(texts, Mapping):
         raise mln.Error(f"give the texts in a list, even if there is one, not {texts!r:.40}")
+    if any(hasattr(values, "columns") for values in (texts, dates, names)):
+        raise mln.Error('give one column of a table, such as frame["text"], and not the table')
     _check_length(texts, dates, "dates")
     _check_length(texts, names, "names")
     with_dates = _beside(texts, dates, "dates")
     rows = _beside(with_dates, names, "names")
-    return _timelines((Text(text, date, name) for (text, date), name in rows), model, reasons)
+    outcomes = _outcomes(
+        (Text(text, date, str(name)) for (text, date), name in rows), model, reasons
+    )
+    return map(_raise_with_number, outcomes, itertools.count())  # a generator would end there
 
 
 def find_mentions(
@@ -64,16 +70,21 @@ def find_mentions(
     return raise_if_error(outcome).document
 
 
-def _timelines(
+def _outcomes(
     texts: Iterable[Text], model: mln.PathLike | Model, reasons: bool
-) -> Iterator[Timeline]:
+) -> Iterator[Timeline | mln.Error]:
     loaded = model if isinstance(model, Model) else load_model(model)
-    outcomes = (
+    return (
         outcome
         for batch in batches(texts, lambda text: text.length)
         for outcome in stages.timelines(batch, loaded, reasons=reasons)
     )
-    return map(raise_if_error, outcomes)  # a generator would end at its first error
+
+
+def _raise_with_number(outcome: Timeline | mln.Error, number: int) -> Timeline:
+    if isinstance(outcome, mln.Error):
+        outcome.args = (f"at index {number}: {outcome}",)
+    return raise_if_error(outcome)
 
 
 def _is_many(values: object) -> bool:

@@ -4,6 +4,7 @@ A text that fails gets its error in place of a result, and spoils no other.
 """
 
 import datetime
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -24,6 +25,8 @@ from temporal.mentions.times import find_times
 Date = str | datetime.date | None
 Sentences = Sequence[Sequence[Span]]
 
+_MISSING = ("None", "nan", "NaT", "<NA>")
+_MIDNIGHT = re.compile(r"[ T]00:00(:00(\.0+)?)?$")
 _parse_date = lru_cache(maxsize=4096)(dates.parse_date)  # a collection repeats its dates
 
 
@@ -86,10 +89,16 @@ def find_all(batch: Sequence[Text]) -> list[Found | mln.Error]:
     return [outcomes[number] for number in range(len(batch))]
 
 
+def is_missing(date: object) -> bool:
+    return not isinstance(date, str) and str(date) in _MISSING
+
+
 def checked_date(date: Date) -> str | None:
-    if date is None:
+    """A table's column of dates may have gaps, and holds each day as its midnight."""
+    if is_missing(date):
         return None
-    value = _parse_date(str(date))
+    spelling = date if isinstance(date, str) else _MIDNIGHT.sub("", str(date))
+    value = _parse_date(spelling)
     if value is None:
         raise mln.Error(
             f"{str(date)!r} is not a whole date, or reads two ways; write it like 2013-03-22"

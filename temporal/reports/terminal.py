@@ -1,5 +1,6 @@
 """Text that is safe and aligned at a terminal."""
 
+import unicodedata
 from collections.abc import Sequence
 
 from prettytable import PrettyTable
@@ -22,7 +23,8 @@ def printable(text: str) -> str:
     """Without the control characters by which a text could steer the terminal."""
     if text.isprintable():
         return text
-    return "".join(character if character.isprintable() else " " for character in text)
+    visible = (character for character in text if unicodedata.category(character) != "Cf")
+    return "".join(character if character.isprintable() else " " for character in visible)
 
 
 def _cell(value: object) -> str:

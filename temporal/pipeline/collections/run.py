@@ -1,7 +1,8 @@
 """From inputs to an output: skip what is done, annotate the rest, and write each result in turn."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+import os
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 
@@ -27,7 +28,7 @@ class Summary:
 
 
 def annotate_all(
-    inputs: Sequence[mln.PathLike],
+    inputs: mln.PathLike | Iterable[mln.PathLike],
     output: mln.PathLike | None = None,
     *,
     form: str | None = None,
@@ -39,6 +40,7 @@ def annotate_all(
     scheduler: str | None = None,
 ) -> Summary:
     """What `tlink annotate` does. In a collection, a bad document is logged and left out."""
+    inputs = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
     many = lines or input_files.is_collection(inputs)
     target = outputs.prepared(output)
     form = form or outputs.default_form(target, many)

@@ -53,7 +53,8 @@ def _in_order(
         waiting.append((batch, submit(batch)))
         while waiting:
             _, oldest = waiting[0]
-            if len(waiting) <= _AHEAD * workers and not oldest.done():
+            has_room = len(waiting) <= _AHEAD * workers
+            if has_room and not (oldest.done() or batch[-1].is_last_for_now):
                 break
             yield waiting.popleft()
     yield from waiting

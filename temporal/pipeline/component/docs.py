@@ -5,7 +5,8 @@ from spacy.tokens import Doc, Span
 from temporal.dating.timeline import Timeline
 from temporal.document import Mention
 from temporal.languages.sentences import split_sentences
-from temporal.pipeline.stages import Sentences, Text
+from temporal.languages.tokens import without_separators
+from temporal.pipeline.stages import Sentences, Text, is_missing
 from temporal.reports.data import from_data, to_data
 
 _KEY = "tlink"
@@ -20,7 +21,8 @@ def register_extensions() -> None:
 
 def text_of(doc: Doc, default_date: str | None) -> Text:
     text = doc.text
-    return Text(text, doc._.dct or default_date, sentences=_sentences(doc, text))
+    date = default_date if is_missing(doc._.dct) or doc._.dct == "" else doc._.dct
+    return Text(text, date, sentences=without_separators(_sentences(doc, text), text))
 
 
 def store(doc: Doc, timeline: Timeline) -> None:
