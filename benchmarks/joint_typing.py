@@ -37,6 +37,7 @@ _SIGNAL = 2.5  # the true label's lead, in standard deviations of the noise
 # On programs this small, HiGHS's presolve and heuristics take longer than the proof.
 _HIGHS_OPTIONS = {
     "output_flag": False,
+    "threads": 1,
     "mip_rel_gap": 0.0,
     "presolve": "off",
     "mip_heuristic_run_feasibility_jump": False,

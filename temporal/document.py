@@ -104,9 +104,9 @@ class Document:
         return {mention.id: mention for mention in (*self.marked, self.dct)}
 
     @cached_property
-    def mention_ids(self) -> list[str]:
+    def mention_ids(self) -> tuple[str, ...]:
         """A mention's number is its place here."""
-        return list(self.mentions)
+        return tuple(self.mentions)
 
     @cached_property
     def numbers(self) -> Mapping[str, int]:

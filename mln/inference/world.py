@@ -18,7 +18,7 @@ from mln.language.evidence import UNLABELLED, Evidence
 from mln.language.logic import GroundAtom
 from mln.network.atoms import AtomTable
 from mln.network.batch import Batch
-from mln.network.circuit import holds
+from mln.network.circuit import FALSE, holds
 from mln.network.costs import UNIT, Costs, as_floats
 from mln.network.network import Network
 from mln.network.relation import Relation
@@ -132,15 +132,17 @@ class World:
         table = self._table
         declared = table.program.predicate(predicate)
         types = axes_of(declared)
-        evidence = table.batch.worlds[self._number].copy()
+        evidence = table.batch.worlds[self._number].copy(types)
+        all_codes = evidence.encode(declared, types, rows)
         columns = [np.full(1, self._number)]
-        for type_name, codes in zip(types, evidence.encode(declared, types, rows), strict=True):
-            numbers = table.batch.constants(type_name).numbers_in(self._number, codes)
-            for code in codes[table.batch.domain(type_name).find([columns[0], numbers]) < 0]:
-                name = evidence.codebook(type_name).name_of(int(code))
-                raise Error(f"this world has no {type_name} called {name}")
-            columns.append(numbers)
+        for type_name, codes in zip(types, all_codes, strict=True):
+            columns.append(table.batch.constants(type_name).numbers_in(self._number, codes))
         literals = table.literals_at(declared, columns)
+        if FALSE in literals:
+            for type_name, codes, numbers in zip(types, all_codes, columns[1:], strict=True):
+                for code in codes[table.batch.domain(type_name).find([columns[0], numbers]) < 0]:
+                    name = evidence.codebook(type_name).name_of(int(code))
+                    raise Error(f"this world has no {type_name} called {name}")
         return np.where(literals < 0, literals, literals - 2 * table.first_slots[self._number])
 
     def holds(self, ids: Ints) -> Bools:

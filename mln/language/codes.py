@@ -15,7 +15,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mln.support.arrays import Ints
+from mln.support.arrays import NO_INTS, Ints
 
 _DIGITS = 18
 LARGEST_NATURAL = 10**_DIGITS - 1
@@ -63,9 +63,12 @@ class Codebook(dict[str, int]):
         super().__init__()
         self.shared = shared
         self.own: list[str] = []  # the names that are not the program's
+        self.last_names: Sequence[str] | None = None  # of a coded column, which the next may share
+        self.last_codes = NO_INTS
 
     def __missing__(self, name: str) -> int:
-        code = self.peek(name)
+        is_plainly_new = name not in self.shared.places and not name.isdigit()
+        code = None if is_plainly_new else self.peek(name)
         if code is None:
             code = ~(len(self.shared.names) + len(self.own))
             self.own.append(name)

@@ -9,12 +9,21 @@ from numpy.typing import ArrayLike
 from mln.language import dense
 from mln.language.codes import Codebook
 from mln.language.program import Predicate, Program, unknown_label
-from mln.language.rows import Coded, Column, as_numbers, as_truth, columns_of, natural_columns
+from mln.language.rows import (
+    Coded,
+    Column,
+    as_numbers,
+    as_truth,
+    columns_of,
+    names_of,
+    natural_columns,
+)
 from mln.language.syntax import MAX_WEIGHT
 from mln.support.arrays import Floats, Ints
 from mln.support.errors import Error, Location
 
 UNLABELLED = -1  # in an array of label numbers
+_FEW_NAMES = 16  # which are looked up even if few rows use them
 _NONE: frozenset[str] = frozenset()
 
 
@@ -119,10 +128,12 @@ class Evidence:
         codes = {code for facts in batches for code in facts.columns[position].tolist()}
         return set(map(codebook.name_of, codes))
 
-    def copy(self) -> "Evidence":
+    def copy(self, types: Iterable[str] | None = None) -> "Evidence":
+        """With `types`, a quicker copy that can only encode constants of those."""
         other = self.as_it_stands()
         other._source = None
-        other.codebooks = {name: codebook.copy() for name, codebook in self.codebooks.items()}
+        kept = self.codebooks if types is None else self.codebooks.keys() & set(types)
+        other.codebooks = {name: self.codebooks[name].copy() for name in kept}
         return other
 
     def as_it_stands(self) -> "Evidence":
@@ -168,9 +179,13 @@ class Evidence:
         codebook = self.codebook(type_name)
         if not isinstance(column, Coded):
             return codebook.codes_of(column)
-        if len(column.names) > len(column.codes):
-            return codebook.codes_of([column.names[code] for code in column.codes.tolist()])
-        return codebook.codes_of(column.names)[column.codes]
+        codes, names = column
+        if names is not codebook.last_names:
+            if len(names) > _FEW_NAMES + len(codes):
+                return codebook.codes_of(names_of([names[code] for code in codes.tolist()]))
+            codebook.last_codes = codebook.codes_of(names_of(names))
+            codebook.last_names = names if type(names) is tuple else None  # a list could change
+        return codebook.last_codes[codes]
 
     def _add_dense(self, predicate: Predicate, array: Floats) -> None:
         is_vector = predicate.valued == "vector"

@@ -174,21 +174,22 @@ def _as_row(row: Any) -> Collection[Any]:
 def _is_mask(column: Any) -> bool:
     if isinstance(column, Coded):
         return False
-    if isinstance(column, tuple | list):
-        return bool(column) and all(isinstance(cell, bool | np.bool_) for cell in column)
+    if isinstance(column, (tuple, list)):
+        kinds = (bool, np.bool_)
+        return bool(column) and type(column[0]) in kinds and set(map(type, column)) <= set(kinds)
     return str(getattr(column, "dtype", "")).lower() in ("bool", "boolean", "torch.bool")
 
 
 def _column(cells: Any) -> Column:
     if isinstance(cells, Coded):
-        return Coded(_places(cells.codes, len(cells.names)), _names(cells.names))
-    if isinstance(cells, tuple | list):
-        return _names(cells)
+        return Coded(_places(cells.codes, len(cells.names)), cells.names)
+    if isinstance(cells, (tuple, list)):
+        return names_of(cells)
     if hasattr(cells, "to_numpy"):
         array = np.asarray(cells)
         cells = array if array.dtype.kind in "iu" else cells
     naturals = natural_columns(cells, 1)
-    return _names(cells) if naturals is None else naturals[0]
+    return names_of(cells) if naturals is None else naturals[0]
 
 
 def _places(codes: Any, count: int) -> Ints:
@@ -205,8 +206,8 @@ def _largest(numbers: Ints) -> int:
     return int(np.maximum.reduce(numbers.view(np.uint64), None, initial=0))
 
 
-def _names(cells: Any) -> Sequence[str]:
-    if not isinstance(cells, tuple | list):
+def names_of(cells: Any) -> Sequence[str]:
+    if not isinstance(cells, (tuple, list)):
         cells = _as_python(cells)
         if isinstance(cells, str | bytes | Set | Mapping) or not isinstance(cells, Iterable):
             raise Error(f"a column is a list of constants, not {cells!r:.40}")

@@ -52,6 +52,8 @@ class Constants:
         """Of any codes of that world."""
         codes = self.shared.codes_of(codes)
         is_name = (codes < 0) & (~codes < len(self.shared.names) + self._own_counts[world])
+        if is_name.all():
+            return ~codes
         ranks = self.naturals.searchsorted(codes)
         is_natural = (codes >= 0) & (np.append(self.naturals, -1)[ranks] == codes)
         numbers = np.where(is_natural, self._base + ranks, self.radix - 1)

@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 # Larger batches are no faster, and a stopped run loses the batches that it has begun.
 MAX_CHARACTERS = 50_000
-MAX_TEXTS = 250
+MAX_TEXTS = 500
 
 
 def batches(

@@ -20,6 +20,7 @@ log = logging.getLogger("temporal")
 
 Results = Generator[tuple[Item, Result], None, None]
 
+_GROWTH_ALONE = 8  # a batch's size, for each document before it, with no other workers to feed
 _AHEAD = 2  # batches in hand for each worker, so that memory stays flat
 
 
@@ -34,10 +35,11 @@ def results(job: Job, items: Iterable[Item], jobs: int, scheduler: str | None) -
 
 def _batches(items: Iterable[Item], workers: int) -> Iterator[list[Item]]:
     """They start small, so that results come soon and a few documents reach every worker."""
+    growth = _GROWTH_ALONE if workers == 1 else 1 / workers
     given_out = 0
 
     def ends_early(batch: list[Item]) -> bool:
-        return len(batch) > given_out // workers or batch[-1].is_last_for_now
+        return len(batch) > growth * given_out or batch[-1].is_last_for_now
 
     for batch in batches(items, lambda item: len(item.text), ends_early):
         given_out += len(batch)

@@ -136,6 +136,7 @@ def test_the_written_ilp_has_the_same_optimum(seed, suffix, tmp_path):
     mln.write_ilp(network, tmp_path / f"map{suffix}")
     highs = highspy.Highs()
     highs.silent()
+    highs.setOptionValue("threads", 1)  # the first run in a thread fixes this for all later ones
     highs.readModel(str(tmp_path / f"map{suffix}"))
     highs.run()
     assert highs.getObjectiveValue() == pytest.approx(mln.solve(network).cost, abs=1e-6)
