@@ -15,7 +15,6 @@ from mln.grounding.plan import plan, shape_of
 from mln.grounding.weights import WeightFinder
 from mln.inference.world import World
 from mln.language import logic
-from mln.language.dense import axes_of
 from mln.language.logic import GroundAtom
 from mln.language.program import Formula
 from mln.network.atoms import AtomTable
@@ -92,7 +91,7 @@ def local_reasons(
             weights = _weights(finder, number, rows)
             gains = np.where(is_true(formula, best, rows, Deadline()), weights, -weights)
             columns = rows.arguments(atom, atoms.batch, declared.keys)
-            keys = atoms.batch.spelt(columns, axes_of(declared))
+            keys = atoms.batch.spelt(columns, declared.key_types)
             for row in (gains > 0).nonzero()[0].tolist():
                 found[keys[row]].append(_Grounding(formula, rows, row, float(weights[row])))
     return {

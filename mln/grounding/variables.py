@@ -74,7 +74,7 @@ def _check_candidates(batch: Batch, listed: Listed, open_names: frozenset[str]) 
 def _keys(batch: Batch, listed: Listed, is_open: bool, hidden: Sequence[str]) -> Relation:
     """The arguments, but for the label, at which the predicate is not false by default."""
     predicate = listed.predicate
-    types = [predicate.types[position] for position in predicate.keys]
+    types = predicate.key_types
     if not is_open:
         named = batch.relation(listed.where((listed.states != IS_FALSE).nonzero()[0]).keys, types)
         factors = [named.where(distinct_keys(sort_keys(named.columns, named.radices))[0])]

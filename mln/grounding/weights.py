@@ -12,7 +12,7 @@ from mln.network.atoms import AtomTable
 from mln.network.bindings import Bindings
 from mln.network.factors import Features
 from mln.network.relation import Relation
-from mln.support.arrays import Floats, Ints, distinct_keys, sort_keys
+from mln.support.arrays import NO_INTS, Floats, Ints, distinct_keys, sort_keys
 from mln.support.errors import Error
 
 ONE_COLUMN = np.zeros(1, np.int64)
@@ -87,7 +87,7 @@ class WeightFinder:
             raise Error(cause, formula.at)
         length = formula.width * dimension
         if not rows.size:
-            return np.zeros(0, np.int64)
+            return NO_INTS
         if not formula.keys:
             return np.full(rows.size, self.index.start(number, (), length))
         if self.index.growing:

@@ -21,6 +21,7 @@ from mln.network.network import Network
 from mln.solving.chain import Solver, solver_named
 from mln.support.deadline import Deadline, as_deadline, log
 from mln.support.errors import Error, NoAnswerError
+from mln.support.streams import in_batches
 
 _MOST_WORLDS = 4096  # that are read ahead
 _MOST_NUMBERS = 1_500_000  # in their evidence
@@ -56,21 +57,17 @@ def infer_all(
 def windows(program: Program, worlds: Iterable[Evidence]) -> Iterator[list[Evidence]]:
     """Runs of worlds that fit in a batch, each as it stood when it was read."""
     constants = sum(map(len, program.constants.values()))
-    window: list[Evidence] = []
-    size = 0
-    try:
-        for world in worlds:
-            check_world(world)
-            window.append(world.as_it_stands())
-            size += world.size + constants
-            if size >= _MOST_NUMBERS or len(window) == _MOST_WORLDS:
-                yield window
-                window = []
-                size = 0
-    except Exception:
-        yield window  # the worlds before a mistake keep their answers
-        raise
-    yield window
+    return in_batches(
+        map(_snapshot, worlds),
+        lambda world: world.size + constants,
+        full_size=_MOST_NUMBERS,
+        most_items=_MOST_WORLDS,
+    )
+
+
+def _snapshot(world: Evidence) -> Evidence:
+    check_world(world)
+    return world.as_it_stands()
 
 
 @dataclass

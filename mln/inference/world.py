@@ -13,7 +13,6 @@ from mln.grounding.grounder import network_of
 from mln.grounding.variables import atom_table
 from mln.inference.constraints import AtomLike, Constraint, as_atom, literals_of
 from mln.inference.dense import DenseArrays, places_on_axis
-from mln.language.dense import axes_of
 from mln.language.evidence import UNLABELLED, Evidence
 from mln.language.logic import GroundAtom
 from mln.network.atoms import AtomTable
@@ -76,7 +75,7 @@ class Assignment:
                 labels = keys.pop(1 + predicate.label)
                 cells = places_on_axis(batch, predicate.label_type, labels)
             blank = False if predicate.label is None else UNLABELLED
-            self._arrays[name] = DenseArrays(batch, name, axes_of(predicate), keys, cells, blank)
+            self._arrays[name] = DenseArrays(batch, name, predicate.key_types, keys, cells, blank)
         return self._arrays[name]
 
 
@@ -131,7 +130,7 @@ class World:
         """
         table = self._table
         declared = table.program.predicate(predicate)
-        types = axes_of(declared)
+        types = declared.key_types
         evidence = table.batch.worlds[self._number].copy(types)
         all_codes = evidence.encode(declared, types, rows)
         columns = [np.full(1, self._number)]

@@ -85,7 +85,7 @@ def _join(operator: logic.Operator, literals: Sequence[_Literal]) -> logic.Expre
 
 
 def _variable_names(expressions: Iterable[logic.Expression]) -> set[str]:
-    return {variable.name for part in expressions for variable in logic.free_variables(part)}
+    return {name for part in expressions for name in logic.free_names(part)}
 
 
 def _always_holds(literals: frozenset[_Literal]) -> bool:
@@ -128,7 +128,7 @@ class _Normaliser:
             return self.clauses(logic.substitute(quantified.body, fresh), truth)
         inner = self.clauses(quantified.body, truth)
         inner_names = _variable_names(part for clause in inner for part, _ in clause)
-        if len(inner) <= 1 and inner_names <= _variable_names([quantified.body]):
+        if len(inner) <= 1 and inner_names <= logic.free_names(quantified.body):
             return [((quantified, truth), (quantified, truth))]  # one long clause, not a unit
         result: list[_Clause] = [()]
         for row in itertools.product(*map(self.constants, quantified.types)):

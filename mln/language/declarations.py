@@ -76,7 +76,7 @@ def _check_scope(hidden: Predicate, name: logic.Variable, known: Mapping[str, Pr
     scope = known.get(name.name)
     if scope is None:
         raise Error(f"unknown predicate {name}{nearest(name.name, known)}", name.at)
-    wanted = tuple(hidden.types[position] for position in hidden.keys)
+    wanted = hidden.key_types
     is_plain = not scope.scope and not scope.valued and scope.label is None
     if scope.types != wanted or not is_plain:
         cause = f"the candidates of {hidden.name} need a plain predicate over ({', '.join(wanted)})"

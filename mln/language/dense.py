@@ -24,7 +24,7 @@ def read(program: Program, predicate: Predicate, given: Any) -> Floats:
     if type(given) is np.ndarray:
         return array
     names = [getattr(given, "index", None), getattr(given, "columns", None)][: array.ndim]
-    for axis, (type_name, labels) in enumerate(zip(axes_of(predicate), names, strict=False)):
+    for axis, (type_name, labels) in enumerate(zip(predicate.key_types, names, strict=False)):
         if isinstance(labels, Iterable):
             array = array.take(_order(program, type_name, list(map(constant, labels))), axis)
     return array
@@ -38,11 +38,6 @@ def cells(program: Program, name: str, shape: tuple[int, ...]) -> Ints:
 
 def codes_at(program: Program, type_name: str, places: Ints) -> Ints:
     return ~places if type_name in program.domains else places
-
-
-def axes_of(predicate: Predicate) -> list[str]:
-    """The type on each axis. A `!` argument has none, since its label is what a cell holds."""
-    return [predicate.types[position] for position in predicate.keys]
 
 
 def _order(program: Program, type_name: str, names: list[str]) -> list[int]:
@@ -62,9 +57,10 @@ def _order(program: Program, type_name: str, names: list[str]) -> list[int]:
 
 def _cells(program: Program, name: str, shape: tuple[int, ...]) -> Ints:
     predicate = program.predicates[name]
-    types = axes_of(predicate)
+    types = predicate.key_types
     if len(shape) != len(types):
-        raise Error(f"an array for {predicate} has an axis for each of {types}, not {len(shape)}")
+        cause = f"an array for {predicate} has an axis for each of {list(types)}, not {len(shape)}"
+        raise Error(cause)
     columns = np.indices(shape).reshape(len(shape), math.prod(shape))
     for axis, type_name in enumerate(types):
         declared = program.domains.get(type_name)

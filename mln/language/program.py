@@ -28,6 +28,11 @@ class Predicate:
         """The positions of all arguments but the label."""
         return tuple(position for position in range(len(self.types)) if position != self.label)
 
+    @cached_property
+    def key_types(self) -> tuple[str, ...]:
+        """The types of those arguments. A dense array has an axis for each."""
+        return tuple(self.types[position] for position in self.keys)
+
     @property
     def label_position(self) -> int:
         if self.label is None:
@@ -202,7 +207,7 @@ def label_types(
     domains: Mapping[str, tuple[str, ...]], predicates: Mapping[str, Predicate]
 ) -> dict[str, tuple[str, ...]]:
     """The declared types of `!` arguments. They are complete: nothing may add a constant."""
-    names = {p.types[p.label] for p in predicates.values() if p.label is not None}
+    names = {p.label_type for p in predicates.values() if p.label is not None}
     return {name: constants for name, constants in domains.items() if name in names}
 
 

@@ -168,7 +168,7 @@ def _declared_types(program: Program, written: Sequence[Formula]) -> Mapping[str
     for formula in written:
         for predicate, position, constant in formula.constants:
             kept[program.predicates[predicate].types[position]].add(constant)
-    labels = {p.types[p.label] for p in program.predicates.values() if p.label is not None}
+    labels = {p.label_type for p in program.predicates.values() if p.label is not None}
     declared = dict(program.domains)
     for name, constants in program.constants.items():
         if name in labels or not kept[name].issuperset(constants):

@@ -123,9 +123,9 @@ class AtomTable:
             if literal >= 0
         }
 
-    def evidence(self, world: int = 0) -> Evidence:
-        """With the predicates that were opened for want of any."""
-        evidence = self.batch.worlds[world].copy()
+    def evidence(self) -> Evidence:
+        """The first world's, with the predicates that were opened for want of any."""
+        evidence = self.batch.worlds[0].copy()
         evidence.open |= self.open.difference(self.hidden)
         return evidence
 
@@ -182,16 +182,16 @@ class AtomTable:
         columns.insert(1 + predicate.label, labels[None, first:end])
         return self.literals_of(predicate.name, columns)
 
-    def exists(self, atom: GroundAtom, world: int = 0) -> bool:
-        """Whether the atom's constants belong to their types, and it is a candidate."""
+    def exists(self, atom: GroundAtom) -> bool:
+        """Whether the first world has the atom's constants, and has it as a candidate."""
         predicate = self.program.predicate(atom.predicate)
         if len(atom.arguments) != len(predicate.types):
             raise Error(f"wrong number of arguments for {predicate}")
         if predicate.scope:
             keys = [atom.arguments[position] for position in predicate.keys]
-            if self.literals(predicate.scope, [keys], world)[0] != TRUE:
+            if self.literals(predicate.scope, [keys])[0] != TRUE:
                 return False
-        return self.has_constants_of(atom, world)
+        return self.has_constants_of(atom)
 
     def has_constants_of(self, atom: GroundAtom, world: int = 0) -> bool:
         """Whether each of the atom's constants belongs to its type."""

@@ -223,7 +223,7 @@ class Batch:
     def _check_one_label(self, listed: Listed) -> None:
         true = listed.having(IS_TRUE)
         predicate = listed.predicate
-        keys = self.relation(true.keys, [predicate.types[position] for position in predicate.keys])
+        keys = self.relation(true.keys, predicate.key_types)
         firsts, ranks = distinct_keys(sort_keys(keys.columns, keys.radices))
         for row in (firsts[ranks] != np.arange(keys.size)).nonzero()[0]:
             other = firsts[ranks[row]]

@@ -21,7 +21,7 @@ _PARTS_OF_DAY = {
     "NI": (18, 6),
     "DT": (6, 12),
 }
-_SEASONS = {"WI": 0, "SP": 3, "SU": 6, "FA": 9}  # a year's winter starts in the December before
+SEASON_STARTS = {"WI": 0, "SP": 3, "SU": 6, "FA": 9}  # a winter starts in the December before
 
 _PAST, _PRESENT, _FUTURE = range(3)
 _SIDE_OF_REFERENCE = {"PAST_REF": _PAST, "PRESENT_REF": _PRESENT, "FUTURE_REF": _FUTURE}
@@ -81,7 +81,7 @@ _DATES: dict[str, Callable[..., Period]] = {
     r"(\d{4})(\d\d)(\d\d)": _day,
     r"(\d{4})-Q([1-4])": lambda year, quarter: _months(year, 3 * int(quarter) - 2, 3),
     r"(\d{4})-H([12])": lambda year, half: _months(year, 6 * int(half) - 5, 6),
-    r"(\d{4})-(WI|SP|SU|FA)": lambda year, season: _months(year, _SEASONS[season], 3),
+    r"(\d{4})-(WI|SP|SU|FA)": lambda year, season: _months(year, SEASON_STARTS[season], 3),
     r"(\d{4})-W(\d\d?)(?:-([1-7]|WE))?": _week,
 }
 _UNKNOWN_ENDING = re.compile(r"-[WQH]?X+(-.*)?$")  # as in 1998-XX-03

@@ -7,7 +7,6 @@ import datetime
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import NamedTuple
 
 import mln
@@ -27,7 +26,6 @@ Sentences = Sequence[Sequence[Span]]
 
 _MISSING = ("None", "nan", "NaT", "<NA>")
 _MIDNIGHT = re.compile(r"[ T]00:00(:00(\.0+)?)?$")
-_parse_date = lru_cache(maxsize=4096)(dates.parse_date)  # a collection repeats its dates
 
 
 @dataclass(frozen=True)
@@ -98,7 +96,7 @@ def checked_date(date: Date) -> str | None:
     if is_missing(date):
         return None
     spelling = date if isinstance(date, str) else _MIDNIGHT.sub("", str(date))
-    value = _parse_date(spelling)
+    value = dates.parse_date(spelling)
     if value is None:
         raise mln.Error(
             f"{str(date)!r} is not a whole date, or reads two ways; write it like 2013-03-22"

@@ -1,7 +1,9 @@
-"""A stream in batches of bounded size."""
+"""How many texts go through the stages together."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
+
+import mln
 
 T = TypeVar("T")
 
@@ -13,22 +15,8 @@ MAX_TEXTS = 500
 def batches(
     items: Iterable[T],
     length: Callable[[T], int],
-    ends_early: Callable[[list[T]], bool] = lambda _: False,
+    ends_early: Callable[[list[T]], bool] | None = None,
 ) -> Iterator[list[T]]:
-    """If reading an item fails, those before it still come first."""
-    batch: list[T] = []
-    characters = 0
-    try:
-        for item in items:
-            batch.append(item)
-            characters += length(item)
-            if characters >= MAX_CHARACTERS or len(batch) >= MAX_TEXTS or ends_early(batch):
-                yield batch
-                batch = []
-                characters = 0
-    except Exception:
-        if batch:
-            yield batch
-        raise
-    if batch:
-        yield batch
+    return mln.support.in_batches(
+        items, length, full_size=MAX_CHARACTERS, most_items=MAX_TEXTS, ends_early=ends_early
+    )

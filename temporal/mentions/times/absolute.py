@@ -12,7 +12,6 @@ from temporal.mentions.times.context import UNKNOWN_YEAR, AmbiguousError, Contex
 from temporal.mentions.times.rules import Fields
 from temporal.mentions.times.years import Stretch, with_century, year_of
 
-_SEASON_STARTS = {"SP": 3, "SU": 6, "FA": 9, "WI": 0}  # a winter starts in the December before
 _LEAP_YEAR = 2000
 
 
@@ -62,7 +61,7 @@ def _short_decade(fields: Fields, context: Context) -> str:
 
 def _season(fields: Fields, context: Context) -> str:
     season = fields["season"]
-    stretch = Stretch(_SEASON_STARTS[season], months=3)
+    stretch = Stretch(dates.SEASON_STARTS[season], months=3)
     return f"{year_of(stretch, fields, context)}-{season}"
 
 
