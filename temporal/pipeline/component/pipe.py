@@ -33,15 +33,9 @@ class Component:
         self.date = stages.checked_date(date)
         # A saved pipeline names a file that may be gone, and brings its own copy a moment later.
         is_there = model in SHIPPED or Path(model).is_file()
-        self._model = load_model(model) if is_there else None
+        self.model = load_model(model) if is_there else None
         self._error_handler: ErrorHandler = raise_error
         docs.register_extensions()
-
-    @property
-    def model(self) -> Model:
-        if self._model is None:
-            self._model = load_model(self.model_name)
-        return self._model
 
     def __call__(self, doc: Doc) -> Doc:
         (outcome,) = self._annotate([doc])
@@ -65,7 +59,7 @@ class Component:
         if self.model_name in SHIPPED:
             return b""
         with tempfile.TemporaryDirectory() as folder:
-            save_model(self.model, Path(folder, _FILE))
+            save_model(self._loaded_model(), Path(folder, _FILE))
             return self._heading + Path(folder, _FILE).read_bytes()
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Component":
@@ -73,7 +67,7 @@ class Component:
         if data.startswith(self._heading):
             with tempfile.TemporaryDirectory() as folder:
                 Path(folder, _FILE).write_bytes(data.removeprefix(self._heading))
-                self._model = load_model(Path(folder, _FILE))
+                self.model = load_model(Path(folder, _FILE))
         return self
 
     def to_disk(self, path: mln.PathLike, *, exclude: Iterable[str] = ()) -> None:
@@ -86,10 +80,17 @@ class Component:
     def _heading(self) -> bytes:
         return f"{self.model_name}\0".encode()
 
+    def _loaded_model(self) -> Model:
+        """Not a property: spaCy looks at a component's attributes before it loads what it saved."""
+        if self.model is None:
+            self.model = load_model(self.model_name)
+        return self.model
+
     def _annotate(self, batch: Sequence[Doc]) -> Iterator[Doc | mln.Error]:
         docs.register_extensions()  # a worker process gets the component without making it
         texts = [docs.text_of(doc, self.date) for doc in batch]
-        for doc, outcome in zip(batch, stages.timelines(texts, self.model), strict=True):
+        timelines = stages.timelines(texts, self._loaded_model())
+        for doc, outcome in zip(batch, timelines, strict=True):
             if isinstance(outcome, mln.Error):
                 yield outcome
             else:

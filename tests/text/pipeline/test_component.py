@@ -41,6 +41,14 @@ def test_a_saved_pipeline_holds_its_own_model(here):
     assert other.get_pipe("tlink").model is temporal.load_model("dense")
 
 
+def test_a_missing_model_is_refused_when_it_is_used_and_not_when_spacy_looks_at_it(here):
+    nlp = spacy.blank("en")
+    component = nlp.add_pipe("tlink", config={"model": "gone.model"})
+    assert all(hasattr(component, name) for name in dir(component))
+    with pytest.raises(temporal.Error, match="neither a file"):
+        nlp("It fell.")
+
+
 def test_the_component_keeps_to_the_docs_own_sentences():
     nlp = spacy.blank("en")
     nlp.add_pipe("tlink")
