@@ -128,13 +128,14 @@ class Evaluator:
             cause = f"a quantifier here has about {size:,} terms; the limit is {limit:,}"
             raise TooLargeError(cause, self.at)
         inner = replace(self, types={**self.types, **quantified.bound})
-        owners = [NO_INTS]
+        all_rows = sample if joins.is_whole(sample) else join()
+        context_of = [NO_INTS]
         literals = [NO_INTS]
-        for rows in sample if joins.is_whole(sample) else join():
+        for rows in all_rows:
             self.deadline.check(f"grounding {self.at}")
-            owners.append(rows.columns[_CONTEXT])
+            context_of.append(rows.columns[_CONTEXT])
             literals.append(inner.literals(body, rows))
-        return np.concatenate(owners), np.concatenate(literals)
+        return np.concatenate(context_of), np.concatenate(literals)
 
 
 def is_true(formula: Formula, known: AtomTable, rows: Bindings, deadline: Deadline) -> Bools:

@@ -61,7 +61,11 @@ def network_of(
     lift: Lift = Lift.SMALL_FORMULAS,
     index: FeatureIndex | None = None,
 ) -> Network:
-    """`index` stands in for that of the program's weights, which a lifted whole formula needs."""
+    """Ground the program on these atoms.
+
+    `index` gives the weights their places. By default it is the program's own; learning passes one
+    that grows.
+    """
     atoms.batch.check()
     program = atoms.program
     index = index or (program.weights.index if program.weights else empty_index(program))

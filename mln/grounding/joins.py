@@ -104,7 +104,9 @@ def _domains(
 
 def _without(rows: Bindings, earlier: Sequence[Sequence[_Source]]) -> Bindings:
     """The rows that no earlier alternative gave."""
-    for sources in earlier if rows.size else ():
+    if not rows.size:
+        return rows
+    for sources in earlier:
         found = [s.relation.find(s.values(rows, s.relation.positions)) for s in sources]
         rows = rows[np.min(found, axis=0) < 0]
     return rows

@@ -152,7 +152,8 @@ def _conjunction(
     if not 0 < len(hidden) == len(sites) == len(names):
         return None
     labels = {(atom, True) for atom in hidden}
-    for kind in [Conjunction.NEGATED] if formula.hard else Conjunction:
+    kinds = [Conjunction.NEGATED] if formula.hard else list(Conjunction)
+    for kind in kinds:
         parts = set(logic.conjuncts(formula.body, kind is Conjunction.PLAIN))
         guards = parts - labels - set(switches)
         if labels <= parts and all(isinstance(atom, logic.Atom) and held for atom, held in guards):

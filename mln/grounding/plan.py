@@ -66,18 +66,15 @@ class Bundle:
 
 def shape_of(atoms: AtomTable) -> Shape:
     batch = atoms.batch
-    narrowed = atoms.variable_of[atoms.ruled_out] if len(atoms.ruled_out) else None
-    return Shape(
-        atoms.program,
-        atoms.open,
-        frozenset(atoms.variables),
-        frozenset(
-            name
-            for name in atoms.choices
-            if narrowed is not None and np.isin(narrowed, atoms.variables[name]).any()
-        ),
-        frozenset(name for name in batch.predicates if batch.listed(name).forbids),
-    )
+    narrowed = set()
+    if len(atoms.ruled_out):
+        variables = atoms.variable_of[atoms.ruled_out]
+        narrowed = {
+            name for name in atoms.choices if np.isin(variables, atoms.variables[name]).any()
+        }
+    forbidding = {name for name in batch.predicates if batch.listed(name).forbids}
+    unknown = frozenset(atoms.variables)
+    return Shape(atoms.program, atoms.open, unknown, frozenset(narrowed), frozenset(forbidding))
 
 
 @lru_cache(maxsize=64)

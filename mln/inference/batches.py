@@ -49,7 +49,7 @@ def infer_all(
     check_program(program)
     check_many(worlds)
     check_constraints(constraints)
-    as_deadline(time_limit)
+    as_deadline(time_limit)  # refuses a bad limit now, and not at the first answer
     hidden = None if query is None else hidden_predicates(program, query, [])
     return _Stream(program, hidden, constraints, solver_named(solver), time_limit).solve(worlds)
 

@@ -92,9 +92,10 @@ class Relaxation:
         """
         if not self.network.lazy:
             return False
-        is_some = worlds is not None and not worlds.all()
-        start = Bindings.of_worlds(worlds.nonzero()[0]) if worlds is not None and is_some else None
-        known = self.network.atoms.under(values, worlds if is_some else None)
+        if worlds is not None and worlds.all():
+            worlds = None
+        start = None if worlds is None else Bindings.of_worlds(worlds.nonzero()[0])
+        known = self.network.atoms.under(values, worlds)
         found = _Round(CircuitBuilder(self.problem.circuit), dict(self._seen), 0 * self.shifts)
         for formula in self.network.lazy:
             if weight := self._weight(formula):

@@ -28,7 +28,7 @@ _GRACE = 2.0  # seconds past the limit, after which even an answer in the making
 
 
 class NoWorldError(UnsatisfiableError):
-    """Finding out why takes far longer than finding out that, so it waits until someone asks."""
+    """No world keeps the hard formulas. The cause is slow to find, so `explain` does it later."""
 
     def __init__(self, explain: Callable[[Deadline], Error]) -> None:
         super().__init__(UNEXPLAINED)

@@ -154,7 +154,8 @@ class _Checker:
 
     def check_listed_constants(self, formula: Formula, *, adds_them: bool) -> None:
         listing = Listing.of(formula.listed)
-        for variable in formula.plus if adds_them else formula.labels:
+        variables = formula.plus if adds_them else formula.labels
+        for variable in variables:
             type_name = formula.types[variable]
             column = listing.constants[variable]
             distinct = dict.fromkeys(column)

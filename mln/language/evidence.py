@@ -77,7 +77,7 @@ class Evidence:
         truth values, or a `!` argument's label numbers.
         """
         declared = self.program.predicate(predicate)
-        state = truth if truth is None or truth is True else as_truth(truth)
+        state = None if truth is None else as_truth(truth)
         if rows is None:
             if values is None or not state:
                 raise Error(f"give {predicate} a list of rows, or a dense array as its values")
@@ -227,15 +227,13 @@ class Evidence:
 
     def _add_values(self, predicate: Predicate, facts: Facts) -> None:
         assert facts.values is not None
-        if (
-            not np.vdot(facts.values, facts.values) <= MAX_WEIGHT**2
-        ):  # one quick pass clears nearly all
+        # One quick pass clears nearly all arrays. It is false for NaN too.
+        are_small = np.vdot(facts.values, facts.values) <= MAX_WEIGHT**2
+        if not are_small:
             _check_sizes(predicate, facts, facts.values)
-        for earlier in self.facts.get(predicate.name, ())[:1] if facts.columns.size else ():
-            if earlier.values is not None and earlier.values.shape[1] != facts.values.shape[1]:
-                lengths = f"{earlier.values.shape[1]} and {facts.values.shape[1]}"
-                cause = f"the vectors of {predicate.name} have the lengths {lengths}"
-                raise Error(cause, facts.at(0))
+        earlier = self.facts.get(predicate.name)
+        if earlier and facts.columns.size:
+            _check_same_length(predicate, earlier[0], facts)
         self._keep(predicate, facts)
 
     def _keep(self, predicate: Predicate, facts: Facts) -> None:
@@ -267,6 +265,14 @@ def _matrix(predicate: Predicate, facts: Facts, given: ArrayLike | None) -> Floa
         wanted = "one number" if is_real else "one vector of numbers"
         raise Error(f"each atom of {predicate.name} needs {wanted}", facts.at(0))
     return values.reshape(len(values), -1)
+
+
+def _check_same_length(predicate: Predicate, earlier: Facts, facts: Facts) -> None:
+    if earlier.values is None or facts.values is None:
+        return
+    if earlier.values.shape[1] != facts.values.shape[1]:
+        lengths = f"{earlier.values.shape[1]} and {facts.values.shape[1]}"
+        raise Error(f"the vectors of {predicate.name} have the lengths {lengths}", facts.at(0))
 
 
 def _check_sizes(predicate: Predicate, facts: Facts, values: Floats) -> None:

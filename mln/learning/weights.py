@@ -65,8 +65,10 @@ def learned_constants(
     for type_name, names in program.constants.items():
         constants[type_name] += names
     predicates = [program.predicates[name] for name in hidden]
-    for type_name in [p.label_type for p in predicates if p.label is not None]:
-        for example in () if type_name in program.label_types else examples:
+    label_types = [p.label_type for p in predicates if p.label is not None]
+    undeclared = [name for name in label_types if name not in program.label_types]
+    for type_name in undeclared:
+        for example in examples:
             constants[type_name] += example.network.atoms.batch.members(type_name)
     hidden_types = {name for predicate in predicates for name in predicate.types}
     for formula, blocks in zip(program.formulas, index.formulas, strict=True):

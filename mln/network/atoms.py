@@ -114,14 +114,13 @@ class AtomTable:
     @cached_property
     def atom_at(self) -> dict[int, GroundAtom]:
         """Each unknown atom, by its literal."""
-        return {
-            literal: GroundAtom(name, row)
-            for name in self.variables
-            for row, literal in zip(
-                self.spelt(name), self.possible(name).literals.tolist(), strict=False
-            )
-            if literal >= 0
-        }
+        atoms = {}
+        for name in self.variables:
+            literals = self.possible(name).literals[:-1].tolist()
+            for row, literal in zip(self.spelt(name), literals, strict=True):
+                if literal >= 0:
+                    atoms[literal] = GroundAtom(name, row)
+        return atoms
 
     def evidence(self) -> Evidence:
         """The first world's, with the predicates that were opened for want of any."""
@@ -143,7 +142,8 @@ class AtomTable:
         if choices is None or not choices.keys.size:
             return self.possible(name).literals_of(columns)
         keys = list(columns)
-        values = choices.values_of(keys[0], keys.pop(1 + choices.predicate.label_position))
+        labels = keys.pop(1 + choices.predicate.label_position)
+        values = choices.values_of(keys[0], labels)
         rows = choices.keys.find(keys)
         codes = choices.codes[rows]
         first_slots = self.starts[np.maximum(codes, 0)] if len(self.sizes) else 0

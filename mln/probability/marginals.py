@@ -126,7 +126,8 @@ def _marginals(network: Network, fixed: Fixed | None, method: _Method) -> Margin
     sample_counts = []
     sampled = 0
     left = (~solved).nonzero()[0]
-    for variables, component in problem.part(~solved).split() if len(left) else ():
+    components = problem.part(~solved).split() if len(left) else ()
+    for variables, component in components:
         own = left[variables]
         estimate = method.estimate(component, feasible[own], share=max(len(own) / len(left), 0.1))
         slots = ranges(atoms.starts[own], component.sizes)

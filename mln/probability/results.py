@@ -34,9 +34,8 @@ class ByAtom(dict[GroundAtom, float]):
         if name not in table.hidden:
             raise Error(f"{name} is not in the query, so it has no probabilities")
         columns = table.possible(name).relation.columns
-        return DenseArrays(table.batch, name, predicate.types, columns, self._numbers(name), 0).of(
-            0
-        )
+        arrays = DenseArrays(table.batch, name, predicate.types, columns, self._numbers(name), 0)
+        return arrays.of(0)
 
     def __missing__(self, spelling: AtomLike) -> float:
         atom = as_atom(spelling)

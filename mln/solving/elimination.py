@@ -92,9 +92,8 @@ def _factors(problem: Problem, job: _Job, pace: Pace) -> list[Costs]:
             factors.extend(tables.costs[rows].transpose(0, *range(2, tables.costs.ndim + 1), 1))
     if schedule.gates:
         options = np.zeros((len(group.gates), 4, len(group)), unary.dtype)
-        options[:, [gates.IF_TRUE, gates.IF_FALSE]] = problem.gate_costs[group.gates].transpose(
-            0, 2, 1
-        )
+        own_costs = problem.gate_costs[group.gates].transpose(0, 2, 1)
+        options[:, [gates.IF_TRUE, gates.IF_FALSE]] = own_costs
         options[:, gates.NEVER] = np.inf
         for gate, _, table in pace.over(schedule.gates):
             factors.append(options[gate][gates.entries_of(table)])

@@ -50,7 +50,8 @@ class Timeline:
         graph: nx.DiGraph[str] = nx.DiGraph()
         for name, mention in self.document.mentions.items():
             graph.add_node(name, text=self.document.words(name), mention=mention)
-        for link in self.reduced if reduced else self._definite:
+        links = self.reduced if reduced else self._definite
+        for link in links:
             graph.add_edge(
                 link.source, link.target, relation=link.relation, confidence=link.confidence
             )

@@ -90,10 +90,11 @@ def quoted(analysis: Analysis) -> mln.Columns:
     """The events that have an odd number of quotation marks before them in their sentence."""
     marks = analysis.tokens.find({'"'})
     inside = []
-    for name in analysis.event_ids if marks else ():
+    for name in analysis.event_ids:
         token = analysis.spans[name].start
         sentence = analysis.tokens.sentence_at(token)
-        if (bisect.bisect_left(marks, token) - bisect.bisect_left(marks, sentence.start)) % 2:
+        marks_before = bisect.bisect_left(marks, token) - bisect.bisect_left(marks, sentence.start)
+        if marks_before % 2:
             inside.append(name)
     return mln.Columns(inside)
 

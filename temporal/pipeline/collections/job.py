@@ -23,7 +23,9 @@ from temporal.support.errors import raise_if_error
 log = logging.getLogger("temporal")
 
 _VERSION = version("temporal-mln")
-_RESULTS = "0.1.0"  # the last release whose results a resumed run must not mix with earlier ones
+# Part of every digest. A release that changes the results puts its own number here, so that a
+# resumed run does not take older results for done.
+_RESULTS = "0.1.0"
 
 
 @dataclass(frozen=True)

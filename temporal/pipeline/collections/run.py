@@ -52,8 +52,9 @@ def annotate_all(
     with outputs.opened(target, paths, job, many, any_failed=lambda: summary.failed > 0) as sink:
         run = _Run(job, sink, summary, many)
         results = workers.results(job, run.to_do(items), jobs if many else 1, scheduler)
+        counted = with_progress(results, "annotating") if many else results
         with closing(results):
-            for item, result in with_progress(results, "annotating") if many else results:
+            for item, result in counted:
                 run.finish(item, result)
     if run.warnings > _MAX_WARNINGS:
         log.warning("and %d more warnings", run.warnings - _MAX_WARNINGS)
