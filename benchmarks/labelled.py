@@ -1,4 +1,4 @@
-"""Read the labelled texts of `data/texts`. As a command, check those files and count their labels."""
+"""Read the labelled texts of `data/texts`. As a command, check them and count their labels."""
 
 import argparse
 import re
