@@ -41,6 +41,10 @@ class Timex:
     type: str = "DATE"
     value: str = "XXXX-XX-XX"
 
+    # The id of the time that it leans on, which may be the document's date: TIMEX3's anchorTimeID.
+    anchor: str | None = field(default=None, compare=False, kw_only=True)
+    confidence: float | None = field(default=None, compare=False, kw_only=True)  # in its value
+
 
 Mention = Event | Timex
 
