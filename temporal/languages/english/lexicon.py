@@ -14,6 +14,11 @@ HEDGES = frozenset(_WORDS["hedges"].split())
 CONNECTIVES = frozenset(_WORDS["connectives"].split())
 FUNCTION_WORDS = frozenset(_WORDS["function_words"].split())
 ADVERBS = frozenset(_WORDS["adverbs"].split())
+COORDINATORS = frozenset(_WORDS["coordinators"].split())
+RELATIVES = frozenset(_WORDS["relatives"].split())
+SUBORDINATORS = frozenset(_WORDS["subordinators"].split())
+BEFORE_PARTICIPLES = frozenset(_WORDS["before_participles"].split())
+SUBJECT_STARTS = frozenset(_WORDS["subject_starts"].split())
 SIGNALS: dict[tuple[str, ...], str] = {
     tuple(phrase.split()): cluster
     for cluster, phrases in _WORDS["signals"].items()
