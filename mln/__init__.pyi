@@ -20,7 +20,7 @@ from .language.rows import Coded, Columns
 from .language.writer import dumps, weights_to_data, with_weights
 from .learning.training import METHODS, Method, learn
 from .network.network import Network
-from .probability.marginals import MARGINALS_SECONDS, marginals
+from .probability.marginals import MARGINALS_SECONDS, marginals, marginals_all
 from .probability.results import Marginals
 from .support.deadline import Deadline
 from .support.errors import Error, Location, NoAnswerError, TooLargeError, UnsatisfiableError
@@ -70,6 +70,7 @@ __all__ = [
     "load",
     "local_reasons",
     "marginals",
+    "marginals_all",
     "open_world",
     "parse",
     "parse_evidence",

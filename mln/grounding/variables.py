@@ -55,6 +55,14 @@ def atom_table(
     return _numbered(batch, tuple(hidden), open_names, found)
 
 
+def table_of_world(atoms: AtomTable, number: int) -> AtomTable:
+    """One of a batch's worlds as a batch of its own. Its variables keep their order."""
+    if atoms.batch.size == 1:
+        return atoms
+    batch = Batch(atoms.program, [atoms.batch.worlds[number]])
+    return atom_table(batch, atoms.hidden, atoms.open)
+
+
 def _mentioned(batch: Batch, open_names: frozenset[str]) -> list[Predicate]:
     names = open_names.union(batch.predicates)
     return [predicate for name, predicate in batch.program.predicates.items() if name in names]

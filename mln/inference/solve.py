@@ -25,6 +25,7 @@ from mln.support.errors import Error, NoAnswerError, TooLargeError, Unsatisfiabl
 
 _LARGE = 500_000  # groundings, over which each pass takes a noticeable time
 _GRACE = 2.0  # seconds past the limit, after which even an answer in the making is given up
+_EXPLAINING_SECONDS = 60.0
 
 
 class NoWorldError(UnsatisfiableError):
@@ -33,6 +34,10 @@ class NoWorldError(UnsatisfiableError):
     def __init__(self, explain: Callable[[Deadline], Error]) -> None:
         super().__init__(UNEXPLAINED)
         self.explain = explain
+
+    def explain_later(self) -> Error:
+        """For when the call that had a time limit is over."""
+        return self.explain(Deadline(_EXPLAINING_SECONDS))
 
 
 def infer(

@@ -10,13 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mln.grounding.grounder import network_of
-from mln.grounding.variables import atom_table
+from mln.grounding.variables import table_of_world
 from mln.inference.constraints import AtomLike, Constraint, as_atom, literals_of
 from mln.inference.dense import DenseArrays, places_on_axis
 from mln.language.evidence import UNLABELLED, Evidence
 from mln.language.logic import GroundAtom
 from mln.network.atoms import AtomTable
-from mln.network.batch import Batch
 from mln.network.circuit import FALSE, holds
 from mln.network.costs import UNIT, Costs, as_floats
 from mln.network.network import Network
@@ -191,11 +190,9 @@ class Solution(World):
     @cached_property
     def network(self) -> Network:
         """Of this world alone."""
-        table = self._table
-        if table.batch.size == 1:
+        if self._table.batch.size == 1:
             return self._assignment.network
-        batch = Batch(table.program, [table.batch.worlds[self._number]])
-        return network_of(atom_table(batch, table.hidden, table.open), Deadline())
+        return network_of(table_of_world(self._table, self._number), Deadline())
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy leaves the rest of its batch behind."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from mln.grounding.grounder import network_of
 from mln.grounding.plan import Lift
 from mln.grounding.variables import atom_table
-from mln.inference.batches import windows
+from mln.inference.stream import windows
 from mln.language.evidence import Evidence
 from mln.language.program import Program
 from mln.language.weights import FeatureIndex

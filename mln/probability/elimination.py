@@ -17,7 +17,10 @@ _EXACT_CAP = Cap(always=2**18, briefly=2**18)  # Python's integers are larger an
 
 
 def probabilities(problem: Problem, deadline: Deadline) -> tuple[Bools, Floats]:
-    """The variables of the components that fit, and for every slot of those its probability."""
+    """The variables of the components that fit, and for every slot of those its probability.
+
+    In a component that has no possible world, every probability is 0.
+    """
     cap = _EXACT_CAP if is_exact(problem.unary) else _CAP
     result = _alone(problem)
     solved = problem.is_alone.copy()
@@ -50,7 +53,8 @@ def _alone(problem: Problem) -> Floats:
         return np.zeros(0)
     least = problem.unary[problem.best_slots(problem.unary)]
     odds = _odds(problem.unary, least[problem.variable_of])
-    return odds / np.add.reduceat(odds, problem.starts)[problem.variable_of]
+    totals = np.maximum(np.add.reduceat(odds, problem.starts), 1)  # less only if all are forbidden
+    return odds / totals[problem.variable_of]
 
 
 def _odds(costs: Costs, least: Costs) -> Floats:

@@ -11,7 +11,7 @@ import pytest
 import mln
 from mln.grounding.grounder import network_of
 from mln.grounding.plan import Lift
-from mln.inference import batches
+from mln.inference import batches, stream
 from tests.engine.inference.test_brute_force import SEEDS
 from tests.engine.inference.test_inference import clustering
 from tests.engine.oracle import DECLARATIONS, Case
@@ -170,7 +170,7 @@ def test_learning_from_a_batch_gives_the_weights_of_worlds_grounded_alone(
         }
 
     together = learned()
-    monkeypatch.setattr(batches, "_MOST_WORLDS", 1)
+    monkeypatch.setattr(stream, "_MOST_WORLDS", 1)
     assert together == pytest.approx(learned(), abs=2e-3)
 
 
@@ -251,7 +251,7 @@ def test_a_batch_that_grounds_large_is_split(monkeypatch):
 
 
 def test_worlds_are_read_only_a_batch_ahead_and_as_they_stood(monkeypatch):
-    monkeypatch.setattr(batches, "_MOST_WORLDS", 4)
+    monkeypatch.setattr(stream, "_MOST_WORLDS", 4)
     program = mln.parse("P(t)\nQ(t)\n1 Q(x) => P(x)")
     evidence = mln.Evidence(program)
 

@@ -1,0 +1,131 @@
+"""Any number of worlds, grounded and answered many at a time.
+
+A batch that fails is split, down to single worlds if need be, so a world that has no answer gets
+the error that it would get alone.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Generic, TypeVar
+
+from mln.grounding.query import Query, Task, hidden_predicates
+from mln.grounding.variables import atom_table
+from mln.inference.solve import check_program
+from mln.language.evidence import Evidence, check_many, check_world
+from mln.language.program import Program
+from mln.network.atoms import AtomTable
+from mln.network.batch import Batch
+from mln.support.deadline import Deadline, as_deadline, log
+from mln.support.errors import Error, NoAnswerError
+from mln.support.streams import in_batches
+
+T = TypeVar("T")
+
+_MOST_WORLDS = 4096  # that are read ahead
+_MOST_NUMBERS = 1_500_000  # in their evidence
+_BATCH_SHARE = 0.25  # of one world's time limit, after which a batch's worlds are solved alone
+_BATCH_SECONDS = 1.0  # at least
+_WORLD_SHARE = 0.5  # of what is left of a `Deadline` for all
+_PIECES = 4  # into which a failed batch is split
+
+
+class Stream(ABC, Generic[T]):
+    """A subclass says how to answer a batch, and what stands for a world that has no answer."""
+
+    def __init__(self, program: Program, query: Query, time_limit: Deadline | float | None) -> None:
+        check_program(program)
+        as_deadline(time_limit)  # refuses a bad limit now, and not at the first answer
+        self.program = program
+        self.query = None if query is None else hidden_predicates(program, query, [])
+        self.time_limit = time_limit
+        self._warnings: set[str] = set()
+
+    @abstractmethod
+    def together(
+        self, task: Task, worlds: Sequence[Evidence], deadline: Deadline
+    ) -> Sequence[T | None]:
+        """Each world's answer. Among several, None stands for a world that must go alone."""
+
+    @abstractmethod
+    def failure(self, world: Evidence, error: Error) -> T: ...
+
+    def answers(self, worlds: Iterable[Evidence]) -> Iterator[T]:
+        check_many(worlds)
+        return (answer for some in windows(self.program, worlds) for answer in self._of(some))
+
+    def atoms(self, task: Task, worlds: Sequence[Evidence]) -> AtomTable:
+        atoms = atom_table(Batch(self.program, worlds), task.hidden, task.open)
+        if (warning := task.warning(atoms)) and warning not in self._warnings:
+            self._warnings.add(warning)
+            log.warning("%s", warning)
+        return atoms
+
+    def _of(self, window: Sequence[Evidence]) -> Iterator[T]:
+        tasks = self._tasks(window)
+        alike = defaultdict(list)
+        for task, world in zip(tasks, window, strict=True):
+            alike[task].append(world)
+        answers = {task: self._of_alike(task, some) for task, some in alike.items()}
+        for task in tasks:
+            yield next(answers[task])
+
+    def _tasks(self, worlds: Sequence[Evidence]) -> list[Task]:
+        """A task depends only on which predicates a world mentions or opens."""
+        keys = [(world.open, *world.facts) for world in worlds]
+        examples = dict(zip(keys, worlds, strict=True))
+        tasks = {key: Task.of(self.program, world, self.query) for key, world in examples.items()}
+        return [tasks[key] for key in keys]
+
+    def _of_alike(self, task: Task, worlds: Sequence[Evidence]) -> Iterator[T]:
+        outcome = self._attempt(task, worlds)
+        if not isinstance(outcome, Error):
+            for world, answer in zip(worlds, outcome, strict=True):
+                yield next(self._of_alike(task, [world])) if answer is None else answer
+        elif len(worlds) == 1:
+            yield self.failure(worlds[0].source, outcome)
+        else:
+            is_late = isinstance(outcome, NoAnswerError)
+            for piece in pieces(worlds, len(worlds) if is_late else _PIECES):
+                yield from self._of_alike(task, piece)
+
+    def _attempt(self, task: Task, worlds: Sequence[Evidence]) -> Sequence[T | None] | Error:
+        deadline = self._deadline(len(worlds))
+        try:
+            deadline.check("grounding")
+            return self.together(task, worlds, deadline)
+        except Error as error:
+            return error.with_traceback(None)  # whose frames would keep the whole batch alive
+
+    def _deadline(self, worlds: int) -> Deadline:
+        """One world must leave the others time, and a batch must leave time to go one by one."""
+        limit = self.time_limit
+        if limit is None:
+            return Deadline()
+        if not isinstance(limit, Deadline):
+            return Deadline(limit if worlds == 1 else max(_BATCH_SHARE * limit, _BATCH_SECONDS))
+        if worlds == 1:
+            return limit.share(_WORLD_SHARE)
+        return limit.share(1, at_most=max(_BATCH_SHARE * limit.left, _BATCH_SECONDS))
+
+
+def windows(program: Program, worlds: Iterable[Evidence]) -> Iterator[list[Evidence]]:
+    """Runs of worlds that fit in a batch, each as it stood when it was read."""
+    constants = sum(map(len, program.constants.values()))
+    return in_batches(
+        map(_snapshot, worlds),
+        lambda world: world.size + constants,
+        full_size=_MOST_NUMBERS,
+        most_items=_MOST_WORLDS,
+    )
+
+
+def pieces(worlds: Sequence[Evidence], most: int = _PIECES) -> list[Sequence[Evidence]]:
+    size = math.ceil(len(worlds) / most)
+    return [worlds[first : first + size] for first in range(0, len(worlds), size)]
+
+
+def _snapshot(world: Evidence) -> Evidence:
+    check_world(world)
+    return world.as_it_stands()
