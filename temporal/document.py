@@ -13,6 +13,8 @@ from temporal.support.arrays import Ints
 Span = tuple[int, int]
 # For a link's (source, target): a number for each label, such as its log-probability.
 Scores = Mapping[tuple[str, str], Mapping[str, float]]
+# The moment that an event cannot start before, and the moment by which it is over.
+Limits = tuple[int | None, int | None]
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,8 @@ class Timex:
     end: int
     type: str = "DATE"
     value: str = "XXXX-XX-XX"
+    mod: str | None = None  # such as START for "early 1997", or APPROX
+    freq: str | None = None  # of a set, such as 2X for "twice a week"
 
     # The id of the time that it leans on, which may be the document's date: TIMEX3's anchorTimeID.
     anchor: str | None = field(default=None, compare=False, kw_only=True)
@@ -78,6 +82,7 @@ class Document:
     name: str = "document"
     sentences: Sequence[Sequence[Span]] | None = None  # of tokens; by default, spaCy finds them
     date_id: str = "t0"
+    limits: Mapping[str, Limits] = field(default_factory=dict, hash=False)  # by event
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):
@@ -86,6 +91,7 @@ class Document:
             object.__setattr__(self, "date", dates.as_value(self.date))
         self._check_mentions()
         self._check_links()
+        self._check_limits()
 
     @property
     def marked(self) -> list[Mention]:
@@ -101,6 +107,21 @@ class Document:
     def dct(self) -> Timex:
         """The document's date as a mention, which has no words."""
         return Timex(self.date_id, 0, 0, value=str(self.date or "XXXX-XX-XX"))
+
+    @cached_property
+    def zone(self) -> int | None:
+        """The document is read on one clock, which is this many seconds ahead of UTC.
+
+        It is the zone of the date, or else of the first time that has one.
+        """
+        in_the_text = sorted(self.times, key=lambda time: time.start)
+        return dates.first_zone(time.value for time in (self.dct, *in_the_text))
+
+    def period(self, time: Timex) -> dates.Period | None:
+        """Where a time's value and `mod` place it, on the document's clock."""
+        if time.type not in ("DATE", "TIME"):
+            return None
+        return dates.period(time.value, time.mod, self.zone)
 
     @cached_property
     def mentions(self) -> Mapping[str, Mention]:
@@ -150,7 +171,8 @@ class Document:
         if mention_id != self.date_id:
             words = repr(words)
         if isinstance(mention, Timex):
-            return f"{words} ({mention_id}, {mention.value})"
+            value = f"{mention.mod} {mention.value}" if mention.mod else mention.value
+            return f"{words} ({mention_id}, {value})"
         return f"{words} ({mention_id})"
 
     def kind(self, link: Link) -> str:
@@ -170,6 +192,8 @@ class Document:
         for time in self.times:
             if not isinstance(time.value, str):
                 raise mln.Error(f"{self.name}: the value of {time.id} is not a string")
+            if not isinstance(time.mod, str | None) or not isinstance(time.freq, str | None):
+                raise mln.Error(f"{self.name}: the mod or freq of {time.id} is not a string")
         for mention in self.marked:
             if self.mentions[mention.id] is not mention:
                 raise mln.Error(f"{self.name}: the id {mention.id} is used twice")
@@ -182,3 +206,8 @@ class Document:
             if link.source not in mentions or link.target not in mentions:
                 unknown = link.target if link.source in mentions else link.source
                 raise mln.Error(f"a link of {self.name} names the unknown id {unknown}", link.at)
+
+    def _check_limits(self) -> None:
+        for name in self.limits:
+            if not isinstance(self.mentions.get(name), Event):
+                raise mln.Error(f"{self.name} has limits for {name}, which is not an event of it")

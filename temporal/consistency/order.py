@@ -3,12 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property
 
 import numpy as np
 
-from temporal.algebra import relations
+from temporal.algebra import dates, relations
 from temporal.consistency.graph import (
     AXIOM,
     CAUSE,
@@ -21,14 +20,17 @@ from temporal.consistency.graph import (
     knots,
     shortest_cycle,
 )
-from temporal.consistency.points import Points
+from temporal.consistency.points import Limit, Points
 from temporal.document import Document, Link
 from temporal.support.arrays import Ints
 
 
 @dataclass(frozen=True, eq=False)
 class KnownOrder:
-    """A maximal consistent part of a document's labelled links and dates. Links outrank dates."""
+    """A maximal consistent part of a document's labelled links and dates.
+
+    Links outrank the times' values, and those outrank the events' limits.
+    """
 
     points: Points
     edges: Ints  # as a table
@@ -40,7 +42,8 @@ class KnownOrder:
         points = Points(document)
         edges = points.edges()
         has_labels = any(link.relation for link in document.links)
-        found = knots(edges) if has_labels else []  # the calendar never contradicts itself
+        # The times' values alone never contradict each other.
+        found = knots(edges) if has_labels or document.limits else []
         if not found:
             return cls(points, edges)
         dropped = _causes_to_drop(as_edges(np.concatenate(found)))
@@ -56,12 +59,12 @@ class KnownOrder:
         return Graph(as_edges(self.edges))
 
     @cached_property
-    def not_before(self) -> Mapping[int, datetime]:
+    def not_before(self) -> Mapping[int, int]:
         """For each point that has one, the latest moment of the calendar that it cannot precede."""
         return self._nearest_moments(self.graph, reversed(list(self.points.calendar)))
 
     @cached_property
-    def not_after(self) -> Mapping[int, datetime]:
+    def not_after(self) -> Mapping[int, int]:
         """For each point that has one, the earliest moment that it cannot follow."""
         backwards = Graph(as_edges(self.edges[:, [SECOND, FIRST, STRICT, CAUSE]]))
         return self._nearest_moments(backwards, self.points.calendar)
@@ -95,16 +98,27 @@ class KnownOrder:
         describe = self.document.describe
         if isinstance(cause, Link):
             return f"{describe(cause.source)} {cause.relation} {describe(cause.target)}"
+        if isinstance(cause, Limit):
+            return self._describe_limit(cause)
         return f"the calendar places {describe(cause.id)}"
 
-    def _nearest_moments(self, graph: Graph, moments: Iterable[datetime]) -> dict[int, datetime]:
+    def _describe_limit(self, limit: Limit) -> str:
+        document = self.document
+        claims = []
+        if earliest := dates.first_text(limit.period.start, document.zone):
+            claims.append(f"does not start before {earliest}")
+        if latest := dates.last_text(limit.period.end, document.zone):
+            claims.append(f"is over by {latest}")
+        return f"{document.describe(limit.event)} {' and '.join(claims)}"
+
+    def _nearest_moments(self, graph: Graph, moments: Iterable[int]) -> dict[int, int]:
         moment_at = {self.points.calendar[moment]: moment for moment in moments}
         origins = graph.first_to_reach(moment_at)
         return {point: moment_at[origin] for point, origin in origins.items()}
 
 
 def is_contradictory(document: Document, *, dates: bool = True) -> bool:
-    """Whether the labelled links cannot all hold, together with the times' values if `dates`."""
+    """Whether the labelled links cannot all hold, with the values and the limits if `dates`."""
     return bool(knots(Points(document).edges(dated=dates)))
 
 

@@ -1,8 +1,9 @@
 """Links and dates as orders between end points.
 
 Mention number m starts at the point 2m and ends at 2m + 1. The moments of the calendar that the
-document's times name come after those. So with the mentions e1, t1 = 2019 and the date, the link
-"e1 BEFORE t1" is the edge 1 <= 2, and the value of t1 makes 2 coincide with 6, the start of 2019.
+document's times and limits name come after those. So with the mentions e1, t1 = 2019 and the date,
+the link "e1 BEFORE t1" is the edge 1 <= 2, and the value of t1 makes 2 coincide with 6, the start
+of 2019.
 
 Triangles of links do not show every contradiction: a cycle of four, or one beside a VAGUE link,
 escapes them. Cycles of these edges do.
@@ -11,8 +12,8 @@ escapes them. Cycles of these edges do.
 import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cache, cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,11 +26,18 @@ _ALL_LABELS = tuple(relations.MEANINGS)
 _LABEL_NUMBERS = {label: number for number, label in enumerate(_ALL_LABELS)}
 
 
+class Limit(NamedTuple):
+    """The moments between which an event must lie. One that is not known is a far end."""
+
+    event: str
+    period: dates.Period
+
+
 @dataclass(frozen=True, eq=False)
 class Points:
     """A document's points and the edges between them.
 
-    An edge's cause is a place in `causes`, which has the links and then the times.
+    An edge's cause is a place in `causes`, which has the links, then the times, then the limits.
     """
 
     document: Document
@@ -49,31 +57,39 @@ class Points:
         return [self.start(source), self.end(source), self.start(target), self.end(target)]
 
     @cached_property
-    def causes(self) -> list[Link | Timex]:
-        return [*self.document.links, *self.document.all_times]
+    def causes(self) -> list[Link | Timex | Limit]:
+        return [*self.document.links, *self.document.all_times, *self._limits]
 
     @cached_property
     def periods(self) -> Mapping[str, dates.Period]:
-        """For each time that the calendar places."""
-        return {
-            time.id: period
-            for time in self.document.all_times
-            if time.type in ("DATE", "TIME") and (period := dates.period(time.value))
-        }
+        """For each time that the calendar places, and each event that has limits."""
+        document = self.document
+        of_times = {time.id: document.period(time) for time in document.all_times}
+        return {name: period for name, period in of_times.items() if period} | dict(self._limits)
 
     @cached_property
-    def calendar(self) -> Mapping[datetime, int]:
+    def calendar(self) -> Mapping[int, int]:
         """The point of each moment at which a period starts or ends, from the earliest."""
         moments = {moment for period in self.periods.values() for moment in period[:2]}
+        moments -= {dates.FAR_PAST, dates.FAR_FUTURE}
         first_point = 2 * len(self.document.mentions)
         return {moment: point for point, moment in enumerate(sorted(moments), first_point)}
 
     def edges(self, *, dated: bool = True) -> Ints:
-        """The axioms, the labelled links, and the times' values if `dated`."""
+        """The axioms, the labelled links, and the times' values and the limits if `dated`."""
         tables = [self._axioms(), self._link_edges()]
         if dated:
             tables.append(self._date_edges())
         return np.concatenate(tables)
+
+    @cached_property
+    def _limits(self) -> list[Limit]:
+        limits = []
+        for event, (earliest, latest) in self.document.limits.items():
+            start = dates.FAR_PAST if earliest is None else earliest
+            end = dates.FAR_FUTURE if latest is None else latest
+            limits.append(Limit(event, dates.Period(start, end, exact=False)))
+        return limits
 
     def _axioms(self) -> Ints:
         """Every start is before its end, and the calendar runs forward."""
@@ -88,18 +104,25 @@ class Points:
         return edges_of_pairs(self.document.link_ends, np.array(labels, np.int64), _ALL_LABELS)
 
     def _date_edges(self) -> Ints:
-        """A time lies within its period, and fills it if that is exact."""
-        edges = []
-        for cause, time in enumerate(self.document.all_times, len(self.document.links)):
-            if period := self.periods.get(time.id):
-                steps = [
-                    (self.calendar[period.start], self.start(time.id)),
-                    (self.end(time.id), self.calendar[period.end]),
-                ]
-                if period.exact:
-                    steps += [(second, first) for first, second in steps]
-                edges += [(first, second, 0, cause) for first, second in steps]
-        return as_table(edges)
+        placed = [time.id for time in self.document.all_times] + list(self.document.limits)
+        return as_table(
+            (first, second, 0, cause)
+            for cause, mention in enumerate(placed, len(self.document.links))
+            if mention in self.periods
+            for first, second in self._steps_in_period(mention)
+        )
+
+    def _steps_in_period(self, mention: str) -> list[tuple[int, int]]:
+        """A mention lies within its period, and fills it if that is exact."""
+        period = self.periods[mention]
+        steps = []
+        if period.start in self.calendar:
+            steps.append((self.calendar[period.start], self.start(mention)))
+        if period.end in self.calendar:
+            steps.append((self.end(mention), self.calendar[period.end]))
+        if period.exact:
+            steps += [(second, first) for first, second in steps]
+        return steps
 
 
 def edges_of_pairs(pairs: Ints, chosen: Ints, labels: tuple[str, ...]) -> Ints:

@@ -1,6 +1,5 @@
 """The dates between which an event lies."""
 
-from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -19,7 +18,7 @@ class Bounds(NamedTuple):
     def __str__(self) -> str:
         if self.earliest and self.latest:
             return _as_range(self.earliest, self.latest)
-        if self.begun_by and self.lasted_to and self.begun_by <= self.lasted_to:
+        if self.begun_by and self.lasted_to and _is_ongoing(self.begun_by, self.lasted_to):
             return f"ongoing on {self.lasted_to}"
         if self.earliest:
             return f"{self.earliest} or later"
@@ -35,41 +34,26 @@ class Bounds(NamedTuple):
 def bounds_of(known: KnownOrder, mention: str) -> Bounds:
     start = known.points.start(mention)
     end = known.points.end(mention)
+    zone = known.document.zone
     return Bounds(
-        earliest=_first_moment(known.not_before.get(start)),
-        latest=_last_moment(known.not_after.get(end)),
-        begun_by=_first_moment(known.not_after.get(start)),
-        lasted_to=_last_moment(known.not_before.get(end)),
+        earliest=dates.first_text(known.not_before.get(start), zone),
+        latest=dates.last_text(known.not_after.get(end), zone),
+        begun_by=dates.first_text(known.not_after.get(start), zone),
+        lasted_to=dates.last_text(known.not_before.get(end), zone),
     )
 
 
+def _is_ongoing(begun_by: str, lasted_to: str) -> bool:
+    return dates.first_moment(begun_by) < dates.last_moment(lasted_to)
+
+
+@lru_cache(maxsize=4_096)
 def _as_range(earliest: str, latest: str) -> str:
     """A whole day, month or year is just named."""
-    month = earliest[: len("YYYY-MM")]
-    year = earliest[: len("YYYY")]
-    for value in (earliest, month, year):
-        if _runs(value, earliest, latest):
-            return value
+    end = dates.last_moment(latest)
+    month = earliest.removesuffix("-01")
+    year = earliest.removesuffix("-01-01")
+    for text in (earliest, month, year):
+        if dates.last_moment(text) == end:
+            return text
     return f"{earliest} to {latest}"
-
-
-def _runs(value: str, earliest: str, latest: str) -> bool:
-    period = dates.period(value)
-    if period is None:
-        return False
-    return _first_moment(period.start) == earliest and _last_moment(period.end) == latest
-
-
-@lru_cache(maxsize=4096)
-def _first_moment(moment: datetime | None) -> str | None:
-    if moment is None:
-        return None
-    return moment.isoformat(timespec="minutes").removesuffix("T00:00")
-
-
-@lru_cache(maxsize=4096)
-def _last_moment(limit: datetime | None) -> str | None:
-    """A limit is the first moment that is too late, so a midnight belongs to the day before."""
-    if limit is None or limit == datetime.min:
-        return None
-    return (limit - timedelta(seconds=1)).isoformat(timespec="minutes").removesuffix("T23:59")

@@ -8,16 +8,16 @@ the text had reached, or as near to it as its bounds allow. The order of telling
 """
 
 from collections import defaultdict
-from datetime import datetime
 from typing import NamedTuple
 
+from temporal.algebra import dates
 from temporal.consistency.graph import parts, parts_in_order
 from temporal.consistency.order import KnownOrder
 from temporal.document import Event, Mention
 
 
 class _Place(NamedTuple):
-    moment: datetime
+    moment: int
     offset: int = -1  # in the text; a point that starts no mention holds none back
 
 
@@ -25,7 +25,7 @@ def in_order(known: KnownOrder) -> list[Mention]:
     """Points that must coincide are one part, and are placed together."""
     part_of = parts(known.edges)
     part_at = part_of.tolist()
-    places = dict.fromkeys(part_at, _Place(datetime.min))
+    places = dict.fromkeys(part_at, _Place(dates.FAR_PAST))
     places |= {part_at[point]: _Place(moment) for point, moment in known.not_before.items()}
     starting: dict[int, list[Mention]] = defaultdict(list)
     for mention, moment in _likely_starts(known):
@@ -37,7 +37,7 @@ def in_order(known: KnownOrder) -> list[Mention]:
     return [mention for part in ordered for mention in _times_first(starting[part])]
 
 
-def _likely_starts(known: KnownOrder) -> list[tuple[Mention, datetime]]:
+def _likely_starts(known: KnownOrder) -> list[tuple[Mention, int]]:
     """In the text's order."""
     document = known.document
     reached = None  # the last date that the text has reached
@@ -46,20 +46,20 @@ def _likely_starts(known: KnownOrder) -> list[tuple[Mention, datetime]]:
         point = known.points.start(mention.id)
         earliest = known.not_before.get(point)
         latest = known.not_after.get(point)
-        if earliest and latest and mention.id != document.date_id:
+        if earliest is not None and latest is not None and mention.id != document.date_id:
             reached = earliest
         starts.append((mention, _nearest_allowed(reached, earliest, latest)))
     return starts
 
 
-def _nearest_allowed(
-    reached: datetime | None, earliest: datetime | None, latest: datetime | None
-) -> datetime:
+def _nearest_allowed(reached: int | None, earliest: int | None, latest: int | None) -> int:
     """Before the text has reached any date, a mention with no earliest date is put late."""
-    moment = reached or earliest or datetime.max
-    if earliest:
+    moment = earliest if reached is None else reached
+    if moment is None:
+        moment = dates.FAR_FUTURE
+    if earliest is not None:
         moment = max(moment, earliest)
-    if latest:
+    if latest is not None:
         moment = min(moment, latest)
     return moment
 

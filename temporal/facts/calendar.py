@@ -1,4 +1,4 @@
-"""Facts from the order of the times' values."""
+"""Facts from the order of the times' values. A time's `mod` has no part in them."""
 
 from collections.abc import Mapping
 
@@ -6,7 +6,7 @@ import numpy as np
 
 import mln
 from temporal.algebra import dates, relations
-from temporal.document import Timex
+from temporal.document import Document, Timex
 from temporal.facts.analysis import Analysis
 from temporal.facts.pairs import AskedPairs, Pairs
 from temporal.facts.registry import fact, pair_fact
@@ -15,8 +15,9 @@ from temporal.facts.registry import fact, pair_fact
 @fact("dctOrder")
 def dct_order(analysis: Analysis) -> mln.Columns:
     times = analysis.document.times
+    zone = analysis.document.zone
     date = analysis.document.date or "DCT"  # even an unknown date is after PAST_REF
-    orders = [dates.order(time.value, date, date) or relations.VAGUE for time in times]
+    orders = [dates.order(time.value, date, date, zone) or relations.VAGUE for time in times]
     return mln.Columns([time.id for time in times], orders)
 
 
@@ -44,10 +45,10 @@ def _orders(pairs: Pairs, time_of: Mapping[str, Timex]) -> mln.Columns:
     """For each pair whose mentions both have a time here, the order of those."""
     document = pairs.document
     timed = pairs.where_both(np.array([name in time_of for name in document.mention_ids]))
-    return timed.facts([_order(time_of[a], time_of[b], document.date) for a, b in timed])
+    return timed.facts([_order(time_of[a], time_of[b], document) for a, b in timed])
 
 
-def _order(first: Timex, second: Timex, date: str | None) -> str:
+def _order(first: Timex, second: Timex, document: Document) -> str:
     if first is second:
         return "Same"
-    return dates.order(first.value, second.value, date) or relations.VAGUE
+    return dates.order(first.value, second.value, document.date, document.zone) or relations.VAGUE

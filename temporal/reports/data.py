@@ -10,6 +10,7 @@ from temporal.document import Document, Event, Link, Mention, Timex
 
 JSON_VERSION = 1
 ATTRIBUTES = ("tense", "aspect", "polarity", "pos")
+_MODIFIERS = ("mod", "freq")  # written only for the times that have them
 
 
 def to_json(timeline: Timeline) -> str:
@@ -42,7 +43,8 @@ def event_data(timeline: Timeline, event: Event) -> dict[str, Any]:
 
 
 def _time_data(document: Document, time: Timex) -> dict[str, Any]:
-    return {**_mention_data(document, time), "type": time.type, "value": time.value}
+    modifiers = {name: getattr(time, name) for name in _MODIFIERS if getattr(time, name)}
+    return {**_mention_data(document, time), "type": time.type, "value": time.value, **modifiers}
 
 
 def _mention_data(document: Document, mention: Mention) -> dict[str, Any]:
@@ -95,7 +97,8 @@ def _event(data: Mapping[str, Any]) -> Event:
 
 
 def _time(data: Mapping[str, Any]) -> Timex:
-    return Timex(data["id"], data["start"], data["end"], data["type"], data["value"])
+    modifiers = {name: data.get(name) for name in _MODIFIERS}
+    return Timex(data["id"], data["start"], data["end"], data["type"], data["value"], **modifiers)
 
 
 def _link(data: Mapping[str, Any]) -> Link:

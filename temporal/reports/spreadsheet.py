@@ -8,6 +8,7 @@ from temporal.dating.timeline import Timeline
 from temporal.reports.data import ATTRIBUTES, event_data
 
 _COLUMNS = ("document", "id", "text", "earliest", "latest", "when", "start", "end", "class")
+_OUR_DATES = ("earliest", "latest", "when")  # a year before AD 1 starts with a minus
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
@@ -22,7 +23,7 @@ def to_csv(timeline: Timeline) -> str:
             **event_data(timeline, event),
             "when": str(timeline.bounds(event.id)),
         }
-        writer.writerow({column: _harmless(cell) for column, cell in row.items()})
+        writer.writerow(row | {name: _harmless(row[name]) for name in row.keys() - _OUR_DATES})
     return table.getvalue()
 
 

@@ -83,7 +83,7 @@ class _Tree:
 
 def _times(tree: _Tree) -> dict[str, Timex]:
     return {
-        name: Timex(name, *tree.span(element), **_attributes(element, "type", "value"))
+        name: Timex(name, *tree.span(element), **_attributes(element, *schema.TIME_ATTRIBUTES))
         for name, element in tree.by_id("TIMEX3", "tid").items()
     }
 

@@ -13,3 +13,4 @@ class LinkEnd(NamedTuple):
 SOURCE = LinkEnd("eventInstanceID", "timeID")
 TARGET = LinkEnd("relatedToEventInstance", "relatedToTime")
 INSTANCE_ATTRIBUTES = ("tense", "aspect", "polarity", "pos")
+TIME_ATTRIBUTES = ("type", "value", "mod", "freq")

@@ -107,7 +107,11 @@ def _add_text(root: Element, document: Document) -> None:
 def _add_mention(body: Element, mention: Mention) -> Element:
     if isinstance(mention, Event):
         return etree.SubElement(body, "EVENT", {"eid": mention.id, "class": mention.cls})
-    return etree.SubElement(body, "TIMEX3", tid=mention.id, type=mention.type, value=mention.value)
+    element = etree.SubElement(body, "TIMEX3", tid=mention.id)
+    for name in schema.TIME_ATTRIBUTES:
+        if (value := getattr(mention, name)) is not None:
+            element.set(name, value)
+    return element
 
 
 def _add_instances(root: Element, document: Document) -> dict[str, str]:

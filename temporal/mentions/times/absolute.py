@@ -42,7 +42,7 @@ def calendar(fields: Fields, context: Context) -> str:
 
 def week(fields: Fields, context: Context) -> str:
     day = dates.period(calendar(fields, context))
-    return units.period_of(day.start.date() if day else None, "W")
+    return units.period_of(units.day_of(day.start) if day else None, "W")
 
 
 def shows_day_first(fields: Fields) -> bool | None:

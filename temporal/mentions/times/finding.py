@@ -8,7 +8,7 @@ from dataclasses import replace
 from temporal.algebra import dates
 from temporal.document import Event, Span, Timex
 from temporal.facts import Tokens
-from temporal.mentions.times import absolute, rules, tenses, values
+from temporal.mentions.times import absolute, rules, tenses, units, values
 from temporal.mentions.times.context import FUTURE, AmbiguousError, Context
 from temporal.mentions.times.rules import Match
 
@@ -23,7 +23,7 @@ def find_times(tokens: Tokens, events: Sequence[Event], date: str | None, name: 
     matches = {span: list(rules.matches(tokens.text, span)) for span in _sentence_spans(tokens)}
     today = dates.period(date or "")
     day_first = _day_first(match for some in matches.values() for match in some)
-    context = Context(today.start.date() if today else None, day_first)
+    context = Context(units.day_of(today.start) if today else None, day_first)
     resolver = _Resolver(tokens.text, events, context)
     times = [time for sentence in matches.items() for time in resolver.resolve(*sentence)]
     if resolver.ambiguous:

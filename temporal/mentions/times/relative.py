@@ -10,7 +10,7 @@ from temporal.languages.english.times import number
 from temporal.mentions.times.clock import time_of_day, with_part_of_day
 from temporal.mentions.times.context import FUTURE, PAST, UNKNOWN, Context
 from temporal.mentions.times.rules import Fields
-from temporal.mentions.times.units import SMALLER, STEPS, WEEKDAYS, period_of
+from temporal.mentions.times.units import SMALLER, STEPS, WEEKDAYS, day_of, period_of
 
 
 def weekday(fields: Fields, context: Context) -> str:
@@ -26,8 +26,9 @@ def onward(fields: Fields, context: Context) -> str:
     step = STEPS.get(fields.get("unit", "D"), STEPS["D"])
     for period in map(dates.period, context.earlier):
         if period and period.exact:
-            is_fine_enough = period.end <= period.start + step
-            return _moved(period.start.date() if is_fine_enough else None, fields, context.tense)
+            first_day = day_of(period.start)
+            is_fine_enough = day_of(period.end - 1) < first_day + step
+            return _moved(first_day if is_fine_enough else None, fields, context.tense)
     return shift(fields, context)
 
 

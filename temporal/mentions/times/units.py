@@ -4,6 +4,7 @@ from datetime import date
 
 from dateutil.relativedelta import FR, MO, SA, SU, TH, TU, WE, relativedelta
 
+from temporal.algebra import dates
 from temporal.mentions.times.context import UNKNOWN
 
 WEEKDAYS = dict(enumerate((MO, TU, WE, TH, FR, SA, SU), 1))
@@ -38,6 +39,10 @@ _UNKNOWN_PERIODS = {
     "DE": "XXX",
     "CE": "XX",
 }
+
+
+def day_of(moment: int) -> date:
+    return date(*dates.parts_of(moment)[:3])
 
 
 def period_of(day: date | None, unit: str) -> str:

@@ -122,6 +122,6 @@ def test_the_date_keeps_its_time_of_day():
     dates = ["2013-03-04T14:30", "2013-03-04 14:30:05+01:00", "2013-03-04"]
     assert [temporal.find_mentions("", date).date for date in dates] == [
         "2013-03-04T14:30",
-        "2013-03-04T14:30:05",
+        "2013-03-04T14:30:05+01:00",
         "2013-03-04",
     ]
