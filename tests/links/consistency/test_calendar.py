@@ -87,14 +87,15 @@ def test_limits_give_bounds_and_pass_along_links():
     assert str(timeline.bounds("e2")) == "1970-01-01 or later"
 
 
-def test_decoding_obeys_the_limits():
-    model = temporal.load_model("dense")
-    text = "It fell before it rose."
-    events = [Event("e1", 3, 7, tense="PAST"), Event("e2", 18, 22, tense="PAST")]
-    document = Document(text, events, links=[Link("e1", "e2")])
-    limited = replace(document, limits={"e1": year(1990), "e2": year(1980)})
-    assert model.label(document).links[0].relation == "BEFORE"
-    assert model.label(limited).links[0].relation in ("AFTER", "VAGUE")
+@pytest.mark.parametrize(
+    ("first", "second", "wrong"), [(1980, 1990, "AFTER"), (1990, 1980, "BEFORE")]
+)
+def test_decoding_obeys_the_limits(first, second, wrong):
+    model = temporal.train([Document(TEXT, EVENTS, links=[Link("e1", "e2", wrong)])], "dense")
+    document = Document(TEXT, EVENTS, links=[Link("e1", "e2")])
+    limited = replace(document, limits={"e1": year(first), "e2": year(second)})
+    assert model.label(document).links[0].relation == wrong
+    assert model.label(limited).links[0].relation != wrong
 
 
 def test_a_limit_gives_way_to_links_and_is_described():
