@@ -15,10 +15,11 @@ from mln.language.program import Program
 from mln.network.circuit import CircuitBuilder
 from mln.network.network import Network
 from mln.network.problem import Problem
-from mln.probability import elimination, entangled
+from mln.probability import entangled
 from mln.probability.entangled import Options
 from mln.probability.results import Estimates, Marginals, NoMarginals
 from mln.solving import chain
+from mln.solving.beliefs import beliefs_of
 from mln.solving.presolve import prune
 from mln.support.arrays import Bools, Floats, Ints, ranges
 from mln.support.deadline import Deadline, as_deadline
@@ -158,9 +159,8 @@ def _eliminated(problem: Problem, options: Options, deadline: Deadline) -> tuple
     """The variables that elimination finishes, and their slots' probabilities."""
     if not options.exact or not len(problem.sizes):
         return np.zeros(len(problem.sizes), bool), np.zeros(len(problem.unary))
-    solved, probabilities = elimination.probabilities(problem, deadline)
-    is_possible = np.add.reduceat(probabilities, problem.starts) > 0
-    return solved & is_possible, probabilities
+    beliefs = beliefs_of(problem, deadline)
+    return beliefs.is_possible(problem), beliefs.slots
 
 
 def _feasible_values(network: Network, fixed: Fixed | None, deadline: Deadline) -> Ints:

@@ -1,9 +1,11 @@
 """The way from a problem to its best values.
 
-1. `dominance` and `presolve` settle the variables that need no search.
-2. `mincut` takes the components that are only implications.
-3. `elimination` takes those whose tables stay small.
-4. `ilp` takes the rest, as an integer program.
+1. `dominance` settles the labels that are sure.
+2. `forest` takes the components that are chains or trees of labels.
+3. `presolve` settles the other variables that need no search.
+4. `mincut` takes the components that are only implications.
+5. `elimination` takes those whose tables stay small.
+6. `ilp` takes the rest, as an integer program.
 """
 
 import math
@@ -13,7 +15,7 @@ from functools import partial
 import numpy as np
 
 from mln.network.problem import Problem
-from mln.solving import dominance, elimination, local, mincut
+from mln.solving import dominance, elimination, forest, local, mincut
 from mln.solving.answer import Answer
 from mln.solving.presolve import presolve, prune
 from mln.support.arrays import NO_INTS, Bools, Ints
@@ -46,38 +48,37 @@ def automatic(problem: Problem, deadline: Deadline, last_resort: Solver | None =
         return Answer(perfect)
     if dominance.is_worthwhile(problem):
         problem = dominance.settle(problem)
+    solver = partial(_presolved, last_resort or _highs)
+    if forest.is_worthwhile(problem) and problem.sizes.max() > 2:
+        return _first(forest.solve, solver, problem, deadline)
+    return solver(problem, deadline)
+
+
+def _presolved(last_resort: Solver, problem: Problem, deadline: Deadline) -> Answer:
+    solver = partial(_first, elimination.solve, partial(_directly, last_resort))
     if not len(problem.circuit):
-        return _by_components(problem, deadline, last_resort or _highs)
+        return solver(problem, deadline)
     reduction = presolve(problem)
     if reduction.problem.is_impossible:
         return Answer(reduction.settled, math.inf)
-    answer = _by_components(reduction.problem, deadline, last_resort or _highs)
+    if len(reduction.problem.circuit) > _FEW_GATES:
+        solver = partial(_first, mincut.solve, solver)
+    answer = solver(reduction.problem, deadline)
     return Answer(reduction.restore(answer.values), answer.bound)
 
 
-def _by_components(problem: Problem, deadline: Deadline, last_resort: Solver) -> Answer:
-    methods: list[_Method] = [elimination.solve]
-    if len(problem.circuit) > _FEW_GATES:
-        methods = [mincut.solve, elimination.solve]
+def _first(method: _Method, otherwise: Solver, problem: Problem, deadline: Deadline) -> Answer:
+    """An exact method takes the components that it can, and another solver takes the rest."""
+    solved, their_values = _unless_late(method, problem, deadline)
+    if solved.all():
+        return Answer(their_values)
+    rest = otherwise(problem.part(~solved), deadline)
     values = np.zeros(len(problem.sizes), np.int64)
-    left = np.arange(len(values))
-    rest = problem
-    for method in methods:
-        solved, their_values = _unless_late(method, rest, deadline)
-        values[left[solved]] = their_values
-        left = left[~solved]
-        if not len(left):
-            return Answer(values)
-        rest = rest.part(~solved)
-    answer = _directly(last_resort, rest, deadline)
-    values[left] = answer.values
-    if answer.bound is None:
+    values[solved] = their_values
+    values[~solved] = rest.values
+    if rest.bound is None:
         return Answer(values)
-    solved = np.ones(len(values), bool)
-    solved[left] = False
-    return Answer(
-        values, answer.bound + problem.constant + problem.part(solved).cost(values[solved])
-    )
+    return Answer(values, rest.bound + problem.constant + problem.part(solved).cost(their_values))
 
 
 def quick(problem: Problem, deadline: Deadline) -> Answer:

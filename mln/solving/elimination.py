@@ -31,7 +31,7 @@ Reduce = Callable[[Costs], Costs]
 class Buckets(NamedTuple):
     """What elimination leaves of some components of one shape."""
 
-    variables: Ints  # a column for each component
+    group: shapes.Group
     schedule: Schedule
     tables: list[Costs]  # for each step, over its scope
 
@@ -47,21 +47,21 @@ def solve(problem: Problem, deadline: Deadline) -> tuple[Bools, Ints]:
     values = problem.cheapest_values
     solved = problem.is_alone.copy()
     cap = _EXACT_CAP if is_exact(problem.unary) else _CAP
-    for buckets in eliminate(problem, partial(np.minimum.reduce, axis=0), cap, deadline):
-        values[buckets.variables] = _best_values(buckets)
-        solved[buckets.variables] = True
+    for buckets in eliminate(problem, ~solved, partial(np.minimum.reduce, axis=0), cap, deadline):
+        values[buckets.group.variables] = _best_values(buckets)
+        solved[buckets.group.variables] = True
     return solved, values[solved]
 
 
 def eliminate(
-    problem: Problem, remove_first_axis: Reduce, cap: Cap, deadline: Deadline
+    problem: Problem, wanted: Bools, remove_first_axis: Reduce, cap: Cap, deadline: Deadline
 ) -> Iterator[Buckets]:
-    """For all that fit, but for variables that are alone. This may raise `NoAnswerError`."""
-    if problem.is_alone.all():
+    """For the components of the wanted variables that fit. This may raise `NoAnswerError`."""
+    if not wanted.any():
         return
     pace = Pace(deadline)
     if cap not in problem.notes:
-        problem.notes[cap] = list(_jobs(problem, cap, pace))
+        problem.notes[cap] = list(_jobs(problem, wanted, cap, pace))
     for job in problem.notes[cap]:
         factors = _factors(problem, job, pace)
         tables = []
@@ -70,11 +70,13 @@ def eliminate(
             tables.append(table)
             factors.append(remove_first_axis(table))
             pace.count(table.size)
-        yield Buckets(job.group.variables, job.schedule, tables)
+        yield Buckets(job.group, job.schedule, tables)
 
 
-def _jobs(problem: Problem, cap: Cap, pace: Pace) -> Iterator[_Job]:
-    for group in shapes.groups(problem, ~_hopeless(problem, cap)):
+def _jobs(problem: Problem, wanted: Bools, cap: Cap, pace: Pace) -> Iterator[_Job]:
+    components = ~_hopeless(problem, cap)
+    components[problem.components[: len(wanted)][~wanted]] = False
+    for group in shapes.groups(problem, components):
         if schedule := schedule_of(group.shape, cap, pace):
             for piece in group.pieces(_AT_ONCE // schedule.entries + 1):
                 first_slots = problem.starts[piece.variables]
@@ -115,7 +117,7 @@ def _total(terms: list[Term], factors: list[Costs]) -> Costs:
 
 def _best_values(buckets: Buckets) -> Ints:
     """The last vertex to go takes its best value first, and each other its best given those."""
-    variables, count = buckets.variables.shape
+    variables, count = buckets.group.variables.shape
     components = np.arange(count) if count > 1 else 0  # plain numbers index far more quickly
     values: dict[int, Any] = {}
     for step, table in zip(buckets.schedule.steps[::-1], buckets.tables[::-1], strict=True):
