@@ -45,14 +45,18 @@ def _learn(command: ArgumentParser) -> None:
     add("--dev", **_FILES, default=[], metavar="WORLD", help="worlds to report accuracy on")
     add("-o", "--output", required=True, metavar="LEARNED.mln")
     add("--method", choices=mln.METHODS, default="perceptron")
-    add("--epochs", type=int, help="default: 10, or enough for 100 steps")
+    add(
+        "--epochs",
+        type=int,
+        help="default: 10, or enough for 100 steps; a likelihood goes on until it converges",
+    )
     add("--rate", type=float, help="the perceptron's step, and the cap on MIRA's (default: 0.1)")
     add(
         "--max-step",
         type=float,
         help="the most by which the perceptron moves a weight at once (default: 2)",
     )
-    add("--l2", type=float, help="pseudo-likelihood's penalty (default: 0.25)")
+    add("--l2", type=float, help="the likelihoods' penalty (default: 0.25)")
     add("--seed", type=int, default=0)
 
 

@@ -4,7 +4,7 @@ Each formula's join is first sampled. Its size decides whether the formula is gr
 cutting planes, or refused.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from mln.grounding import joins
@@ -77,6 +77,14 @@ def network_of(
             grounder.add(plan)
     atoms.forget_indexes()
     return grounder.builder.network(grounder.left)
+
+
+def join_sizes(atoms: AtomTable, formulas: Collection[Formula]) -> dict[Formula, int]:
+    """About how many rows each of these formulas would be grounded at."""
+    every = plans(shape_of(atoms), Lift.LABEL_VARIABLES)
+    wanted = [plan for plan in every if isinstance(plan, Plan) and plan.formula in formulas]
+    sizes = {plan.formula: _Rows(atoms, plan.join).size for plan in wanted}
+    return dict.fromkeys(formulas, 0) | sizes
 
 
 def empty_index(program: Program) -> FeatureIndex:

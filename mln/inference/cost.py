@@ -81,7 +81,7 @@ def _score_in_gates(atoms: AtomTable, weights: Costs, true_slots: Ints) -> tuple
 def _listed_truth(atoms: AtomTable, world: Evidence) -> Bools:
     """Of each slot."""
     truth = np.zeros(atoms.slots, bool)
-    batch = Batch(atoms.program, [world], one_label=False)
+    batch = Batch(atoms.program, [world], several_labels=atoms.program.predicates)
     for name in batch.predicates:
         listed = batch.listed(name)
         columns = _translated(listed.relation.columns, listed.predicate.types, batch, atoms.batch)

@@ -6,18 +6,18 @@ from functools import cached_property
 
 import numpy as np
 
+from mln.grounding.grounder import join_sizes
 from mln.inference.cost import hard_violations
 from mln.inference.cutting import nearest_world
 from mln.inference.relaxation import count_violations
-from mln.language.evidence import UNLABELLED
+from mln.language.program import Formula
 from mln.language.weights import ABSENT
-from mln.network.atoms import AtomTable
-from mln.network.batch import IS_TRUE, UNKNOWN
+from mln.learning.gold import Gold
 from mln.network.circuit import TRUE
 from mln.network.network import HardFormulas, Network
 from mln.network.problem import Problem, Tables
 from mln.solving import chain
-from mln.support.arrays import NO_INTS, Bools, Floats, Ints
+from mln.support.arrays import NO_INTS, Floats, Ints
 
 _ROUNDS = 2  # of cutting planes for soft formulas: a step needs a bad rival, not the very worst
 _DAMPING = 2 / 3  # chosen by cross-validation on composition rules
@@ -26,26 +26,22 @@ _DAMPING = 2 / 3  # chosen by cross-validation on composition rules
 @dataclass(frozen=True, eq=False)
 class Example:
     network: Network
-    gold: Ints
+    gold: Gold
     broken: int  # the ground hard formulas that the gold breaks
 
     @classmethod
     def of(cls, network: Network) -> "Example":
         """Hard groundings that the evidence alone breaks are counted, and then forgotten."""
         decidable = replace(network, hard=list(map(_without_broken, network.hard)))
-        example = cls(decidable, _gold_values(network.atoms), 0)
+        example = cls(decidable, Gold.of(network.atoms), 0)
         if not (network.has_hard_formulas or any(formula.hard for formula in network.lazy)):
             return example
-        values = example.gold
-        if not example.labelled.all():
+        values = example.gold.values
+        if not example.gold.is_decided.all():
             free = Problem.free(network.atoms.sizes, network.circuit)
             no_weights = np.zeros(max(network.lazy.values(), default=0) + 1)
-            values = example._decode(free.clamp(example.gold), no_weights)
+            values = example._decode(example.gold.imposed_on(free), no_weights)
         return replace(example, broken=hard_violations(network, values))
-
-    @cached_property
-    def labelled(self) -> Bools:
-        return np.asarray(self.gold != UNLABELLED)
 
     def predict(self, weights: Floats) -> Ints:
         return self._decode(self._problem(weights), weights)
@@ -56,17 +52,16 @@ class Example:
         handicapped = problem.unary + self._handicap
         rigged = self._structure.with_costs(handicapped, problem.gate_costs, problem.tables)
         guess = self._decode(rigged, weights)
-        if self.labelled.all():
-            return self.gold, guess
+        if self.gold.is_decided.all():
+            return self.gold.values, guess
         if not self.loss(guess):
             return guess, guess
-        held = problem.clamp(self.gold).unary
-        agreeing = self._structure.with_costs(held, problem.gate_costs, problem.tables)
-        return self._decode(agreeing, weights), guess
+        plain = self._structure.with_costs(problem.unary, problem.gate_costs, problem.tables)
+        return self._decode(self.gold.imposed_on(plain), weights), guess
 
     def loss(self, values: Ints) -> int:
         """The number of labelled variables that have a wrong value."""
-        return int(np.count_nonzero((values != self.gold) & self.labelled))
+        return int(np.count_nonzero(~self.gold.is_right[self.network.atoms.starts + values]))
 
     def difference(self, values: Ints, others: Ints) -> tuple[Ints, Floats]:
         """Places in the weights, and how much more `values` violates each than `others` does.
@@ -111,18 +106,19 @@ class Example:
             return
         mine = network.atoms.under(values)
         theirs = network.atoms.under(others)
-        sizes = dict(zip(network.program.formulas, network.groundings, strict=True))
         for formula, place in waiting.items():
             count = count_violations(formula, mine) - count_violations(formula, theirs)
-            yield np.array([place]), np.array([count / (sizes[formula] + 1) ** _DAMPING])
+            yield np.array([place]), np.array([count / (self._lazy_sizes[formula] + 1) ** _DAMPING])
 
     @cached_property
     def _handicap(self) -> Floats:
-        """By slot: 1 for each gold value."""
-        atoms = self.network.atoms
-        handicap = np.zeros(atoms.slots)
-        handicap[(atoms.starts + self.gold)[self.labelled]] = 1
-        return handicap
+        """By slot: 1 for each right value of a labelled variable."""
+        gold = self.gold
+        return (gold.is_right & gold.is_labelled[gold.atoms.variable_of]).astype(float)
+
+    @cached_property
+    def _lazy_sizes(self) -> dict[Formula, int]:
+        return join_sizes(self.network.atoms, self.network.lazy)
 
     @cached_property
     def _structure(self) -> Problem:
@@ -142,17 +138,3 @@ class Example:
 def _without_broken(hard: HardFormulas) -> HardFormulas:
     kept = hard.literals != TRUE
     return HardFormulas(hard.formula, hard.rows[kept], hard.literals[kept])
-
-
-def _gold_values(atoms: AtomTable) -> Ints:
-    """A training world's answer. An unlisted atom is false, and an unlisted label unknown."""
-    values = np.full(len(atoms.sizes), UNLABELLED)
-    for name in atoms.hidden:
-        if name not in atoms.choices:
-            values[atoms.variables[name]] = 0
-        for state in (UNKNOWN, IS_TRUE):
-            listed = atoms.batch.listed(name).having(state)
-            slots = atoms.literals_of(name, listed.relation.columns) >> 1
-            variables = atoms.variable_of[slots]
-            values[variables] = slots - atoms.starts[variables] if state == IS_TRUE else UNLABELLED
-    return values

@@ -1,162 +1,82 @@
-"""Regularised pseudo-likelihood: each variable's gold value, given the gold values of the rest.
+"""Exact conditional likelihood: the probability of the worlds that agree with the gold.
 
-A move gives one variable another value. What each move does to every ground formula is worked out
-once; after that the objective is a few sparse products. Ground formulas that touch an unlabelled
-variable are left out, and so are moves that would break a hard formula.
+Let a set of worlds have the one cost that is as probable as all of them together. The loss is the
+cost of the worlds that agree with the gold, less that of all worlds. Its gradient is the same
+difference in expected violations. Elimination gives both, for a whole batch at a time.
 """
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
-from scipy import sparse
-from scipy.optimize import minimize
 
-from mln.learning.example import Example
-from mln.network.factors import Features, LabelFactors
-from mln.support.arrays import Bools, Floats, Ints, offsets, owners, sum_by
-from mln.support.deadline import Deadline
-
-_MAX_ITERATIONS = 1000
-
-
-def fit(examples: Sequence[Example], start: Floats, l2: float) -> Floats:
-    """The weights of the highest pseudo-likelihood, under a Gaussian prior around `start`."""
-    moves = _Moves(examples, len(start))
-    clock = Deadline()
-    # Formulas' counts differ by orders of magnitude, so each weight is measured in its own unit.
-    random = np.random.default_rng(0)
-    probes = [
-        moves.gradient(random.choice([-1.0, 1.0], len(moves.allowed)) * moves.allowed)
-        for _ in range(16)
-    ]
-    unit = 1 / np.sqrt(np.mean(np.square(probes), axis=0) / 20 + l2 + 1e-9)
-
-    def objective(scaled: Floats) -> tuple[float, Floats]:
-        shift = scaled * unit
-        scores = np.where(moves.allowed, -moves.costs(start + shift), -np.inf)
-        top = np.maximum.reduceat(scores, moves.starts)
-        odds = np.exp(scores - top[moves.variable_of])
-        totals = np.add.reduceat(odds, moves.starts)
-        loss = float((top + np.log(totals)).sum() + l2 / 2 * shift @ shift)
-        clock.report(f"pseudo-likelihood: loss {loss:.6g}")
-        return loss, (l2 * shift - moves.gradient(odds / totals[moves.variable_of])) * unit
-
-    options = {"maxiter": _MAX_ITERATIONS, "ftol": 1e-8}
-    result = minimize(objective, np.zeros(len(start)), jac=True, method="L-BFGS-B", options=options)
-    return np.asarray(start + result.x * unit)
+from mln.learning.descent import descend
+from mln.learning.design import Design
+from mln.learning.gold import Gold
+from mln.network.network import Network
+from mln.network.problem import Problem
+from mln.solving.beliefs import Beliefs, beliefs_of
+from mln.support.arrays import Floats
+from mln.support.deadline import Deadline, log
+from mln.support.errors import Error, TooLargeError
 
 
-class _Moves:
-    """One move for each slot of all the examples. The move to the gold value changes nothing."""
+def fit(networks: Sequence[Network], start: Floats, l2: float, iterations: int | None) -> Floats:
+    """The weights of the highest likelihood, under a Gaussian prior around `start`."""
+    batches = [_Batch(network, start) for network in networks]
+    if not any(batch.gold.is_labelled.any() for batch in batches):
+        raise Error("there is nothing to learn from: the hard formulas forbid all the gold")
+    if left_out := sum(batch.left_out for batch in batches):
+        log.warning("%d labels are left out, since the hard formulas forbid their gold", left_out)
 
-    def __init__(self, examples: Sequence[Example], weights: int) -> None:
-        sizes = np.concatenate([example.network.atoms.sizes for example in examples])
-        self.weights = weights
-        self.starts = offsets(sizes)[:-1]
-        self.variable_of = owners(sizes)
-        features: dict[Hashable, list[Features]] = defaultdict(list)
-        effects: dict[Hashable, list[sparse.csr_array]] = defaultdict(list)
-        allowed = []
-        first_move = 0
-        for example in examples:
-            changes, permitted = _effects(example)
-            for some, effect in changes:
-                kind = some.columns.tobytes(), some.dimension
-                places = effect.row, first_move + effect.col
-                shape = effect.shape[0], len(self.variable_of)
-                features[kind].append(some)
-                effects[kind].append(sparse.csr_array((effect.data, places), shape))
-            allowed.append(permitted)
-            first_move += len(permitted)
-        self.allowed = np.concatenate(allowed)
-        self.batches = [
-            (Features.stack(features[kind]), sparse.vstack(effects[kind], format="csr"))
-            for kind in features
-        ]
+    curvatures = np.zeros(len(start))
+    decided_violations = np.zeros(len(start))  # where the gold is one world, they never change
+    for batch in batches:
+        batch.design.add_curvatures(curvatures)
+        if batch.is_decided:
+            batch.design.add_violations(decided_violations, batch.agreeing(start))
 
-    def costs(self, weights: Floats) -> Floats:
-        """What each move adds to the cost."""
-        costs = np.zeros(len(self.allowed))
-        for features, effect in self.batches:
-            costs += effect.T @ features.weigh(weights).T.ravel()
-        return costs
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        total = float(decided_violations @ weights)
+        agreeing_violations = decided_violations.copy()
+        all_violations = np.zeros(len(weights))
+        for batch in batches:
+            problem = batch.design.problem(weights)
+            everything = _beliefs(problem)
+            total -= everything.cost
+            batch.design.add_violations(all_violations, everything)
+            if not batch.is_decided:
+                agreeing = _beliefs(batch.gold.imposed_on(problem))
+                total += agreeing.cost
+                batch.design.add_violations(agreeing_violations, agreeing)
+        return total, agreeing_violations - all_violations
 
-    def gradient(self, shares: Floats) -> Floats:
-        """The transpose of `costs`."""
-        total = np.zeros(self.weights)
-        for features, effect in self.batches:
-            counts = (effect @ shares).reshape(len(features.first), -1)
-            total += sum_by(*features.gradient(counts), self.weights)
-        return total
+    return descend(loss, start, l2, curvatures, iterations)
 
 
-def _effects(example: Example) -> tuple[list[tuple[Features, sparse.coo_array]], Bools]:
-    """Each batch's change in violations, as ground formulas by moves, and the moves allowed."""
-    network = example.network
-    atoms = network.atoms
-    values = np.maximum(example.gold, 0)
-    effects = [(f.features, _table_effect(example, f, values)) for f in network.labelled]
-    gold_slots = (atoms.starts + values)[atoms.variable_of]
-    allowed = example.labelled[atoms.variable_of] | (gold_slots == np.arange(atoms.slots))
-    if not network.penalties and not len(network.forbidden):
-        return effects, allowed
-    turns, unknown = _turns(example, values, gold_slots)
+class _Batch:
+    """Its gold has only the labels that the hard formulas allow."""
 
-    def effect(literals: Ints) -> sparse.coo_array:
-        touches_unlabelled = unknown[literals >> 1].any(axis=1, keepdims=True)
-        row, way = ((literals >= 0) & ~touches_unlabelled).nonzero()
-        nodes, negated = np.divmod(literals[row, way], 2)
-        signs = sparse.csr_array((1.0 - 2 * negated, (row, nodes)), (len(literals), turns.shape[0]))
-        return (signs @ turns).tocoo()
+    def __init__(self, network: Network, weights: Floats) -> None:
+        self.design = Design(network)
+        problem = self.design.problem(0 * weights)
+        given = Gold.of(network.atoms)
+        has_value = np.logical_or.reduceat(given.imposed_on(problem).unary < np.inf, problem.starts)
+        gold = given.without(~has_value)
+        beliefs = _beliefs(gold.imposed_on(problem))
+        if not beliefs.solved.all():
+            raise TooLargeError(
+                f"the likelihood cannot be found exactly: the formulas tie "
+                f"{np.count_nonzero(~beliefs.solved):,} variables too closely for elimination; "
+                "use pseudo-likelihood or the perceptron"
+            )
+        is_possible = beliefs.is_possible(problem)
+        self.gold = gold.without(~is_possible)
+        self.left_out = np.count_nonzero(given.is_labelled & ~self.gold.is_labelled)
+        self.is_decided = bool((self.gold.is_decided & is_possible).all())
 
-    breaks = effect(network.forbidden[:, None])
-    allowed[breaks.col[breaks.data > 0]] = False
-    return effects + [(p.features, effect(p.literals)) for p in network.penalties], allowed
-
-
-def _table_effect(example: Example, factors: LabelFactors, values: Ints) -> sparse.coo_array:
-    atoms = example.network.atoms
-    entries, width = factors.pattern.violated.shape
-    rows = np.flatnonzero(example.labelled[factors.scopes].all(axis=1))
-    current = factors.entries(values)[rows]
-    pattern = sparse.csr_array(factors.pattern.violated)
-
-    def by_value() -> Iterator[tuple[Floats, Ints, Ints]]:
-        stride = entries
-        for variables, size in zip(factors.scopes[rows].T, factors.pattern.shape, strict=True):
-            stride //= size
-            for value in range(size):
-                moved = current + (value - values[variables]) * stride
-                change = (pattern[moved] - pattern[current]).tocoo()
-                cells = rows[change.row] * width + change.col
-                yield change.data, cells, atoms.starts[variables][change.row] + value
-
-    data, cells, slots = map(np.concatenate, zip(*by_value(), strict=True))
-    return sparse.coo_array((data, (cells, slots)), (len(factors.scopes) * width, atoms.slots))
+    def agreeing(self, weights: Floats) -> Beliefs:
+        return _beliefs(self.gold.imposed_on(self.design.problem(weights)))
 
 
-def _turns(example: Example, values: Ints, gold_slots: Ints) -> tuple[sparse.csr_array, Bools]:
-    """Nodes by moves: 1 where the move turns the node true, -1 false. Then the unlabelled nodes."""
-    atoms = example.network.atoms
-    circuit = example.network.circuit
-    slots = np.arange(atoms.slots)
-    shape = circuit.nodes, atoms.slots
-    places = np.append(slots, gold_slots), np.append(slots, slots)
-    inputs = sparse.csr_array((np.repeat([1.0, -1.0], atoms.slots), places), shape)
-    turns = inputs
-    nodes, negated = np.divmod(circuit.literals, 2)
-    reads = sparse.csr_array(
-        (1.0 - 2 * negated, (circuit.gate_of, nodes)), (len(circuit), circuit.nodes)
-    )
-    margin = circuit.counts(circuit.evaluate(atoms.starts + values)) - circuit.need
-    unknown = np.zeros(circuit.nodes + 1, bool)
-    unknown[: atoms.slots] = ~example.labelled[atoms.variable_of]
-    for _ in range(circuit.depth):
-        counts = (reads @ turns).tocoo()
-        turned = (margin[counts.row] + counts.data >= 0).astype(float) - (margin[counts.row] >= 0)
-        turns = inputs + sparse.csr_array(
-            (turned, (circuit.inputs + counts.row, counts.col)), shape
-        )
-        unknown[circuit.inputs + circuit.gate_of[unknown[nodes]]] = True
-    return turns, unknown
+def _beliefs(problem: Problem) -> Beliefs:
+    return beliefs_of(problem, Deadline(), factors=True)

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -13,14 +13,15 @@ from mln.language.program import Program
 from mln.language.weights import Weights
 from mln.learning import online
 from mln.learning.example import Example
+from mln.learning.gold import Gold
 from mln.learning.weights import idle_formulas, largest_steps, learned_constants, starting_weights
-from mln.learning.worlds import ExampleMaker
+from mln.learning.worlds import TrainingGrounder
 from mln.support.arrays import Floats
 from mln.support.deadline import Deadline, log
 from mln.support.errors import Error
 
-Method = Literal["perceptron", "mira", "pseudo-likelihood"]
-METHODS: tuple[Method, ...] = ("perceptron", "mira", "pseudo-likelihood")
+Method = Literal["perceptron", "mira", "likelihood", "pseudo-likelihood"]
+METHODS: tuple[Method, ...] = ("perceptron", "mira", "likelihood", "pseudo-likelihood")
 
 _MIN_EPOCHS = 10
 _MIN_STEPS = 100
@@ -44,43 +45,54 @@ def learn(
 
     Written weights are where learning starts. `rate` is the perceptron's step and the cap on
     MIRA's, against a margin of 1 for each wrong variable. The perceptron moves no weight by more
-    than `max_step` at once, and by less after it has moved far. `l2` is pseudo-likelihood's
-    penalty.
+    than `max_step` at once, and by less after it has moved far. `l2` is the penalty of
+    likelihood and pseudo-likelihood. Those two go on until they converge, or for `epochs`
+    iterations. The others take 10 epochs by default, or enough for 100 steps.
 
-    By default there are 10 epochs, or enough for 100 steps. Accuracy on the `development` worlds
-    is only logged: it chooses nothing.
+    Several true labels of one `!` variable mean that any of them is right. Accuracy on the
+    `development` worlds is only logged: it chooses nothing.
     """
     _check_options(method, epochs, rate, max_step, l2, seed)
     worlds = _listed(worlds)
     hidden = hidden_predicates(program, query, worlds, training=True)
     index = empty_index(program)
-    lazy = False if method == "pseudo-likelihood" else None
-    maker = ExampleMaker(program, hidden, index, lazy, Deadline())
-    examples = [example for example in maker.examples(worlds) if example.labelled.any()]
-    if not examples:
+    lazy = False if method in ("likelihood", "pseudo-likelihood") else None
+    grounder = TrainingGrounder(program, hidden, index, lazy, Deadline())
+    examples = []
+    if method == "likelihood":
+        networks = [some for some in grounder.networks(worlds) if _labelled([Gold.of(some.atoms)])]
+    else:
+        examples = [example for example in grounder.examples(worlds) if _labelled([example.gold])]
+        networks = [example.network for example in examples]
+    if not networks:
         raise Error(f"there is nothing to learn from: no atom of {', '.join(hidden)} is labelled")
-    idle = idle_formulas(program, index, examples)
+    idle = idle_formulas(program, index, networks)
     weights = starting_weights(program, index)
     index.growing = False
-    held_out = replace(maker, lazy=None).examples(_listed(development))
-    _describe(examples, index.size)
+    held_out = replace(grounder, lazy=None).examples(_listed(development))
+    labelled = _labelled(Gold.of(network.atoms) for network in networks)
+    log.info("%d weights, %d labelled variables in %d worlds", index.size, labelled, len(worlds))
+    _warn_of_broken_gold(examples)
 
-    if method == "pseudo-likelihood":
-        from mln.learning.likelihood import fit  # noqa: PLC0415 - SciPy's optimisers are slow to import
-
-        weights = fit(examples, weights, l2) if index.size else weights
-        log.info("converged%s", _accuracy(held_out, weights))
-    else:
+    if method in ("perceptron", "mira"):
         step: online.Step = online.mira
         if method == "perceptron":
-            step = online.perceptron(largest_steps(program, index, examples, max_step))
+            step = online.perceptron(largest_steps(program, index, networks, max_step))
         epochs = epochs or max(_MIN_EPOCHS, math.ceil(_MIN_STEPS / len(examples)))
         passes = online.epochs(examples, weights, step, rate, seed)
-        weights = _last(passes, epochs, _labelled(examples), held_out)
+        weights = _last(passes, epochs, labelled, held_out)
+    elif index.size:
+        from mln.learning import likelihood, pseudolikelihood  # noqa: PLC0415 - SciPy is slow to import
+
+        if method == "likelihood":
+            weights = likelihood.fit(networks, weights, l2, epochs)
+        else:
+            weights = pseudolikelihood.fit(examples, weights, l2, epochs)
+        log.info("done%s", _accuracy(held_out, weights))
     return replace(
         program,
         weights=Weights(index, weights),
-        constants=learned_constants(program, hidden, index, examples),
+        constants=learned_constants(program, hidden, index, networks),
         predicates=program.closing(name for name in program.decidable if name not in hidden),
         learned=True,
         closed_world=False,
@@ -120,19 +132,17 @@ def _last(
     return weights
 
 
-def _describe(examples: Sequence[Example], weights: int) -> None:
-    labelled = _labelled(examples)
-    log.info("%d weights, %d labelled variables in %d worlds", weights, labelled, len(examples))
+def _warn_of_broken_gold(examples: Sequence[Example]) -> None:
     if broken := [example.broken for example in examples if example.broken]:
         message = "the gold breaks %d ground hard formulas, in %d worlds"
         log.warning(message, sum(broken), len(broken))
 
 
-def _labelled(examples: Sequence[Example]) -> int:
-    return sum(int(example.labelled.sum()) for example in examples)
+def _labelled(golds: Iterable[Gold]) -> int:
+    return sum(int(gold.is_labelled.sum()) for gold in golds)
 
 
 def _accuracy(examples: Sequence[Example], weights: Floats) -> str:
-    total = _labelled(examples)
+    total = _labelled(example.gold for example in examples)
     wrong = sum(example.loss(example.predict(weights)) for example in examples)
     return f", development accuracy {1 - wrong / total:.3f}" if total else ""

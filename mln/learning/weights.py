@@ -8,7 +8,7 @@ import numpy as np
 from mln.language.program import Formula, Program
 from mln.language.weights import Blocks, FeatureIndex, Key
 from mln.language.written import listed_blocks
-from mln.learning.example import Example
+from mln.network.network import Network
 from mln.support.arrays import Floats
 from mln.support.errors import Error
 
@@ -31,13 +31,13 @@ def starting_weights(program: Program, index: FeatureIndex) -> Floats:
 
 
 def largest_steps(
-    program: Program, index: FeatureIndex, examples: Sequence[Example], max_step: float
+    program: Program, index: FeatureIndex, networks: Sequence[Network], max_step: float
 ) -> Floats:
     """For each weight. Where large values multiply it, its steps are that much shorter."""
     steps = np.full(index.size, float(max_step))
     for formula, blocks in zip(program.formulas, index.formulas, strict=True):
         if formula.scale and blocks.starts:
-            given = (e.network.atoms.batch.listed(formula.scale.predicate) for e in examples)
+            given = (some.atoms.batch.listed(formula.scale.predicate) for some in networks)
             sizes = [abs(listed.finite_values).mean() for listed in given if listed.relation.size]
             starts = np.array(list(blocks.starts.values()))
             places = starts[:, None] + np.arange(formula.width * blocks.dimension)
@@ -46,16 +46,16 @@ def largest_steps(
 
 
 def idle_formulas(
-    program: Program, index: FeatureIndex, examples: Sequence[Example]
+    program: Program, index: FeatureIndex, networks: Sequence[Network]
 ) -> tuple[Formula, ...]:
     """Those that never apply. Ask before the written weights get their places."""
-    groundings = np.sum([example.network.groundings for example in examples], axis=0)
+    groundings = np.sum([network.groundings for network in networks], axis=0)
     counted = zip(program.formulas, index.formulas, groundings, strict=True)
     return tuple(f for f, blocks, count in counted if not (count if f.hard else blocks.starts))
 
 
 def learned_constants(
-    program: Program, hidden: Sequence[str], index: FeatureIndex, examples: Sequence[Example]
+    program: Program, hidden: Sequence[str], index: FeatureIndex, networks: Sequence[Network]
 ) -> dict[str, tuple[str, ...]]:
     """The program's, with the labels and the `+` constants of hidden atoms that training saw.
 
@@ -68,8 +68,8 @@ def learned_constants(
     label_types = [p.label_type for p in predicates if p.label is not None]
     undeclared = [name for name in label_types if name not in program.label_types]
     for type_name in undeclared:
-        for example in examples:
-            constants[type_name] += example.network.atoms.batch.members(type_name)
+        for network in networks:
+            constants[type_name] += network.atoms.batch.members(type_name)
     hidden_types = {name for predicate in predicates for name in predicate.types}
     for formula, blocks in zip(program.formulas, index.formulas, strict=True):
         for position, name in enumerate(formula.keys):

@@ -1,14 +1,13 @@
-"""Training worlds as examples. They are grounded in batches, and then taken apart."""
+"""Training worlds, grounded in batches. A learner that takes one at a time gets them cut apart."""
 
 import itertools
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 from mln.grounding.grounder import network_of
 from mln.grounding.plan import Lift
 from mln.grounding.variables import atom_table
-from mln.inference.stream import windows
+from mln.inference.stream import pieces, windows
 from mln.language.evidence import Evidence
 from mln.language.program import Program
 from mln.language.weights import FeatureIndex
@@ -22,34 +21,40 @@ from mln.support.errors import TooLargeError
 
 
 @dataclass(frozen=True)
-class ExampleMaker:
+class TrainingGrounder:
     program: Program
     hidden: Sequence[str]
     index: FeatureIndex
     lazy: bool | None
     clock: Deadline
 
-    def examples(self, worlds: Sequence[Evidence]) -> list[Example]:
-        return [
-            Example.of(network)
-            for window in windows(self.program, worlds)
-            for _, alike in itertools.groupby(window, lambda world: world.open)
-            for network in self._networks(list(alike))
-        ]
+    def networks(self, worlds: Sequence[Evidence]) -> Iterator[Network]:
+        """One for each batch."""
+        for window in windows(self.program, worlds):
+            for _, alike in itertools.groupby(window, lambda world: world.open):
+                yield from self._networks(list(alike))
 
-    def _networks(self, worlds: Sequence[Evidence]) -> Iterator[Network]:
-        """Cutting planes join on a world's own atoms, so a world that needs them goes alone."""
-        tables = [self._atoms([world]) for world in worlds]
-        if len(worlds) > 1:
-            with suppress(TooLargeError):
-                together = self._network(self._atoms(worlds))
-                if not together.lazy:
-                    return split(together, tables)
-        return map(self._network, tables)
+    def examples(self, worlds: Sequence[Evidence]) -> list[Example]:
+        """One for each world."""
+        batches = self.networks(worlds)
+        return [Example.of(network) for batch in batches for network in self._apart(batch)]
+
+    def _networks(self, worlds: Sequence[Evidence]) -> list[Network]:
+        lift = Lift.LABEL_VARIABLES
+        try:
+            atoms = self._atoms(worlds)
+            return [network_of(atoms, self.clock, lazy=self.lazy, lift=lift, index=self.index)]
+        except TooLargeError:
+            if len(worlds) == 1:
+                raise
+        return [network for piece in pieces(worlds) for network in self._networks(piece)]
+
+    def _apart(self, network: Network) -> Iterator[Network]:
+        worlds = network.atoms.batch.worlds
+        if len(worlds) == 1:
+            return iter([network])
+        return split(network, [self._atoms([world]) for world in worlds])
 
     def _atoms(self, worlds: Sequence[Evidence]) -> AtomTable:
-        return atom_table(Batch(self.program, worlds), self.hidden, worlds[0].open, training=True)
-
-    def _network(self, atoms: AtomTable) -> Network:
-        lift = Lift.LABEL_VARIABLES
-        return network_of(atoms, self.clock, lazy=self.lazy, lift=lift, index=self.index)
+        batch = Batch(self.program, worlds, several_labels=self.hidden)
+        return atom_table(batch, self.hidden, worlds[0].open, training=True)

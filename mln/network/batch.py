@@ -8,7 +8,7 @@ The first column of every relation is the world, so that no join can mix two wor
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, NoReturn
@@ -101,16 +101,16 @@ class _Gathered(NamedTuple):
 class Batch:
     """The worlds must not change afterwards.
 
-    `one_label=False` lets an exactly-one predicate have several true labels.
+    The exactly-one predicates named in `several_labels` may have several true labels.
     """
 
     def __init__(
-        self, program: Program, worlds: Sequence[Evidence], *, one_label: bool = True
+        self, program: Program, worlds: Sequence[Evidence], *, several_labels: Collection[str] = ()
     ) -> None:
         self.program = program
         self.worlds = [world.of(program) for world in worlds]
         self.size = len(worlds)
-        self._one_label = one_label
+        self._several_labels = several_labels
         self._waiting = _gathered(self.worlds)  # until they are first asked for
         self.predicates = dict.fromkeys(self._waiting)  # those that have facts
         self._constants: dict[str, Constants] = {}
@@ -137,7 +137,7 @@ class Batch:
             nothing = _Gathered([], NO_INTS, np.zeros((len(predicate.types), 0), np.int64))
             numbered = self._numbered(predicate, self._waiting.get(name, nothing))
             listed = self._without_repeats(numbered)
-            if self._one_label and predicate.label is not None:
+            if predicate.label is not None and name not in self._several_labels:
                 self._check_one_label(listed)
             self._listed[name] = listed
             self._waiting.pop(name, None)

@@ -13,7 +13,7 @@ from mln.support.arrays import Ints, groups_of, ranges
 
 
 def split(network: Network, tables: Sequence[AtomTable]) -> Iterator[Network]:
-    """A network for each world's own table of atoms. There must be no lazy or bundled formulas.
+    """A network for each world's own table of atoms. There must be no bundled formulas.
 
     The parts' hard formulas forget their constants, and their `groundings` are the whole batch's.
     """
