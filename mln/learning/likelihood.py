@@ -19,6 +19,8 @@ from mln.support.arrays import Floats
 from mln.support.deadline import Deadline, log
 from mln.support.errors import Error, TooLargeError
 
+_SHARPENING = 0.1  # what is left of the variances once the weights have been learned
+
 
 def fit(networks: Sequence[Network], start: Floats, l2: float, iterations: int | None) -> Floats:
     """The weights of the highest likelihood, under a Gaussian prior around `start`."""
@@ -50,7 +52,7 @@ def fit(networks: Sequence[Network], start: Floats, l2: float, iterations: int |
                 batch.design.add_violations(agreeing_violations, agreeing)
         return total, agreeing_violations - all_violations
 
-    return descend(loss, start, l2, curvatures, iterations)
+    return descend(loss, start, l2, _SHARPENING * curvatures, iterations)
 
 
 class _Batch:
