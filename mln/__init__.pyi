@@ -11,13 +11,14 @@ from .inference.cost import Score, cost
 from .inference.export import write_ilp
 from .inference.solve import infer, solve
 from .inference.world import LazyConstraints, Solution, World
+from .language.data import weights_to_data, with_weights
 from .language.database import parse_evidence, read_evidence
 from .language.evidence import Evidence
 from .language.loader import load, parse
 from .language.logic import GroundAtom
 from .language.program import Formula, Predicate, Program
 from .language.rows import Coded, Columns
-from .language.writer import dumps, weights_to_data, with_weights
+from .language.writer import dumps
 from .learning.training import METHODS, Method, learn
 from .network.network import Network
 from .probability.marginals import MARGINALS_SECONDS, marginals, marginals_all

@@ -1,8 +1,9 @@
 """Where the weights of groundings are. The constants of a formula's `+` variables choose them."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import repeat
+from itertools import count, repeat
 
 import numpy as np
 
@@ -24,11 +25,12 @@ class Vocabulary:
     def __init__(self, program: Program, index: FeatureIndex) -> None:
         self.numbers: dict[str, dict[str, int]] = defaultdict(dict)  # by type
         self.keys: dict[int, tuple[Relation, Ints]] = {}  # with their blocks, and the default's
+        self._first_names: dict[str, Sequence[str]] = {}  # by type: those whose places are kept
         numbered = {}
         for number, formula in enumerate(program.formulas):
             blocks = index.formulas[number]
             if formula.keys and blocks.starts:
-                types = [formula.types[name] for name in formula.keys]
+                types = formula.key_types
                 starts = blocks.coded()
                 columns = list(map(self._add, types, starts.columns))
                 numbered[number] = types, columns, np.append(starts.places, blocks.default)
@@ -38,6 +40,13 @@ class Vocabulary:
 
     def _add(self, type_name: str, column: KeyColumn) -> Ints:
         numbers = self.numbers[type_name]
+        if not numbers:
+            in_order = dict(zip(column.names, count()))
+            if len(in_order) == len(column.names):
+                self.numbers[type_name] = in_order
+                self._first_names[type_name] = column.names
+        if column.names is self._first_names.get(type_name):  # as all are in coded weights
+            return column.codes
         own = [numbers.setdefault(name, len(numbers)) for name in column.names]
         return np.array(own, np.int64)[column.codes]
 
@@ -95,13 +104,12 @@ class WeightFinder:
         if not blocks.starts:
             return np.full(rows.size, blocks.default)
         keys, starts = _vocabulary(self.atoms.program, self.index).keys[number]
-        types = [formula.types[name] for name in formula.keys]
-        columns = zip(types, self._places(number, rows), strict=True)
+        columns = zip(formula.key_types, self._places(number, rows), strict=True)
         return starts[keys.find([self._translation(name)[places] for name, places in columns])]
 
     def _allocated(self, number: int, rows: Bindings, length: int) -> Ints:
         formula = self.atoms.program.formulas[number]
-        names = [self.atoms.batch.constants(formula.types[name]).names for name in formula.keys]
+        names = [self.atoms.batch.constants(name).names for name in formula.key_types]
         places = self._places(number, rows)
         firsts, key_of = distinct_keys(sort_keys(places, list(map(len, names))))
         columns = (some[column[firsts]] for some, column in zip(names, places, strict=True))

@@ -86,6 +86,10 @@ class Formula:
         return tuple(name for name in self.plus if name not in self.label_domains)
 
     @cached_property
+    def key_types(self) -> tuple[str, ...]:
+        return tuple(self.types[name] for name in self.keys)
+
+    @cached_property
     def labels(self) -> tuple[str, ...]:
         return tuple(name for name in self.plus if name in self.label_domains)
 

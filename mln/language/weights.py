@@ -15,7 +15,7 @@ ABSENT = -1
 
 
 class KeyColumn(NamedTuple):
-    """One place of every key: the distinct constants, and which of them each key has there."""
+    """One place of every key: some distinct constants, and which of them each key has there."""
 
     names: Sequence[str]
     codes: Ints
@@ -53,6 +53,11 @@ class Blocks:
     starts: MutableMapping[Key, int] = field(default_factory=dict)
     default: int = ABSENT  # for a key that is not listed; without it, such a key has weight zero
     dimension: int = 0  # 1, or the length of the formula's vectors; 0 until that is known
+
+    def table(self, values: Floats, width: int) -> Floats:
+        """A row for each key, with the weights of its block."""
+        starts = np.fromiter(self.starts.values(), np.int64)
+        return values[starts[:, None] + np.arange(width * self.dimension)]
 
     def coded(self) -> CodedStarts:
         if isinstance(self.starts, CodedStarts):

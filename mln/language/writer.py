@@ -1,9 +1,6 @@
-"""A program with its weights, as a formula file for people or as plain data for JSON."""
+"""A program with its weights, as a formula file for people."""
 
-import itertools
-from collections.abc import Iterator, Mapping, MutableMapping, Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -14,15 +11,9 @@ from mln.language.spelling import spell
 from mln.language.weights import (
     ABSENT,
     Blocks,
-    CodedStarts,
-    FeatureIndex,
     Key,
-    KeyColumn,
-    Weights,
-    key_columns,
 )
-from mln.support.arrays import Floats, Ints
-from mln.support.errors import Error
+from mln.support.arrays import Ints
 
 
 def dumps(program: Program) -> str:
@@ -56,7 +47,7 @@ def weight_lines(program: Program, formula: Formula, blocks: Blocks) -> Listing:
     """A soft formula's weights, strongest first. With `+`, those that are zero are left out."""
     if blocks.default != ABSENT and formula.stated is not None:
         return Listing({}, [formula.stated], formula.at.file, [formula.at.line])
-    table = _table(formula, blocks, program.require_weights().values)
+    table = blocks.table(program.require_weights().values, formula.width)
     rows = table.reshape(len(table) * formula.width, blocks.dimension)
     strengths = abs(rows).max(axis=1, initial=0)
     order = np.argsort(-strengths, kind="stable")
@@ -71,89 +62,6 @@ def weight_lines(program: Program, formula: Formula, blocks: Blocks) -> Listing:
     is_vector = formula.scale and program.predicate(formula.scale.predicate).valued == "vector"
     weights = list(map(tuple, rows[order].tolist())) if is_vector else rows[order].ravel().tolist()
     return Listing(constants, weights, formula.at.file, [formula.at.line] * len(order))
-
-
-def weights_to_data(program: Program, *, coded: bool = False) -> list[dict[str, Any]]:
-    """Learned weights as lists and dicts. For each formula: its keys and their blocks, the
-    constants that training added to its types, and its predicates that were evidence.
-
-    With `coded`, the keys are columns of numbers, which are several times quicker to read back.
-    """
-    weights = program.require_weights()
-    data = []
-    for formula, blocks in zip(program.formulas, weights.index.formulas, strict=True):
-        if blocks.default != ABSENT:
-            raise Error("only learned weights can be turned into data")
-        table = _table(formula, blocks, weights.values)
-        kept = np.count_nonzero(table, axis=1) > 0
-        entry = {
-            "dimension": blocks.dimension,
-            "keys": list(map(list, itertools.compress(blocks.starts, kept))),
-            "values": table[kept].tolist(),
-            "constants": _undeclared_constants(program, formula),
-        }
-        if coded and formula.keys and kept.any():
-            columns = key_columns(itertools.compress(blocks.starts, kept))
-            entry["keys"] = {
-                "names": [column.names for column in columns],
-                "codes": [column.codes.tolist() for column in columns],
-            }
-            entry["values"] = table[kept].ravel().tolist()
-        if not program.closed_world:
-            closed = (name for name in formula.predicates if program.predicates[name].closed)
-            entry["closed"] = sorted(closed)
-        data.append(entry)
-    return data
-
-
-def with_weights(program: Program, data: Sequence[Mapping[str, Any]]) -> Program:
-    """The program with the weights that `weights_to_data` gave for the same formulas."""
-    index = FeatureIndex([])
-    values = [np.zeros(0)]
-    constants = dict(program.constants)
-    closed = {name for name, predicate in program.predicates.items() if predicate.closed}
-    try:
-        for formula, entry in zip(program.formulas, data, strict=True):
-            values.append(_add_blocks(index, formula, entry))
-            closed.update(entry.get("closed", ()))
-            for name, more in entry.get("constants", {}).items():
-                constants[name] = tuple(dict.fromkeys([*constants.get(name, ()), *map(str, more)]))
-    except (AttributeError, KeyError, TypeError, ValueError):
-        raise Error("the weights do not fit the formulas") from None
-    return replace(
-        program,
-        weights=Weights(index, np.concatenate(values)),
-        constants=constants,
-        predicates=program.closing(closed),
-        learned=True,
-        closed_world=any("closed" not in entry for entry in data),  # as all of format 1 is
-    )
-
-
-def _add_blocks(index: FeatureIndex, formula: Formula, entry: Mapping[str, Any]) -> Floats:
-    """Give one formula's keys their places in the index, and return their weights."""
-    length = formula.width * entry["dimension"]
-    values = np.array(entry["values"], float).ravel()
-    starts = _starts(formula, entry["keys"], index.allocate(len(values)), length)
-    if not np.isfinite(values).all() or len(values) != len(starts) * length:
-        raise ValueError
-    index.formulas.append(Blocks(starts, dimension=int(entry["dimension"])))
-    return values
-
-
-def _starts(formula: Formula, keys: Any, first: int, length: int) -> MutableMapping[Key, int]:
-    """From either form of the keys that `weights_to_data` gives."""
-    if not isinstance(keys, Mapping):
-        if set(map(len, keys)) - {len(formula.keys)}:
-            raise ValueError
-        return dict(zip(map(tuple, keys), itertools.count(first, length), strict=False))
-    codes = np.array(keys["codes"], np.int64)
-    _, count = codes.shape
-    columns = [KeyColumn(*column) for column in zip(keys["names"], codes, strict=True)]
-    are_places = all(0 <= own.min() <= own.max() < len(names) for names, own in columns)
-    if len(columns) != len(formula.keys) or not are_places:
-        raise ValueError
-    return CodedStarts(columns, first + length * np.arange(count))
 
 
 def _declared_types(program: Program, written: Sequence[Formula]) -> Mapping[str, Sequence[str]]:
@@ -174,21 +82,6 @@ def _declared_types(program: Program, written: Sequence[Formula]) -> Mapping[str
         if name in labels or not kept[name].issuperset(constants):
             declared[name] = constants
     return declared
-
-
-def _undeclared_constants(program: Program, formula: Formula) -> dict[str, list[str]]:
-    found = {}
-    for name in formula.types.values():
-        declared = len(program.domains.get(name, ()))
-        if others := program.constants.get(name, ())[declared:]:
-            found[name] = list(others)
-    return found
-
-
-def _table(formula: Formula, blocks: Blocks, values: Floats) -> Floats:
-    """A row for each key, with the weights of its block."""
-    starts = np.fromiter(blocks.starts.values(), np.int64)
-    return values[starts[:, None] + np.arange(formula.width * blocks.dimension)]
 
 
 def _columns(names: Sequence[str], rows: Sequence[Key], chosen: Ints) -> dict[str, list[str]]:

@@ -28,7 +28,23 @@ def test_coded_weights_read_back_as_the_same_program(learned):
     assert "codes" in data[0]["keys"]
     read = mln.with_weights(mln.parse(FORMULAS), data)
     assert sorted(mln.infer(read, world(read), "Spam").rows("Spam")) == [("A",), ("C",)]
-    assert mln.weights_to_data(read) == mln.weights_to_data(learned)
+    assert sorted(mln.dumps(read).split("\n")) == sorted(mln.dumps(learned).split("\n"))
+
+
+def test_a_types_names_are_listed_once(learned):
+    first, second = mln.weights_to_data(learned, coded=True)[0]["keys"]["names"]
+    assert sorted(first) == ["cash", "free", "more", "time"]
+    assert second is None
+
+
+def test_columns_may_have_names_of_their_own(learned):
+    data = mln.weights_to_data(learned, coded=True)
+    keys = data[0]["keys"]
+    keys["names"][1] = keys["names"][0][::-1]
+    keys["codes"][1] = [3 - code for code in keys["codes"][1]]
+    read = mln.with_weights(learned, data)
+    cost = mln.infer(learned, world(learned), "Spam").cost
+    assert mln.infer(read, world(read), "Spam").cost == pytest.approx(cost)
 
 
 @pytest.mark.parametrize("code", [-1, 9])
