@@ -16,6 +16,9 @@ Scores = Mapping[tuple[str, str], Mapping[str, float]]
 # The moment that an event cannot start before, and the moment by which it is over.
 Limits = tuple[int | None, int | None]
 
+# Whether an event's own sentence gives its date
+STATED, INFERRED = "stated", "inferred"
+
 
 @dataclass(frozen=True)
 class Event:
@@ -31,6 +34,12 @@ class Event:
     pos: str = "VERB"
     modality: str = "NONE"
     instance: str | None = None  # TimeML's eiid, which names the event as well as `id` does
+
+    # How it was dated, in a plain text's timeline
+    basis: str = field(default="", compare=False, kw_only=True)  # STATED, INFERRED or empty
+    anchor: str | None = field(default=None, compare=False, kw_only=True)  # the id of a time
+    confidence: float | None = field(default=None, compare=False, kw_only=True)  # in its dates
+    sentence: Span | None = field(default=None, compare=False, kw_only=True)  # where that is known
 
 
 @dataclass(frozen=True)

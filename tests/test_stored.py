@@ -23,7 +23,11 @@ def test_a_model_of_format_1_still_gives_its_labels():
 
 def test_a_timeline_of_format_1_loses_nothing():
     data = json.loads((STORED / "1.json").read_text())
-    assert temporal.to_data(temporal.from_data(data)).items() >= data.items()
+    again = temporal.to_data(temporal.from_data(data))
+    for kind in ("events", "times"):
+        for stored, written in zip(data.pop(kind), again[kind], strict=True):
+            assert written.items() >= stored.items()
+    assert {name: again[name] for name in data} == data
 
 
 def test_a_learned_program_of_format_1_still_gives_its_answer():

@@ -1,5 +1,6 @@
 """A labelled document as a timeline: when each event can have been, and how any two relate."""
 
+import bisect
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,13 +10,16 @@ from temporal.algebra import relations
 from temporal.consistency.order import KnownOrder
 from temporal.dating import ordering, reduction
 from temporal.dating.bounds import Bounds, bounds_of
-from temporal.document import Document, Event, Link, Mention
+from temporal.document import INFERRED, Document, Event, Link, Mention, Span
+from temporal.languages import tokens
 
 if TYPE_CHECKING:
     import networkx as nx
 
 # For some links, by their ends: a few of the formulas behind the label, each with its weight.
 Reasons = Mapping[tuple[str, str], list[tuple[float, str]]]
+
+_SENTENCE_REACH = 1_000  # characters to each side of an event
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +38,24 @@ class Timeline:
         return ordering.in_order(self._known)
 
     def bounds(self, event: str) -> Bounds:
-        """The earliest and the latest dates that the links and the calendar imply."""
+        """The earliest and the latest dates that its dating, the links and the calendar imply."""
         return bounds_of(self._known, self.document.resolve(event))
+
+    def basis(self, event: str) -> str:
+        """ "stated" if its own sentence dates it, else "inferred", or "" if nothing does."""
+        mention = self.document.mentions[self.document.resolve(event)]
+        if isinstance(mention, Event) and mention.basis:
+            return mention.basis
+        return INFERRED if any(self.bounds(event)) else ""
+
+    def sentence(self, event: str) -> str:
+        """The sentence that tells of an event. Of a very long one, only the part around it."""
+        mention = self.document.mentions[self.document.resolve(event)]
+        known = mention.sentence if isinstance(mention, Event) else None
+        start, end = known or self._sentence_around(mention)
+        start = max(start, mention.start - _SENTENCE_REACH)
+        end = min(end, mention.end + _SENTENCE_REACH)
+        return self.document.text[start:end]
 
     def relation(self, source: str, target: str) -> str:
         """The most that follows about two mentions from all the links together, linked or not."""
@@ -65,6 +85,16 @@ class Timeline:
     def supports(self) -> list[tuple[Link, reduction.Detour | None]]:
         """Each link that is not VAGUE, with two others that imply it, if there are such."""
         return reduction.with_detours(self._definite)
+
+    def _sentence_around(self, mention: Mention) -> Span:
+        place = bisect.bisect(self._sentences, mention.start, key=lambda span: span[0])
+        start, end = self._sentences[place - 1] if place else (mention.start, mention.end)
+        return start, max(end, mention.end)
+
+    @cached_property
+    def _sentences(self) -> list[Span]:
+        sentences = self.document.sentences or tokens.sentences(self.document.text)
+        return [(sentence[0][0], sentence[-1][1]) for sentence in sentences if sentence]
 
     @cached_property
     def _known(self) -> KnownOrder:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import mln
 from temporal.algebra import dates, relations
@@ -192,7 +192,9 @@ def _place(sentence: str, token: str, at: mln.Location) -> _Place:
 
 def _event(name: str, extent: _Extent) -> Event:
     given = extent.attributes
-    fields = {ours: given[theirs] for theirs, ours in _EVENT_FIELDS.items() if theirs in given}
+    fields: dict[str, Any] = {
+        ours: given[theirs] for theirs, ours in _EVENT_FIELDS.items() if theirs in given
+    }
     start, end = extent.span
     return Event(name, start, end, **fields)
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import mln
 from temporal.algebra import dates
+from temporal.dating.anchors.dater import Dater, shipped_dater
 from temporal.dating.timeline import Reasons, Timeline
 from temporal.document import Document, Event, Span, Timex
 from temporal.facts import Analysis, Tokens
@@ -48,13 +49,14 @@ class Found(NamedTuple):
 
 
 def timelines(
-    batch: Sequence[Text], model: Model, *, reasons: bool = False
+    batch: Sequence[Text], model: Model, *, reasons: bool = False, dater: Dater | None = None
 ) -> Iterator[Timeline | mln.Error]:
     outcomes = find_all(batch)
     sound = [found for found in outcomes if isinstance(found, Found)]
-    decodings = model.decode_all(
-        [found.document for found in sound], analyses=[found.analysis for found in sound]
-    )
+    analyses = [found.analysis for found in sound]
+    dated = (dater or shipped_dater()).date_all(analyses)
+    asked = map(_with_open_links, dated, [found.document for found in sound])
+    decodings = model.decode_all(asked, analyses=analyses)
     for outcome in outcomes:
         if isinstance(outcome, mln.Error):
             yield outcome
@@ -119,6 +121,13 @@ def _with_times_and_links(text: Text, its_tokens: Tokens, events: Sequence[Event
     document = Document(text.text, events, times, (), date, text.name, text.sentences)
     analysis = Analysis(document, its_tokens)
     return Found(replace(document, links=unlabelled_links(analysis)), analysis)
+
+
+def _with_open_links(dated: Document, found: Document) -> Document:
+    """The pairs that dating did not label are still to be decided."""
+    labelled = {(link.source, link.target) for link in dated.links}
+    left = [link for link in found.links if (link.source, link.target) not in labelled]
+    return replace(dated, links=[*dated.links, *left])
 
 
 def _outside(times: Sequence[Timex], events: Sequence[Event]) -> Sequence[Event]:

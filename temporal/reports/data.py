@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import mln
+from temporal.algebra import dates
 from temporal.dating.timeline import Timeline
-from temporal.document import Document, Event, Link, Mention, Timex
+from temporal.document import Document, Event, Limits, Link, Mention, Span, Timex
 
 JSON_VERSION = 1
 ATTRIBUTES = ("tense", "aspect", "polarity", "pos")
@@ -39,12 +41,27 @@ def event_data(timeline: Timeline, event: Event) -> dict[str, Any]:
         **{name: getattr(event, name) for name in ATTRIBUTES},
         "earliest": bounds.earliest,
         "latest": bounds.latest,
+        "basis": timeline.basis(event.id),
+        "confidence": _rounded(event.confidence),
+        "anchor": event.anchor,
+        "sentence": timeline.sentence(event.id),
     }
 
 
 def _time_data(document: Document, time: Timex) -> dict[str, Any]:
     modifiers = {name: getattr(time, name) for name in _MODIFIERS if getattr(time, name)}
-    return {**_mention_data(document, time), "type": time.type, "value": time.value, **modifiers}
+    return {
+        **_mention_data(document, time),
+        "type": time.type,
+        "value": time.value,
+        **modifiers,
+        "anchor": time.anchor,
+        "confidence": _rounded(time.confidence),
+    }
+
+
+def _rounded(confidence: float | None) -> float | None:
+    return None if confidence is None else round(confidence, 3)
 
 
 def _mention_data(document: Document, mention: Mention) -> dict[str, Any]:
@@ -61,7 +78,7 @@ def _link_data(link: Link) -> dict[str, Any]:
         "source": link.source,
         "target": link.target,
         "relation": link.relation,
-        "confidence": None if link.confidence is None else round(link.confidence, 3),
+        "confidence": _rounded(link.confidence),
     }
 
 
@@ -78,9 +95,6 @@ def _document(data: Mapping[str, Any]) -> Document:
         raise mln.Error(
             f"this timeline has format {data['version']}, which needs a newer temporal-mln"
         )
-    events = [_event(event) for event in data["events"]]
-    times = [_time(time) for time in data["times"]]
-    links = [_link(link) for link in data["links"]]
     text = data["text"]
     if not isinstance(text, str):
         raise TypeError("its text is not a string")
@@ -88,21 +102,73 @@ def _document(data: Mapping[str, Any]) -> Document:
         words = text[mention["start"] : mention["end"]]
         if mention.get("text", words) != words:
             raise ValueError(f"the offsets of {mention['id']} do not fit the text")
-    return Document(text, events, times, links, data["date"], data.get("id", "text"))
+    events = [_event(event, text) for event in data["events"]]
+    times = [_time(time) for time in data["times"]]
+    links = [_link(link) for link in data["links"]]
+    document = Document(text, events, times, links, data["date"], data.get("id", "text"))
+    for mention in document.marked:
+        if mention.anchor is not None and not isinstance(document.mentions[mention.anchor], Timex):
+            raise ValueError(f"the anchor of {mention.id} is not a time")
+    # An event with a basis has dates that its links alone may not give.
+    dated = [event for event in data["events"] if event.get("basis")]
+    return replace(document, limits={one["id"]: _limits(one, document.zone) for one in dated})
 
 
-def _event(data: Mapping[str, Any]) -> Event:
+def _event(data: Mapping[str, Any], text: str) -> Event:
     attributes = {name: data[name] for name in ATTRIBUTES if name in data}
-    return Event(data["id"], data["start"], data["end"], data["class"], **attributes)
+    basis = data.get("basis", "")
+    if not isinstance(basis, str):
+        raise TypeError(f"the basis of {data['id']} is not a string")
+    return Event(
+        data["id"],
+        data["start"],
+        data["end"],
+        data["class"],
+        **attributes,
+        basis=basis,
+        anchor=data.get("anchor"),
+        confidence=_confidence(data),
+        sentence=_sentence(data, text),
+    )
+
+
+def _sentence(data: Mapping[str, Any], text: str) -> Span | None:
+    """Where the event's sentence stands around it, if it is given."""
+    length = len(data.get("sentence", ""))
+    if not length:
+        return None
+    start = text.find(data["sentence"], max(data["end"] - length, 0), data["start"] + length)
+    return None if start < 0 else (start, start + length)
+
+
+def _limits(data: Mapping[str, Any], zone: int | None) -> Limits:
+    start = dates.first_moment(data["earliest"], zone) if data["earliest"] else None
+    end = dates.last_moment(data["latest"], zone) if data["latest"] else None
+    if start is not None and end is not None and end <= start:
+        raise ValueError(f"the latest date of {data['id']} is before its earliest")
+    return start, end
 
 
 def _time(data: Mapping[str, Any]) -> Timex:
     modifiers = {name: data.get(name) for name in _MODIFIERS}
-    return Timex(data["id"], data["start"], data["end"], data["type"], data["value"], **modifiers)
+    return Timex(
+        data["id"],
+        data["start"],
+        data["end"],
+        data["type"],
+        data["value"],
+        **modifiers,
+        anchor=data.get("anchor"),
+        confidence=_confidence(data),
+    )
 
 
 def _link(data: Mapping[str, Any]) -> Link:
-    confidence = data.get("confidence")
+    return Link(data["source"], data["target"], data["relation"], confidence=_confidence(data))
+
+
+def _confidence(data: Mapping[str, Any]) -> float | None:
+    confidence: float | None = data.get("confidence")
     if confidence is not None and not 0 <= confidence <= 1:
         raise ValueError(f"a confidence is {confidence}")
-    return Link(data["source"], data["target"], data["relation"], confidence=confidence)
+    return confidence

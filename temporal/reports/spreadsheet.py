@@ -8,20 +8,23 @@ from temporal.dating.timeline import Timeline
 from temporal.reports.data import ATTRIBUTES, event_data
 
 _COLUMNS = ("document", "id", "text", "earliest", "latest", "when", "start", "end", "class")
+_DATING = ("basis", "confidence", "anchor", "sentence")
 _OUR_DATES = ("earliest", "latest", "when")  # a year before AD 1 starts with a minus
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
 def to_csv(timeline: Timeline) -> str:
-    """A row for each event, in an order that time allows."""
+    """A row for each event, in an order that time allows. Its anchor is given in words."""
     table = io.StringIO()
-    writer = csv.DictWriter(table, (*_COLUMNS, *ATTRIBUTES), lineterminator="\r\n")
+    writer = csv.DictWriter(table, (*_COLUMNS, *ATTRIBUTES, *_DATING), lineterminator="\r\n")
     writer.writeheader()
     for event in timeline.events:
         row = {
             "document": timeline.document.name,
             **event_data(timeline, event),
             "when": str(timeline.bounds(event.id)),
+            "anchor": event.anchor and timeline.document.words(event.anchor),
+            "sentence": " ".join(timeline.sentence(event.id).split()),
         }
         writer.writerow(row | {name: _harmless(row[name]) for name in row.keys() - _OUR_DATES})
     return table.getvalue()

@@ -115,7 +115,7 @@ def _cut(words: Sequence[str], sentence: range, verbs: Sequence[_Verb]) -> list[
     """A clause for each verb, with no parent yet."""
     if not verbs:
         return [Clause(sentence.start, sentence.start, Form.FINITE, BARE, None)]
-    clauses = []
+    clauses: list[Clause] = []
     done = sentence.start
     for verb in verbs:
         gap = range(done, verb.first)

@@ -19,6 +19,20 @@ RELATIVES = frozenset(_WORDS["relatives"].split())
 SUBORDINATORS = frozenset(_WORDS["subordinators"].split())
 BEFORE_PARTICIPLES = frozenset(_WORDS["before_participles"].split())
 SUBJECT_STARTS = frozenset(_WORDS["subject_starts"].split())
+FILLERS = frozenset(_WORDS["fillers"].split())
+WITHIN_A_DATE = frozenset(_WORDS["within_a_date"].split())
+WITHIN_A_RANGE = frozenset(_WORDS["within_a_range"].split())
+UP_TO_AN_OFFSET = frozenset(_WORDS["up_to_an_offset"].split())
+DETERMINERS = frozenset(_WORDS["determiners"].split())
+JOINTS = frozenset(_WORDS["joints"].split())
+CUES = frozenset(_WORDS["cues"].split())
+CLOSED_CLASS = FUNCTION_WORDS | CONNECTIVES | AUXILIARIES | ADVERBS | DETERMINERS
+OFFSETS: dict[str, int] = _WORDS["offsets"]
+BOUNDS: dict[str, str] = {
+    preposition: bound
+    for bound, prepositions in _WORDS["bounds"].items()
+    for preposition in prepositions.split(", ")
+}
 SIGNALS: dict[tuple[str, ...], str] = {
     tuple(phrase.split()): cluster
     for cluster, phrases in _WORDS["signals"].items()

@@ -1,0 +1,134 @@
+"""The corpora that say when events happened, in one form."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+import corpora
+import labelled
+
+from temporal import Document, Timex
+from temporal.algebra import dates
+from temporal.algebra.dates import FAR_FUTURE, FAR_PAST
+from temporal.dating.anchors.lessons import Truth
+from temporal.dating.anchors.stretches import ALWAYS, Stretch
+
+_EVENT_TIME = re.compile(r"beginPoint=(.*)endPoint=(.*)")
+_DAY = r"\d{4}-\d\d-\d\d"
+
+
+class Gold(NamedTuple):
+    at: int  # the offset of the event's word
+    truth: Truth
+    is_stated: bool = False  # by its own sentence
+    rank: float | None = None
+    ends: tuple[Stretch, Stretch] | None = None  # where its first day and its last day lie
+
+
+@dataclass(frozen=True)
+class Case:
+    """A text with the dates of some of its events."""
+
+    name: str
+    source: str  # the article that it is from
+    genre: str
+    text: str
+    date: str | None
+    golds: Sequence[Gold]
+    times: Sequence[Timex] | None = None  # if the corpus gives their values
+    corpus: str | None = None  # if its labels have habits of their own
+
+
+def excerpts(path: Path) -> list[Case]:
+    """Those of dated-events.jsonl."""
+    cases = []
+    for record in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+        golds = [_excerpt_gold(event) for event in record["events"]]
+        source = record["source"]
+        if record["genre"] in ("legal", "news"):  # their files each hold many articles
+            source = f"{source} {record['date']}"
+        case = Case(record["id"], source, record["genre"], record["text"], record["date"], golds)
+        cases.append(replace(case, corpus="excerpts"))
+    return cases
+
+
+def _excerpt_gold(event: Mapping) -> Gold:
+    stretch = Stretch(dates.first_moment(event["from"]), dates.last_moment(event["to"]))
+    return Gold(event["at"], Truth(stretch), event["stated"], event.get("rank"))
+
+
+def written_texts() -> list[Case]:
+    """Those of data/texts."""
+    return [_written(text) for text in labelled.texts()]
+
+
+def _written(text: labelled.Labelled) -> Case:
+    times = [replace(time, mod=text.mods.get(time.id)) for time in text.document.times]
+    document = replace(text.document, times=times)
+    golds = []
+    for event in document.events:
+        label = text.labels[event.id]
+        start = _moment(document, label.earliest, "start", FAR_PAST)
+        end = _moment(document, label.latest, "end", FAR_FUTURE)
+        truth = Truth(Stretch(start, end) if start < end else ALWAYS)
+        golds.append(Gold(event.start, truth, rank=label.rank))
+    name = document.name
+    return Case(name, name, text.genre, document.text, document.date, golds, times)
+
+
+def _moment(document: Document, side: labelled.Side | None, end: str, far: int) -> int:
+    if side is None:
+        return far
+    time = document.mentions.get(side.time or "") or Timex("", 0, 0, value=side.value)
+    period = document.period(time)
+    if period is None:
+        return far
+    return period.start if (end == "start") != side.outside else period.end
+
+
+def event_time(data: Path, names: Iterable[str]) -> list[Case]:
+    """The documents of TimeBank-Dense that have these names."""
+    values = {}
+    for line in (data / "eventtime/event-times_normalized.tab").read_text().splitlines():
+        name, _, _, _, event, _, _, value = line.split("\t")
+        values[name, event] = value
+    cases = []
+    for document in corpora.named(corpora.timeml(data, "TBAQ-cleaned/TimeBank"), names):
+        golds = [
+            _event_time_gold(event.start, values[document.name, event.id])
+            for event in document.events
+            if re.search(_DAY, values.get((document.name, event.id), ""))
+        ]
+        name = document.name
+        date = str(document.date)[:10]
+        cases.append(Case(name, name, "news", document.text, date, golds, document.times, "et"))
+    return cases
+
+
+def _event_time_gold(at: int, value: str) -> Gold:
+    points = _EVENT_TIME.fullmatch(value)
+    first, last = map(_days, points.groups() if points else (value, value))
+    stretch = Stretch(first.start, last.end)
+    if stretch.length <= 0:
+        stretch = ALWAYS
+    is_ongoing = first.end <= last.start + dates.DAY and stretch == ALWAYS
+    return Gold(at, Truth(stretch, is_ongoing=is_ongoing), ends=(first, last))
+
+
+def _days(value: str) -> Stretch:
+    """A day, or bounds such as after1998-01-01before1998-01-08, which hold those days."""
+    if re.fullmatch(_DAY, value):
+        return Stretch(dates.first_moment(value), dates.last_moment(value))
+    after = re.search(f"after({_DAY})", value)
+    before = re.search(f"before({_DAY})", value)
+    return Stretch(
+        _or_far(dates.period(after[1]), 0, FAR_PAST) if after else FAR_PAST,
+        _or_far(dates.period(before[1]), 1, FAR_FUTURE) if before else FAR_FUTURE,
+    )
+
+
+def _or_far(period, side, far):
+    return period[side] if period else far

@@ -1,0 +1,1 @@
+"""Which time holds each event, and how: the model of `formulas/dating.mln`."""

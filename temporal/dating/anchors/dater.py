@@ -1,0 +1,93 @@
+"""The dating model: learn it from dated events, and date the events of a batch of texts."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+import mln
+from temporal.dating.anchors import deciding
+from temporal.dating.anchors.deciding import Answer
+from temporal.dating.anchors.facts import Passage, World
+from temporal.dating.anchors.lessons import Lesson, right_roles
+from temporal.dating.anchors.options import Setting
+from temporal.dating.anchors.outline import Outline
+from temporal.dating.anchors.results import dated_document
+from temporal.document import Document
+from temporal.facts import Analysis
+from temporal.links import storage
+from temporal.links.formulas import shipped_formulas
+from temporal.support.arrays import Floats
+
+_WORLD_SIZE = 3_000  # events. One world holds many texts, and a long text takes several.
+_L2 = 2.0
+_EPOCHS = 80
+
+
+@dataclass(frozen=True)
+class Dater:
+    program: mln.Program
+
+    @classmethod
+    def train(cls, lessons: Iterable[Lesson], *, l2: float = _L2) -> "Dater":
+        program = shipped_formulas("dating")
+        world = World(program)
+        roles = []
+        corpora = []
+        for analysis, truths, corpus in lessons:
+            setting = Setting(Outline(analysis))
+            for number, event in enumerate(analysis.events):
+                if event.id in truths:
+                    right = right_roles(setting.options(number), truths[event.id])
+                    roles += [(world.events + number, role) for role in right]
+                if corpus:
+                    corpora.append((world.events + number, corpus))
+            world.add(Passage(setting, range(len(analysis.events))))
+        evidence = world.evidence()
+        evidence.add("corpus", corpora)
+        evidence.add("when", roles)
+        learned = mln.learn(program, [evidence], "when", method="likelihood", l2=l2, epochs=_EPOCHS)
+        return cls(storage.rounded(learned, 2, least=0.03))
+
+    def save(self, folder: mln.PathLike, note: str) -> None:
+        path = f"{folder}/dating.model"
+        storage.write(path, "dating", self.program, {"note": note}, {}, coded=True)
+
+    def date_all(self, analyses: Sequence[Analysis]) -> list[Document]:
+        """Each document with its events' limits, and with the links to times that they imply."""
+        settings = [Setting(Outline(analysis)) for analysis in analyses]
+        answers = itertools.chain.from_iterable(map(self._answers, self.worlds(settings)))
+        return [
+            dated_document(setting, list(itertools.islice(answers, len(setting.outline.events))))
+            for setting in settings
+        ]
+
+    def worlds(self, settings: Iterable[Setting]) -> Iterator[World]:
+        world = World(self.program)
+        for setting in settings:
+            events = range(len(setting.outline.events))
+            for first in events[::_WORLD_SIZE]:
+                passage = Passage(setting, events[first : first + _WORLD_SIZE])
+                if world.events + len(passage.events) > _WORLD_SIZE:
+                    yield world
+                    world = World(self.program)
+                world.add(passage)
+        if world.events:
+            yield world
+
+    def probabilities(self, world: World) -> Floats:
+        """A row for each event, and a column for each role."""
+        evidence = world.evidence()
+        evidence.add("corpus", [])
+        return np.asarray(mln.marginals(self.program, evidence, "when").array("when"))
+
+    def _answers(self, world: World) -> list[Answer]:
+        return deciding.decide(self.probabilities(world), world.options(), world.roles)
+
+
+@cache
+def shipped_dater() -> Dater:
+    with storage.opened(storage.shipped("dating"), "dating") as (program, _, _):
+        return Dater(program)

@@ -1,0 +1,45 @@
+"""What the dating model learns from: events' dates, and the roles that would have given them."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from temporal.dating.anchors.options import Options
+from temporal.dating.anchors.stretches import ALWAYS, Stretch
+from temporal.facts import Analysis
+
+_ALIKE = 0.6  # the least share of their days that two stretches have in common
+
+
+class Truth(NamedTuple):
+    """What a corpus knows of one event."""
+
+    stretch: Stretch  # the narrowest that the text supports
+    is_ongoing: bool = False  # at the text's date
+
+
+class Lesson(NamedTuple):
+    analysis: Analysis
+    truths: Mapping[str, Truth]  # for some of its events
+    corpus: str | None = None  # if its labels have habits that are not to be copied
+
+
+def right_roles(options: Options, truth: Truth) -> list[str]:
+    """Those that give the truth's days or nearly, or else the narrowest that hold them."""
+    if truth.is_ongoing and "ONGOING" in options:
+        return ["ONGOING"]
+    gold = truth.stretch.in_whole_days()
+    days = {role: option.stretch.in_whole_days() for role, option in options.items()}
+    days.pop("ONGOING", None)
+    if equal := [role for role in days if days[role] == gold]:
+        return equal
+    if alike := [role for role in days if _are_alike(days[role], gold)]:
+        return alike
+    holding = (stretch for stretch in days.values() if stretch.holds(gold))
+    narrowest = min(holding, key=lambda stretch: stretch.length, default=ALWAYS)
+    return [role for role in days if days[role] == narrowest]
+
+
+def _are_alike(one: Stretch, other: Stretch) -> bool:
+    common = min(one.end, other.end) - max(one.start, other.start)
+    either = max(one.end, other.end) - min(one.start, other.start)
+    return one.is_closed and other.is_closed and common >= _ALIKE * either

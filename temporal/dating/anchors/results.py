@@ -1,0 +1,83 @@
+"""The dating model's answers, written into the document."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from temporal.algebra.dates import FAR_FUTURE, FAR_PAST
+from temporal.dating.anchors.deciding import Answer
+from temporal.dating.anchors.options import OWN, Setting
+from temporal.dating.anchors.phrases import Phrase
+from temporal.dating.anchors.stretches import ALWAYS, Stretch
+from temporal.document import INFERRED, STATED, Document, Event, Limits, Link
+
+_STATING = (*OWN, "AT_OWN")
+
+
+def dated_document(setting: Setting, answers: Sequence[Answer]) -> Document:
+    """There is an answer for each event, in the text's order."""
+    document = setting.outline.analysis.document
+    events = []
+    limits = {}
+    links: list[Link] = []
+    for event, answer in zip(setting.outline.events, answers, strict=True):
+        phrase = None if answer.phrase is None else setting.phrases[answer.phrase]
+        stretch = _by_tense(answer.stretch, event, setting.today)
+        dated = _with_basis(event, answer, phrase, document.date_id)
+        if stretch != ALWAYS:
+            limits[event.id] = _as_limits(stretch)
+        events.append(dated)
+        links += _links(setting, dated, answer._replace(stretch=stretch), phrase)
+    return replace(document, events=events, limits=limits, links=links)
+
+
+def _by_tense(stretch: Stretch, event: Event, today: Stretch | None) -> Stretch:
+    """What happened "this year" was not after the text's date, and what will was not before."""
+    if today is None or not stretch.is_closed or not stretch.holds(today):
+        return stretch
+    if event.tense == "PAST":
+        return Stretch(stretch.start, today.end)
+    if event.tense == "FUTURE":
+        return Stretch(today.start, stretch.end)
+    return stretch
+
+
+def _with_basis(event: Event, answer: Answer, phrase: Phrase | None, date_id: str) -> Event:
+    if answer.stretch == ALWAYS and answer.role != "ONGOING":
+        return event
+    is_stated = answer.role in _STATING and not answer.is_widened
+    return replace(
+        event,
+        basis=STATED if is_stated else INFERRED,
+        anchor=phrase.time if phrase else date_id,
+        confidence=answer.chance * (phrase.confidence if phrase else 1.0),
+    )
+
+
+def _as_limits(stretch: Stretch) -> Limits:
+    start = None if stretch.start == FAR_PAST else stretch.start
+    end = None if stretch.end == FAR_FUTURE else stretch.end
+    return start, end
+
+
+def _links(setting: Setting, event: Event, answer: Answer, phrase: Phrase | None) -> Iterator[Link]:
+    """To its anchor and to the text's date, where the answer implies a label."""
+    document = setting.outline.analysis.document
+    if answer.role == "ONGOING":
+        yield Link(event.id, document.date_id, "INCLUDES", confidence=answer.chance)
+        return
+    for time in dict.fromkeys([*([phrase.time] if phrase else []), document.date_id]):
+        if label := _label(answer.stretch, setting.periods.get(time)):
+            yield Link(event.id, time, label, confidence=event.confidence)
+    is_within = answer.role in OWN and phrase and setting.bound(answer.phrase or 0) is None
+    if is_within and phrase and phrase.kind == "plain" and phrase.stretch == ALWAYS:
+        yield Link(event.id, phrase.time, "IS_INCLUDED", confidence=answer.chance)
+
+
+def _label(stretch: Stretch, period: Stretch | None) -> str | None:
+    if period is None or not period.is_closed:
+        return None
+    if stretch.end <= period.start:
+        return "BEFORE"
+    if period.end <= stretch.start:
+        return "AFTER"
+    return "IS_INCLUDED" if period.holds(stretch) else None
