@@ -18,7 +18,7 @@ from mln.language.rows import (
     names_of,
     natural_columns,
 )
-from mln.language.syntax import MAX_WEIGHT
+from mln.language.weights import MAX_WEIGHT
 from mln.support.arrays import Floats, Ints
 from mln.support.errors import Error, Location
 

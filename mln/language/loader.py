@@ -1,25 +1,13 @@
-"""Formula files, with all that they include, to a `Program`."""
+"""Programs from files and from strings."""
 
-import gc
 import itertools
 import os
-import posixpath
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
-from mln.language import stored, syntax
-from mln.language.checker import assemble
-from mln.language.declarations import sort_out
+from mln.language import caching
 from mln.language.program import Program
-from mln.language.repeats import Repeat, take_repeats
-from mln.language.syntax import Domain, Include, Sentence, Source, Statement
-from mln.support.errors import Error, Location
 from mln.support.files import PathLike, read_text
-
-# Given a path from the main file's folder: the file's name for messages and its text, or None.
-_Finder = Callable[[str], tuple[str, str] | None]
 
 
 def load(path: PathLike, *, search: Sequence[PathLike] = ()) -> Program:
@@ -38,13 +26,27 @@ def load(path: PathLike, *, search: Sequence[PathLike] = ()) -> Program:
     return _program(Path(path).name, str(path), read_text(path), find)
 
 
-def parse(text: str, name: str = "<text>", *, includes: Mapping[str, str] | None = None) -> Program:
-    """Read a program from a string. `includes` has the text of each file that it may include."""
+def parse(
+    text: str,
+    name: str = "<text>",
+    *,
+    includes: Mapping[str, str] | None = None,
+    cache: bool = False,
+) -> Program:
+    """Read a program from a string. `includes` has the text of each file that it may include.
+
+    With `cache`, the last program of each name is kept on disk, as Python keeps bytecode.
+    """
 
     def find(path: str) -> tuple[str, str] | None:
         return (path, includes[path]) if includes and path in includes else None
 
-    return _program(name, name, text, find)
+    program = caching.recall(name, {**(includes or {}), name: text}) if cache else None
+    if program is None:
+        program = _program(name, name, text, find)
+        if cache:
+            caching.keep(name, program)
+    return program
 
 
 def _offered_folders() -> Iterator[Path]:
@@ -54,60 +56,9 @@ def _offered_folders() -> Iterator[Path]:
         yield entry.load()
 
 
-@contextmanager
-def _without_garbage_collection() -> Iterator[None]:
-    """A long program is millions of objects that all stay, and scanning them doubles the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+def _program(
+    name: str, file: str, text: str, find: Callable[[str], tuple[str, str] | None]
+) -> Program:
+    from mln.language.reading import read_program  # noqa: PLC0415 - a cached program needs no parser
 
-
-@_without_garbage_collection()
-def _program(name: str, file: str, text: str, find: _Finder) -> Program:
-    sources: dict[str, str] = {}
-    headers: dict[str, stored.Header | None] = {}  # of each file
-
-    def read(name: str, file: str, text: str) -> Iterator[Domain | Sentence | Repeat]:
-        sources[name] = text
-        headers[file] = stored.header_of(text, file)
-        for statement in _statements(text, file, headers[file]):
-            if not isinstance(statement, Include):
-                yield statement
-                continue
-            path = posixpath.normpath(posixpath.join(posixpath.dirname(name), statement.path))
-            if path == name:
-                raise Error(f"{name} includes itself; give this file another name", statement.at)
-            if path not in sources:  # a file counts once, however often it is included
-                yield from read(path, *_included(path, statement.at, find))
-
-    domains, predicates, formulas = sort_out(list(read(name, file, text)))
-    return replace(
-        assemble(domains, predicates, formulas, sources),
-        files=tuple(headers),
-        learned=any(headers.values()),
-        closed_world=any(header and header.closed_world for header in headers.values()),
-    )
-
-
-def _statements(text: str, file: str, header: stored.Header | None) -> list[Statement | Repeat]:
-    """The grammar is slow, so it only gets the lines that two quicker readers leave."""
-    if header and header.format == 1:
-        text = stored.without_json_escapes(text)
-    source = Source.of(text, file)
-    listings = stored.take_listings(source, header) if header else []
-    repeats = take_repeats(source)
-    found: list[Statement | Repeat] = [*listings, *repeats, *syntax.statements(source)]
-    return sorted(found, key=lambda statement: statement.at.line)
-
-
-def _included(path: str, at: Location, find: _Finder) -> tuple[str, str]:
-    if path.endswith(".cpp"):
-        raise Error("functions linked from C++ are not supported", at)
-    found = find(path)
-    if found is None:
-        raise Error(f"cannot find the included file {path}", at)
-    return found
+    return read_program(name, file, text, find)

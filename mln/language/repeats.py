@@ -13,7 +13,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mln.language.spelling import STRING, read_constant
-from mln.language.syntax import MAX_WEIGHT, Source, continues
+from mln.language.syntax import Source, continues
+from mln.language.weights import MAX_WEIGHT
 from mln.support.errors import Location
 
 # A number that is compared, as in `1 < x`, is no weight.

@@ -19,7 +19,8 @@ from dataclasses import dataclass, replace
 from mln.language import logic, syntax
 from mln.language.listing import Listing, Weight, around_gaps
 from mln.language.spelling import CONSTANT, read_constant
-from mln.language.syntax import MAX_WEIGHT, Sentence, Source
+from mln.language.syntax import Sentence, Source
+from mln.language.weights import MAX_WEIGHT
 from mln.support.errors import Error
 
 FORMAT = 2

@@ -2,22 +2,21 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from importlib.util import cache_from_source
 from pathlib import Path
 from typing import Any, NoReturn
 
 from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 
 from mln.language import logic
+from mln.language.caching import beside_bytecode
 from mln.language.program import WeightLine
 from mln.language.spelling import STRING, blank_comments, is_bare_constant, unquote
+from mln.language.weights import MAX_WEIGHT
 from mln.support.errors import Error, Location, TooLargeError
 
 MAX_RANGE = 1_000_000
-MAX_WEIGHT = 1e12
 MAX_DEPTH = 100
 
 _CONTINUATION = re.compile(r"\s*+(?:[\^),}\]]|=>|<=>|v(?:\s|$))")  # as the grammar's NEWLINE has it
@@ -136,12 +135,7 @@ def commented_sentence(source: Source, number: int) -> Sentence | None:
 @cache
 def _parser() -> Lark:
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    # Lark pickles its tables. They go with this module's bytecode, which is trusted just as far,
-    # and not to Lark's default place, which all users can write to.
-    tables = Path(cache_from_source(__file__)).with_suffix(".lark")
-    with suppress(OSError):  # then Lark builds them each time
-        tables.parent.mkdir(exist_ok=True)
-    return Lark(grammar, parser="lalr", cache=str(tables))
+    return Lark(grammar, parser="lalr", cache=str(beside_bytecode(".lark")))
 
 
 def _first_position(code: str) -> tuple[int, int]:

@@ -12,6 +12,7 @@ from mln.support.arrays import Floats, Ints
 
 Key = tuple[str, ...]
 ABSENT = -1
+MAX_WEIGHT = 1e12
 
 
 class KeyColumn(NamedTuple):

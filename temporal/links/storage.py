@@ -190,7 +190,7 @@ def _program(archive: zipfile.ZipFile, sources: Sequence[tuple[str, str]]) -> ml
     if not all(isinstance(part, str) for source in sources for part in source):
         raise TypeError("its formulas are not text")
     name, text = sources[0]
-    program = mln.parse(text, name, includes=dict(sources))
+    program = mln.parse(text, name, includes=dict(sources), cache=True)
     weights = json.loads(archive.read("weights.json"))
     for holder, field in _long_lists(weights):
         if isinstance(member := holder[field], str):

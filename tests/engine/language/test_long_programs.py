@@ -6,7 +6,7 @@ import random
 import pytest
 
 import mln
-from mln.language import loader, stored
+from mln.language import stored
 from tests.engine.language.test_language import mutated
 
 HEAD = """tag = {A, B, C}
@@ -66,7 +66,7 @@ def test_repeated_lines_read_as_the_grammar_reads_them(seed, monkeypatch):
     lines = "\n".join(filled(rng.choice(SHAPES), rng) for _ in range(40))
     texts = [HEAD + lines] + [HEAD + mutated(lines, rng) for _ in range(20)]
     quickly = list(map(reading, texts))
-    monkeypatch.setattr(loader, "take_repeats", lambda source: [])
+    monkeypatch.setattr("mln.language.reading.take_repeats", lambda source: [])
     assert quickly == list(map(reading, texts))
     assert not isinstance(quickly[0], str)
 
