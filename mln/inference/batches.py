@@ -49,7 +49,7 @@ class _Solutions(Stream[Solution]):
 
     def together(
         self, task: Task, worlds: Sequence[Evidence], deadline: Deadline
-    ) -> list[Solution]:
+    ) -> Iterator[Solution]:
         def ground(deadline: Deadline) -> Network:
             return network_of(self.atoms(task, worlds), deadline)
 

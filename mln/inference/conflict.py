@@ -153,7 +153,7 @@ def _with_unknown(atoms: AtomTable, mentioned: dict[str, list[tuple[str, ...]]])
         has_candidates = atoms.program.predicates[name].scope is not None
         evidence.facts[name] = tuple(
             facts._replace(truth=None)
-            for facts in evidence.facts.get(name, ())
+            for facts in evidence.facts_of(name)
             if not (has_candidates and facts.truth is False)  # those may be of no candidate
         )
         evidence.add(name, rows, truth=None)

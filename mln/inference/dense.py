@@ -49,14 +49,17 @@ class DenseArrays:
         self.strays: dict[int, str] = {}  # by world: why it can have no array
         lengths = {kind: self._lengths(kind) for kind in batch.program.predicates[name].types}
         self.lengths = [lengths[axis] for axis in axes]
-        self.shapes = np.array(self.lengths).reshape(len(axes), batch.size).T.tolist()
+        self.shapes = (
+            list(zip(*(some.tolist() for some in self.lengths), strict=True)) or [()] * batch.size
+        )
 
     def of(self, world: int) -> NDArray[Any]:
         if world in self.strays:
             raise Error(f"{self.name} has no array: {self.strays[world]}; use rows() or labels()")
-        if self._together is None:
+        together = self._together
+        if together is None:
             return self._alone(world)
-        flat, starts = self._together
+        flat, starts = together
         return flat[starts[world] : starts[world + 1]].reshape(self.shapes[world]).copy()
 
     def _lengths(self, type_name: str) -> Ints:

@@ -1,7 +1,7 @@
 """The most probable world."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -79,7 +79,7 @@ def solve(
     required = held(network.atoms, fixed)
     method = solver_named(solver)
     try:
-        return solve_batch(network, weights, method, deadline, constraints, required)[0]
+        return next(solve_batch(network, weights, method, deadline, constraints, required))
     except NoWorldError as error:
         raise error.explain(deadline) from None
 
@@ -91,10 +91,10 @@ def solve_batch(
     deadline: Deadline,
     constraints: LazyConstraints | None = None,
     required: list[Constraint] | None = None,
-) -> list[Solution]:
+) -> Iterator[Solution]:
     """A solution for each of the network's worlds. If they are several, all must be proved."""
 
-    def work(deadline: Deadline) -> list[Solution]:
+    def work(deadline: Deadline) -> Iterator[Solution]:
         precise = network.precise(weights)
         problem, shifts = network.problem_and_shifts(precise)
         search = Search(Relaxation(network, precise, problem), constraints, bound=0)
@@ -131,7 +131,7 @@ def _checked(network: Network, weights: Floats | None) -> Floats:
     return given
 
 
-def _solutions(search: Search, shifts: Costs) -> list[Solution]:
+def _solutions(search: Search, shifts: Costs) -> Iterator[Solution]:
     atoms = search.network.atoms
     problem = search.relaxation.problem
     if search.values is None or (atoms.batch.size > 1 and not search.is_proved):
@@ -139,10 +139,10 @@ def _solutions(search: Search, shifts: Costs) -> list[Solution]:
     assignment = search.assignment(search.values)
     if atoms.batch.size == 1:
         bound = None if search.is_proved else problem.as_float(search.bound)
-        return [Solution(assignment, 0, np.array(search.cost, shifts.dtype).item(), bound)]
+        return iter([Solution(assignment, 0, np.array(search.cost, shifts.dtype).item(), bound)])
     costs = problem.costs_by(atoms.world_of, atoms.batch.size, search.values)
     costs += shifts + search.relaxation.shifts
-    return [Solution(assignment, number, cost) for number, cost in enumerate(costs.tolist())]
+    return (Solution(assignment, number, cost) for number, cost in enumerate(costs.tolist()))
 
 
 def _explained(search: Search, weights: Floats, solver: Solver, deadline: Deadline) -> Error:

@@ -23,7 +23,7 @@ from mln.support.streams import in_batches
 
 T = TypeVar("T")
 
-_MOST_WORLDS = 4096  # that are read ahead
+_MOST_WORLDS = 1024  # that are read ahead; more would outlive the cache, and slow the collector
 _MOST_NUMBERS = 1_500_000  # in their evidence
 _BATCH_SHARE = 0.25  # of one world's time limit, after which a batch's worlds are solved alone
 _BATCH_SECONDS = 1.0  # at least
@@ -45,7 +45,7 @@ class Stream(ABC, Generic[T]):
     @abstractmethod
     def together(
         self, task: Task, worlds: Sequence[Evidence], deadline: Deadline
-    ) -> Sequence[T | None]:
+    ) -> Iterable[T | None]:
         """Each world's answer. Among several, None stands for a world that must go alone."""
 
     @abstractmethod
@@ -90,7 +90,7 @@ class Stream(ABC, Generic[T]):
             for piece in pieces(worlds, len(worlds) if is_late else _PIECES):
                 yield from self._of_alike(task, piece)
 
-    def _attempt(self, task: Task, worlds: Sequence[Evidence]) -> Sequence[T | None] | Error:
+    def _attempt(self, task: Task, worlds: Sequence[Evidence]) -> Iterable[T | None] | Error:
         deadline = self._deadline(len(worlds))
         try:
             deadline.check("grounding")

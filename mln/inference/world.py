@@ -172,7 +172,7 @@ class Solution(World):
     ) -> None:
         """The cost is a float, or a whole number of units. With no bound, it is proved least."""
         super().__init__(assignment, number)
-        self._cost = max(cost, type(cost)(0))  # no cost is negative, but for rounding
+        self._cost = type(cost)(0) if cost < 0 else cost  # none is negative, but for rounding
         self.status: Status = "optimal" if bound is None else "feasible"
         self.cost = self._cost / UNIT if isinstance(cost, int) else self._cost
         self.bound = self.cost if bound is None else min(bound, self.cost)

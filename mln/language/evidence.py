@@ -24,6 +24,7 @@ from mln.support.errors import Error, Location
 
 UNLABELLED = -1  # in an array of label numbers
 _FEW_NAMES = 16  # which are looked up even if few rows use them
+_LARGEST_SQUARE = MAX_WEIGHT**2
 _NONE: frozenset[str] = frozenset()
 
 
@@ -40,18 +41,33 @@ class Facts(NamedTuple):
         return Location(self.file, self.lines[row]) if self.file else None
 
 
+# The same fields. Python's collector of cycles soon stops visiting a plain tuple, but never a named
+# one, which slows a stream of small worlds.
+PlainFacts = tuple[Ints, bool | None, Floats | None, str, Sequence[int]]
+
+
 class Evidence:
     """The evidence for one world of a program. `2`, `2.0` and `"2"` are the same constant."""
 
-    __slots__ = ("__weakref__", "_source", "codebooks", "facts", "open", "program", "size")
+    __slots__ = (
+        "__weakref__",
+        "_is_shared",
+        "_source",
+        "codebooks",
+        "facts",
+        "open",
+        "program",
+        "size",
+    )
 
     def __init__(self, program: Program) -> None:
         self.program = program
         self.codebooks: dict[str, Codebook] = {}  # by type
-        self.facts: dict[str, tuple[Facts, ...]] = {}  # by predicate
+        self.facts: dict[str, tuple[PlainFacts, ...]] = {}  # by predicate
         self.open: frozenset[str] = _NONE  # predicates whose unlisted atoms are unknown
         self.size = 0  # the numbers in its facts
         self._source: Evidence | None = None
+        self._is_shared = False  # whether a copy reads the same dict of facts
 
     @property
     def source(self) -> "Evidence":
@@ -77,12 +93,12 @@ class Evidence:
         truth values, or a `!` argument's label numbers.
         """
         declared = self.program.predicate(predicate)
-        state = None if truth is None else as_truth(truth)
+        state = truth if truth is None or truth is True else as_truth(truth)
         if rows is None:
             if values is None or not state:
                 raise Error(f"give {predicate} a list of rows, or a dense array as its values")
             self._add_dense(declared, dense.read(self.program, declared, values))
-        elif values is None and isinstance(rows, Mapping):
+        elif values is None and type(rows) is not np.ndarray and isinstance(rows, Mapping):
             raise Error(f"give {predicate} a list of rows: a dict's values would be ignored")
         else:
             columns = self.encode(declared, declared.types, rows)
@@ -121,10 +137,13 @@ class Evidence:
             self.codebooks[type_name] = Codebook(self.program.shared[type_name])
         return self.codebooks[type_name]
 
+    def facts_of(self, predicate: str) -> list[Facts]:
+        return list(map(Facts._make, self.facts.get(predicate, ())))
+
     def constants(self, predicate: str, position: int) -> set[str]:
         """Those that the facts of a predicate have as this argument."""
         codebook = self.codebook(self.program.predicates[predicate].types[position])
-        batches = self.facts.get(predicate, ())
+        batches = self.facts_of(predicate)
         codes = {code for facts in batches for code in facts.columns[position].tolist()}
         return set(map(codebook.name_of, codes))
 
@@ -132,6 +151,7 @@ class Evidence:
         """With `types`, a quicker copy that can only encode constants of those."""
         other = self.as_it_stands()
         other._source = None
+        other.facts = self.facts.copy()
         kept = self.codebooks if types is None else self.codebooks.keys() & set(types)
         other.codebooks = {name: self.codebooks[name].copy() for name in kept}
         return other
@@ -140,7 +160,8 @@ class Evidence:
         """A copy that is only to be read. It shares the codebooks, whose entries never change."""
         other = Evidence(self.program)
         other.codebooks = self.codebooks
-        other.facts = self.facts.copy()
+        other.facts = self.facts
+        self._is_shared = True
         other.open = self.open
         other.size = self.size
         other._source = self.source
@@ -155,10 +176,10 @@ class Evidence:
         other = Evidence(program)
         other.open = self.open
         other._source = self.source
-        for name, batches in self.facts.items():
+        other.facts = dict.fromkeys(self.facts, ())
+        for name in self.facts:
             predicate = program.predicates[name]
-            other.facts[name] = ()
-            for facts in batches:
+            for facts in self.facts_of(name):
                 named = map(self._decoded, predicate.types, facts.columns)
                 columns = np.array(list(map(other._codes, predicate.types, named)))
                 recoded = facts._replace(columns=columns)
@@ -228,18 +249,21 @@ class Evidence:
     def _add_values(self, predicate: Predicate, facts: Facts) -> None:
         assert facts.values is not None
         # One quick pass clears nearly all arrays. It is false for NaN too.
-        are_small = np.vdot(facts.values, facts.values) <= MAX_WEIGHT**2
+        are_small = np.vdot(facts.values, facts.values) <= _LARGEST_SQUARE
         if not are_small:
             _check_sizes(predicate, facts, facts.values)
         earlier = self.facts.get(predicate.name)
         if earlier and facts.columns.size:
-            _check_same_length(predicate, earlier[0], facts)
+            _check_same_length(predicate, Facts(*earlier[0]), facts)
         self._keep(predicate, facts)
 
     def _keep(self, predicate: Predicate, facts: Facts) -> None:
+        if self._is_shared:
+            self.facts = self.facts.copy()
+            self._is_shared = False
         kept = self.facts.get(predicate.name, ())
         size = facts.columns.size
-        self.facts[predicate.name] = (*kept, facts) if size else kept
+        self.facts[predicate.name] = (*kept, facts[:]) if size else kept
         self.size += size if facts.values is None else size + facts.values.size
 
     def _check_labels(self, predicate: Predicate, facts: Facts) -> None:

@@ -96,7 +96,7 @@ def natural_columns(rows: Any, arity: int) -> Ints | None:
     fits = rows.shape[1:] == (arity,) or (rows.ndim == 1 and arity == 1)
     if rows.dtype.kind not in "iu" or not fits:
         return None
-    columns = rows.T.astype(np.int64, order="C").reshape(arity, -1)
+    columns = (rows.T if rows.ndim == 2 else rows[None]).astype(np.int64, order="C")
     return columns if _largest(columns) <= LARGEST_NATURAL else None
 
 
@@ -203,7 +203,8 @@ def _places(codes: Any, count: int) -> Ints:
 
 def _largest(numbers: Ints) -> int:
     """One that is below zero counts as huge."""
-    return int(np.maximum.reduce(numbers.view(np.uint64), None, initial=0))
+    unsigned = numbers.view(np.uint64)
+    return unsigned.item(unsigned.argmax()) if unsigned.size else 0  # `max` is slower to call
 
 
 def names_of(cells: Any) -> Sequence[str]:

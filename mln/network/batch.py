@@ -15,7 +15,7 @@ from typing import NamedTuple, NoReturn
 
 import numpy as np
 
-from mln.language.evidence import Evidence, Facts
+from mln.language.evidence import Evidence, Facts, PlainFacts
 from mln.language.logic import GroundAtom
 from mln.language.program import Predicate, Program
 from mln.network.constants import Constants
@@ -45,7 +45,7 @@ class Listed:
     relation: Relation
     states: Ints
     values: Floats | None
-    sources: Sequence[Facts]
+    sources: Sequence[PlainFacts]
     origins: Ints | None = None  # each row's place among the sources' rows, if that is another
 
     def where(self, rows: Ints) -> "Listed":
@@ -85,7 +85,7 @@ class Listed:
 
     def at(self, row: int) -> Location | None:
         origin = int(row if self.origins is None else self.origins[row])
-        for facts in self.sources:
+        for facts in map(Facts._make, self.sources):
             if origin < facts.columns.shape[1]:
                 break
             origin -= facts.columns.shape[1]
@@ -93,9 +93,13 @@ class Listed:
 
 
 class _Gathered(NamedTuple):
-    sources: list[Facts]
+    """One predicate's facts in all the worlds, as they were given."""
+
+    sources: Sequence[PlainFacts]
     worlds: Ints
     codes: Ints
+    states: Ints
+    values: Sequence[Floats | None]  # of each source
 
 
 class Batch:
@@ -134,7 +138,8 @@ class Batch:
     def listed(self, name: str) -> Listed:
         if name not in self._listed:
             predicate = self.program.predicates[name]
-            nothing = _Gathered([], NO_INTS, np.zeros((len(predicate.types), 0), np.int64))
+            no_codes = np.zeros((len(predicate.types), 0), np.int64)
+            nothing = _Gathered([], NO_INTS, no_codes, NO_INTS, [])
             numbered = self._numbered(predicate, self._waiting.get(name, nothing))
             listed = self._without_repeats(numbered)
             if predicate.label is not None and name not in self._several_labels:
@@ -145,8 +150,8 @@ class Batch:
 
     def has_unknown(self, name: str) -> bool:
         """Whether the evidence says that some atom of this predicate is unknown."""
-        sources = (self._waiting.get(name) or self.listed(name)).sources
-        return any(facts.truth is None for facts in sources) and UNKNOWN in self.listed(name).states
+        states = (self._waiting.get(name) or self.listed(name)).states
+        return bool(states.any()) and UNKNOWN in self.listed(name).states
 
     def domain(self, type_name: str) -> Relation:
         """Each world with each of its constants: the program's, and those in its evidence."""
@@ -194,12 +199,8 @@ class Batch:
         typed = zip(predicate.types, gathered.codes, strict=True)
         columns = [self.constants(type_name).numbers(codes) for type_name, codes in typed]
         relation = self.relation([gathered.worlds, *columns], predicate.types)
-        sources = gathered.sources
-        states = np.zeros(relation.size, np.int64)
-        if not all(facts.truth for facts in sources):
-            lengths = [facts.columns.shape[1] for facts in sources]
-            states = np.repeat([_STATES[facts.truth] for facts in sources], lengths)
-        return Listed(predicate, relation, states, _values(predicate, sources), sources)
+        values = _values(predicate, gathered.values)
+        return Listed(predicate, relation, gathered.states, values, gathered.sources)
 
     def _without_repeats(self, listed: Listed) -> Listed:
         keys = sort_keys(listed.relation.columns, listed.relation.radices)
@@ -254,28 +255,32 @@ class Batch:
 
 
 def _gathered(worlds: Sequence[Evidence]) -> dict[str, _Gathered]:
-    sources: dict[str, list[Facts]] = defaultdict(list)
+    sources: dict[str, list[PlainFacts]] = defaultdict(list)
     owners: dict[str, list[int]] = defaultdict(list)
     for number, world in enumerate(worlds):
         for name, batches in world.facts.items():
             for facts in batches:
                 sources[name].append(facts)
                 owners[name].append(number)
-    gathered = {}
-    for name, some in sources.items():
-        columns = [facts.columns for facts in some]
-        codes = np.concatenate(columns, axis=1) if len(some) > 1 else columns[0]
-        world_of = np.zeros(codes.shape[1], np.int64)
-        if len(worlds) > 1:
-            world_of = np.repeat(owners[name], [part.shape[1] for part in columns])
-        gathered[name] = _Gathered(some, world_of, codes)
-    return gathered
+    return {name: _joined(some, owners[name]) for name, some in sources.items()}
 
 
-def _values(predicate: Predicate, sources: Sequence[Facts]) -> Floats | None:
-    matrices = [facts.values for facts in sources if facts.values is not None]
+def _joined(sources: Sequence[PlainFacts], worlds: list[int]) -> _Gathered:
+    columns, truths, values, _, _ = zip(*sources, strict=True)
+    codes = np.concatenate(columns, axis=1) if len(columns) > 1 else columns[0]
+    lengths = [part.shape[1] for part in columns]
+    count = codes.shape[1]
+    world_of = np.repeat(worlds, lengths) if worlds[-1] else np.zeros(count, np.int64)
+    states = np.zeros(count, np.int64)
+    if not all(truths):
+        states = np.repeat([_STATES[truth] for truth in truths], lengths)
+    return _Gathered(sources, world_of, codes, states, values)
+
+
+def _values(predicate: Predicate, given: Sequence[Floats | None]) -> Floats | None:
+    matrices = [matrix for matrix in given if matrix is not None]
     if len(matrices) <= 1:
         return next(iter(matrices), None)
-    if len({matrix.shape[1] for matrix in matrices}) > 1:
+    if predicate.valued == "vector" and len({matrix.shape[1] for matrix in matrices}) > 1:
         raise Error(f"the vectors of {predicate.name} have different lengths in different worlds")
     return np.concatenate(matrices)

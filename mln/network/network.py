@@ -1,9 +1,7 @@
 """A `Network`: the ground formulas of a batch of worlds, which know their weights' places only."""
 
-import itertools
-import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -17,9 +15,8 @@ from mln.network.circuit import Circuit, holds
 from mln.network.costs import LARGEST_FLOAT_WEIGHT, Costs, exactly
 from mln.network.factors import BundleFactors, Features, LabelFactors, Penalties
 from mln.network.problem import Problem, Tables
-from mln.support.arrays import NO_INTS, Floats, Ints, distinct_rows, is_increasing, sum_by
-
-_TableFactors = LabelFactors | BundleFactors
+from mln.network.stacks import Stack, TableFactors, stacks_of
+from mln.support.arrays import NO_INTS, Floats, Ints, sum_by
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,28 +26,6 @@ class HardFormulas:
     formula: Formula
     rows: Bindings
     literals: Ints
-
-
-@dataclass(frozen=True, eq=False)
-class _Stack:
-    """The distinct scopes of the tables of one shape, and where each factor adds to them."""
-
-    scopes: Ints
-    members: Sequence[tuple[_TableFactors, Ints | None]]  # None for all the scopes, in order
-
-    def add(self, costs: Costs, places: Ints | None, tables: Costs) -> None:
-        if places is None:
-            costs += tables
-        elif self._is_disjoint:
-            costs[places] = tables
-        elif is_increasing(places) or np.bincount(places).max() == 1:
-            costs[places] += tables
-        else:
-            np.add.at(costs, places, tables)
-
-    @cached_property
-    def _is_disjoint(self) -> bool:
-        return sum(len(factors.table_scopes) for factors, _ in self.members) == len(self.scopes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +65,7 @@ class Network:
     @property
     def scopes(self) -> list[Ints]:
         """Of the tables that its problem has, whatever the weights."""
-        return [stack.scopes for shape, stack in self._stacks.items() if len(shape) > 1]
+        return [stack.scopes for stack in self._stacks if len(stack.shape) > 1]
 
     def precise(self, weights: Floats) -> Costs:
         """The weights in a form that loses none of them in a sum: as they are, if none is large."""
@@ -144,16 +119,9 @@ class Network:
         problem = Problem.free(self.atoms.sizes, self.circuit, weights.dtype)
         tables = []
         constant: float = 0
-        for shape, stack in self._stacks.items():
-            costs = np.zeros((len(stack.scopes), math.prod(shape)), weights.dtype)
-            for factors, places in stack.members:
-                if not hard and isinstance(factors, BundleFactors) and factors.places is None:
-                    continue
-                theirs, their_shifts = factors.tables(weights, shifted=shifts is not None)
-                stack.add(costs, places, theirs)
-                if shifts is not None and their_shifts is not None:
-                    worlds = self.atoms.world_of[factors.table_scopes[:, 0]]
-                    _add_by_world(shifts, worlds, their_shifts)
+        for stack in self._stacks:
+            shape = stack.shape
+            costs = stack.total(self._tables_of(stack, weights, shifts, hard), weights.dtype)
             if len(shape) > 1:
                 tables.append(Tables(stack.scopes, costs.reshape(-1, *shape)))
             elif shape:
@@ -162,14 +130,26 @@ class Network:
                 constant = costs.sum()
         return replace(problem, tables=tables, constant=constant)
 
+    def _tables_of(
+        self, stack: Stack, weights: Costs, shifts: Costs | None, hard: bool
+    ) -> Iterator[tuple[Ints | None, Costs]]:
+        for factors, places in stack.members:
+            if not hard and isinstance(factors, BundleFactors) and factors.places is None:
+                continue
+            tables, their_shifts = factors.tables(weights, shifted=shifts is not None)
+            if shifts is not None and their_shifts is not None:
+                worlds = self.atoms.world_of[factors.table_scopes[:, 0]]
+                _add_by_world(shifts, worlds, their_shifts)
+            yield places, tables
+
     @cached_property
-    def _stacks(self) -> dict[tuple[int, ...], _Stack]:
-        by_shape: dict[tuple[int, ...], list[_TableFactors]] = defaultdict(list)
-        every: list[_TableFactors] = [*self.labelled, *self.bundled]
+    def _stacks(self) -> list[Stack]:
+        by_shape: dict[tuple[int, ...], list[TableFactors]] = defaultdict(list)
+        every: list[TableFactors] = [*self.labelled, *self.bundled]
         for factors in every:
             by_shape[factors.pattern.shape].append(factors)
         variables = len(self.atoms.sizes)
-        return {shape: _stack(members, variables) for shape, members in by_shape.items()}
+        return [stack for members in by_shape.values() for stack in stacks_of(members, variables)]
 
     @cached_property
     def _scaled(self) -> list[Features | BundleFactors]:
@@ -188,28 +168,6 @@ class Network:
             elif some.scale is not None:
                 largest = max(largest, abs(some.scale).sum(axis=1).max())
         return largest
-
-
-def _stack(members: Sequence[_TableFactors], variables: int) -> _Stack:
-    all_scopes = [factors.table_scopes for factors in members]
-    arity = all_scopes[0].shape[1]
-    if arity == 0:
-        scopes = all_scopes[0][:1]
-        places = [np.zeros(len(own), np.int64) for own in all_scopes]
-    elif arity == 1:  # there may be millions, which need no sorting
-        is_scope = np.zeros(variables, bool)
-        for own in all_scopes:
-            is_scope[own] = True
-        scopes = is_scope.nonzero()[0][:, None]
-        ranks = is_scope.cumsum() - 1
-        places = [own[:, 0] if len(scopes) == variables else ranks[own[:, 0]] for own in all_scopes]
-    else:
-        scopes, every = distinct_rows(np.concatenate(all_scopes))
-        ends = itertools.accumulate(map(len, all_scopes))
-        places = [every[end - len(own) : end] for own, end in zip(all_scopes, ends, strict=True)]
-    is_all = [len(own) == len(scopes) and is_increasing(own) for own in places]
-    placed = zip(members, places, is_all, strict=True)
-    return _Stack(scopes, [(factors, None if whole else own) for factors, own, whole in placed])
 
 
 def _add_by_world(totals: Costs, worlds: Ints, amounts: Costs) -> None:

@@ -20,6 +20,15 @@ class Tables:
     scopes: Ints
     costs: Costs
 
+    @property
+    def is_shared(self) -> bool:
+        """Whether all are views of one table."""
+        return self.costs.strides[0] == 0
+
+    def at(self, rows: Ints) -> Costs:
+        """These tables, or the one that stands for all."""
+        return self.costs[:1] if self.is_shared else self.costs[rows]
+
 
 @dataclass(frozen=True, eq=False)
 class Problem:

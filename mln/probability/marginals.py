@@ -169,7 +169,9 @@ def _feasible_values(network: Network, fixed: Fixed | None, deadline: Deadline) 
         return np.zeros(len(network.atoms.sizes), np.int64)
     no_weights = 0 * network.program.require_weights().values
     required = held(network.atoms, fixed)
-    return solve_batch(network, no_weights, chain.automatic, deadline, required=required)[0].values
+    return next(
+        solve_batch(network, no_weights, chain.automatic, deadline, required=required)
+    ).values
 
 
 def _problem(network: Network, fixed: Fixed | None) -> Problem:

@@ -104,9 +104,9 @@ def short_search(problem: Problem, deadline: Deadline) -> Answer:
 
 def _perfect(problem: Problem) -> Ints | None:
     """The world with all false or all true, if every term is at its least in it."""
-    least = problem.unary[problem.best_slots(problem.unary)]
     if problem.tables or problem.is_impossible:
         return None
+    least = problem.unary[problem.best_slots(problem.unary)]
     for values in (np.zeros_like(problem.sizes), problem.sizes - 1):
         slots = problem.starts + values
         if (problem.unary[slots] == least).all():

@@ -72,6 +72,10 @@ def _is_settled(problem: Problem, best: Ints) -> Bools:
 
 def _least_leads(tables: Tables, axis: int, best: Ints) -> Floats:
     """By value on this axis and by table: the least by which it costs more than the best value."""
+    size = tables.costs.shape[1 + axis]
+    if tables.is_shared and len(best) > size:  # then one table for each best value will do
+        few = Tables(tables.scopes[:size], tables.costs[:size])
+        return _least_leads(few, axis, np.arange(size))[:, best]
     others = [1 + other for other in range(tables.scopes.shape[1]) if other != axis]
     costs = tables.costs.transpose(1 + axis, *others, 0)
     at_best = np.moveaxis(costs[best, ..., np.arange(len(best))], 0, -1)

@@ -44,8 +44,8 @@ class _Job(NamedTuple):
 
 def solve(problem: Problem, deadline: Deadline) -> tuple[Bools, Ints]:
     """The variables of the components that fit, and the best values for those."""
-    values = problem.cheapest_values
     solved = problem.is_alone.copy()
+    values = problem.cheapest_values if solved.any() else np.zeros(len(solved), np.int64)
     cap = _EXACT_CAP if is_exact(problem.unary) else _CAP
     for buckets in eliminate(problem, ~solved, partial(np.minimum.reduce, axis=0), cap, deadline):
         values[buckets.group.variables] = _best_values(buckets)
@@ -90,7 +90,9 @@ def _factors(problem: Problem, job: _Job, pace: Pace) -> list[Costs]:
     unary = problem.unary[slots]
     factors = [unary[own] for own in schedule.slots]
     for tables, rows in zip(problem.tables, group.tables, strict=True):
-        if len(rows):
+        if tables.is_shared:
+            factors += [tables.costs[0][..., None] for _ in rows]
+        elif len(rows):
             factors.extend(tables.costs[rows].transpose(0, *range(2, tables.costs.ndim + 1), 1))
     if schedule.gates:
         options = np.zeros((len(group.gates), 4, len(group)), unary.dtype)

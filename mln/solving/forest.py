@@ -50,7 +50,7 @@ class Messages:
         if leaves.kind == NO_TABLE:
             table = below.repeat(len(leaves.parent_slots), axis=1)
         else:
-            given = self.problem.tables[leaves.kind].costs.take(leaves.rows, axis=0)
+            given = self.problem.tables[leaves.kind].at(leaves.rows)
             table = np.add(given.transpose(leaves.axes), below, order="C")
         if len(leaves.cells):
             np.add.at(table.ravel(), leaves.cells, self._gains[leaves.gates])
@@ -59,8 +59,8 @@ class Messages:
 
 
 def is_worthwhile(problem: Problem) -> bool:
-    is_tied = bool(problem.tables or len(problem.circuit))
-    return is_tied and len(problem.sizes) > _FEW_VARIABLES and not is_exact(problem.unary)
+    has_pairs = len(problem.circuit) > 0 or any(t.scopes.shape[1] == 2 for t in problem.tables)
+    return has_pairs and len(problem.sizes) > _FEW_VARIABLES and not is_exact(problem.unary)
 
 
 def solve(problem: Problem, deadline: Deadline) -> tuple[Bools, Ints]:

@@ -1,0 +1,89 @@
+"""Different formulas' tables over the same variables, added up into one."""
+
+import itertools
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from mln.network.costs import Costs
+from mln.network.factors import BundleFactors, LabelFactors
+from mln.support.arrays import Ints, distinct_rows, is_increasing
+
+TableFactors = LabelFactors | BundleFactors
+
+_FEW_MEMBERS = 6  # as many as there are orders of three variables
+
+
+@dataclass(frozen=True, eq=False)
+class Stack:
+    """The distinct scopes of the tables of one shape, and where each factor adds to them."""
+
+    scopes: Ints
+    members: Sequence[tuple[TableFactors, Ints | None]]  # None for all the scopes, in order
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.members[0][0].pattern.shape
+
+    def total(self, parts: Iterable[tuple[Ints | None, Costs]], kind: DTypeLike) -> Costs:
+        """A flat table for each scope, which is only a view if all have the same one."""
+        shape = len(self.scopes), math.prod(self.shape)
+        costs = np.zeros((1, shape[1]), kind)
+        for places, tables in parts:
+            if places is None and len(tables) == len(costs):
+                costs += tables
+            elif places is None:
+                costs = costs + tables
+            else:
+                if len(costs) < shape[0]:
+                    costs = costs.repeat(shape[0], axis=0)
+                self._add(costs, places, tables)
+        return costs if len(costs) == shape[0] else np.broadcast_to(costs, shape)
+
+    def _add(self, costs: Costs, places: Ints, tables: Costs) -> None:
+        if self.is_disjoint:
+            costs[places] = tables
+        elif is_increasing(places) or np.bincount(places).max() == 1:
+            costs[places] += tables
+        else:
+            np.add.at(costs, places, tables)
+
+    @cached_property
+    def is_disjoint(self) -> bool:
+        return sum(len(factors.table_scopes) for factors, _ in self.members) == len(self.scopes)
+
+
+def stacks_of(members: Sequence[TableFactors], variables: int) -> list[Stack]:
+    """For factors of one shape. Those with one table each stay apart if that saves copying it."""
+    stack = _stack(members, variables)
+    are_shared = all(isinstance(f, BundleFactors) and len(f.multipliers) == 1 for f in members)
+    is_wide = len(stack.shape) > 2
+    if are_shared and is_wide and 1 < len(members) <= _FEW_MEMBERS and stack.is_disjoint:
+        return [Stack(factors.table_scopes, [(factors, None)]) for factors in members]
+    return [stack]
+
+
+def _stack(members: Sequence[TableFactors], variables: int) -> Stack:
+    all_scopes = [factors.table_scopes for factors in members]
+    arity = all_scopes[0].shape[1]
+    if arity == 0:
+        scopes = all_scopes[0][:1]
+        places = [np.zeros(len(own), np.int64) for own in all_scopes]
+    elif arity == 1:  # there may be millions, which need no sorting
+        is_scope = np.zeros(variables, bool)
+        for own in all_scopes:
+            is_scope[own] = True
+        scopes = is_scope.nonzero()[0][:, None]
+        ranks = is_scope.cumsum() - 1
+        places = [own[:, 0] if len(scopes) == variables else ranks[own[:, 0]] for own in all_scopes]
+    else:
+        scopes, every = distinct_rows(np.concatenate(all_scopes))
+        ends = itertools.accumulate(map(len, all_scopes))
+        places = [every[end - len(own) : end] for own, end in zip(all_scopes, ends, strict=True)]
+    is_all = [len(own) == len(scopes) and is_increasing(own) for own in places]
+    placed = zip(members, places, is_all, strict=True)
+    return Stack(scopes, [(factors, None if whole else own) for factors, own, whole in placed])
