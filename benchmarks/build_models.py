@@ -10,7 +10,7 @@ import corpora
 import harness
 
 import temporal
-from temporal import Document, Event, Model
+from temporal import Document, Model
 from temporal.mentions.tagger import Tagger, shipped_tagger
 
 FOLDER = Path(__file__).parents[1] / "temporal/models"
@@ -19,7 +19,8 @@ NOTES = {
 (Verhagen, Saurí, Caselli and Pustejovsky 2010). Their annotations are CC BY-SA 3.0, and their
 text is its publishers'.""",
     "tagger": """Trained on TempEval-3's TimeBank, AQUAINT and machine-labelled silver data
-(UzZaman et al. 2013), without TimeBank-Dense's 36 documents. The data is for research use.""",
+(UzZaman et al. 2013), without TimeBank-Dense's 36 documents, and on this project's model-labelled
+texts. TempEval-3's data is for research use.""",
     "dense": """Trained with no parser on TimeBank-Dense's 27 training and development documents
 (Cassidy, McDowell, Chambers and Bethard 2014). The data is for research use.""",
     "accurate": """LoRA adapters for FacebookAI/roberta-base, tuned on TimeBank-Dense's 22 training
@@ -28,38 +29,10 @@ development documents. The data is for research use.""",
 }
 
 
-def tagger_documents(data: Path) -> list[Document]:
-    """The gold counts twice. TimeBank-Dense stays unseen, so its predicted attributes are fair.
+def tagger(data: Path, without_fold: int | None = None) -> Tagger:
+    import tagger_corpus  # noqa: PLC0415 - it needs a parser
 
-    The silver data has no infinitives or participles, and AQUAINT marks half its events as negated.
-    Such events teach only their class.
-    """
-    dense = corpora.timebank_dense(data)
-    unseen = [document.name for document in dense.known + dense.test]
-
-    def read(folder: str) -> list[Document]:
-        return corpora.without(corpora.timeml(data, folder), unseen)
-
-    timebank = read("TBAQ-cleaned/TimeBank")
-    aquaint = [_distrusting(document, document.events) for document in read("TBAQ-cleaned/AQUAINT")]
-    silver = [_distrusting(document, _non_finite(document)) for document in read("silver")]
-    return 2 * (timebank + aquaint) + silver
-
-
-def _non_finite(document: Document) -> list[Event]:
-    return [
-        event
-        for event in document.events
-        if document.text.endswith(" to ", 0, event.start)
-        or document.words(event.id).endswith("ing")
-    ]
-
-
-def _distrusting(document: Document, events: Sequence[Event]) -> Document:
-    """Without its instance, an event teaches the tagger only its class."""
-    ids = {event.id for event in events}
-    changed = [replace(e, instance=None) if e.id in ids else e for e in document.events]
-    return replace(document, events=changed)
+    return Tagger.train(tagger_corpus.documents(data, without_fold))
 
 
 def dense_model(documents: Sequence[Document], spacy: str | None = None) -> Model:
@@ -90,7 +63,7 @@ def build(name: str, data: Path, checkpoints: Path) -> Model:
 def run(arguments: argparse.Namespace, report: harness.Report) -> None:
     for name in arguments.models:
         if name == "tagger":
-            Tagger.train(tagger_documents(arguments.data)).save(FOLDER, NOTES[name])
+            tagger(arguments.data).save(FOLDER, NOTES[name])
         else:
             model = build(name, arguments.data, arguments.checkpoints)
             temporal.save_model(replace(model, note=NOTES[name]), FOLDER / f"{name}.model")

@@ -1,9 +1,8 @@
 """Events and their attributes, by two formula files that the engine learns like any other."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,12 +12,15 @@ from temporal.document import Document, Event
 from temporal.facts import Analysis, Tokens
 from temporal.links import storage
 from temporal.links.formulas import shipped_formulas
-from temporal.mentions.token_facts import TokenRow
+from temporal.mentions.token_facts import TokenFacts, evidence
+from temporal.mentions.token_row import TokenRow
 from temporal.support.arrays import Ints
+from temporal.support.batches import batches
 
 # A world holds the tokens of many texts, so it is a batch already. Solving one at a time bounds the
 # memory that a long text takes.
 _WORLD_SIZE = 10_000  # tokens to tag
+_ITERATIONS = 80
 _NOUN = "NOUN-NONE-NONE"
 
 
@@ -43,21 +45,24 @@ class Tagger:
     attributes: mln.Program
 
     @classmethod
-    def train(cls, documents: Sequence[Document], *, seed: int = 0) -> "Tagger":
-        """An event without an `instance` teaches only its class."""
+    def train(cls, documents: Sequence[Document]) -> "Tagger":
+        """An attribute teaches nothing if it has a value that `attributes.mln` does not list."""
         finding = shipped_formulas("events")
         describing = shipped_formulas("attributes")
         to_find = []
         to_describe = []
-        for analysis in map(Analysis.of, documents):
-            row = TokenRow([analysis.tokens])
-            gold = dict(zip(_heads(row, analysis).tolist(), analysis.events, strict=True))
+        for batch in batches(documents, lambda document: len(document.text)):
+            analyses = [Analysis.of(document) for document in batch]
+            row = TokenRow([analysis.tokens for analysis in analyses])
+            gold = dict(sorted(_by_position(row, analyses), key=lambda pair: pair[0]))
             to_find.append(_world_with_events(finding, row, gold))
             to_describe.append(_world_with_attributes(describing, row, gold))
-        learn = partial(mln.learn, epochs=8, max_step=math.inf, seed=seed)
+        events = mln.learn(finding, to_find, method="likelihood", l2=2.5, epochs=_ITERATIONS)
+        attributes = mln.learn(
+            describing, to_describe, method="likelihood", l2=1, epochs=_ITERATIONS
+        )
         return cls(
-            storage.rounded(learn(finding, to_find, rate=0.02), 3, least=0.015),
-            storage.rounded(learn(describing, to_describe, rate=0.03), 3, least=0.02),
+            storage.rounded(events, 2, least=0.08), storage.rounded(attributes, 1, least=0.25)
         )
 
     def find_all(self, texts: Sequence[Tokens]) -> list[list[Event]]:
@@ -78,11 +83,11 @@ class Tagger:
         """The same events with predicted attributes, as a model meets them in plain text."""
         analysis = Analysis.of(document)
         row = TokenRow([analysis.tokens])
-        heads = _heads(row, analysis)
+        placed = list(_by_position(row, [analysis]))
+        heads = np.array([head for head, _ in placed], np.int64)
         attributes = self._attributes_at(row, np.unique(heads))
         events = [
-            Event(event.id, event.start, event.end, *attributes[head])
-            for event, head in zip(analysis.events, heads.tolist(), strict=True)
+            Event(event.id, event.start, event.end, *attributes[head]) for head, event in placed
         ]
         wordless = [event for event in document.events if event.id not in analysis.spans]
         return replace(document, events=events + wordless)
@@ -92,28 +97,27 @@ class Tagger:
             storage.write(f"{folder}/{kind}.model", kind, program, {"note": note}, {}, coded=True)
 
     def _events_in(self, row: TokenRow) -> Ints:
-        found = [np.zeros(0, np.int64)]
-        for targets in _parts(row.candidates()):
-            evidence = row.evidence(self.events, targets)
-            evidence.add("unseen", targets)
-            is_event = mln.infer(self.events, evidence).array("event")[targets]
-            found.append(targets[is_event])
-        return np.concatenate(found)
+        candidates = _candidates(row)
+        facts = TokenFacts(row).for_finding(candidates)
+        is_event = np.zeros(len(candidates), bool)
+        for part in _parts(len(candidates)):
+            world = evidence(self.events, facts, part)
+            world.add("unseen", np.arange(len(candidates[part])))
+            is_event[part] = mln.infer(self.events, world).array("event")
+        return candidates[is_event]
 
     def _attributes_at(self, row: TokenRow, positions: Ints) -> dict[int, _Attributes]:
-        found: dict[int, _Attributes] = {}
-        for targets in _parts(positions):
-            solution = mln.infer(self.attributes, row.evidence(self.attributes, targets))
-            classes = self._labels(solution, "class", targets)
-            forms = self._labels(solution, "form", targets)
-            polarities = self._labels(solution, "polarity", targets)
-            attributes = map(_Attributes.of, classes, forms, polarities)
-            found.update(zip(targets.tolist(), attributes, strict=True))
-        return found
+        facts = TokenFacts(row).for_describing(positions)
+        found: list[_Attributes] = []
+        for part in _parts(len(positions)):
+            solution = mln.infer(self.attributes, evidence(self.attributes, facts, part))
+            labels = (self._labels(solution, name) for name in ("class", "form", "polarity"))
+            found += map(_Attributes.of, *labels)
+        return dict(zip(positions.tolist(), found, strict=True))
 
-    def _labels(self, solution: mln.Solution, predicate: str, targets: Ints) -> list[str]:
-        names = self.attributes.domains[self.attributes.predicates[predicate].label_type]
-        return [names[number] for number in solution.array(predicate)[targets].tolist()]
+    def _labels(self, solution: mln.Solution, predicate: str) -> list[str]:
+        names = _label_names(self.attributes, predicate)
+        return [names[number] for number in solution.array(predicate).tolist()]
 
 
 @cache
@@ -126,43 +130,46 @@ def _shipped_program(kind: str) -> mln.Program:
         return program
 
 
-def _parts(positions: Ints) -> list[Ints]:
-    starts = range(0, len(positions), _WORLD_SIZE)
-    return [positions[start : start + _WORLD_SIZE] for start in starts]
+def _parts(count: int) -> list[slice]:
+    return [slice(start, start + _WORLD_SIZE) for start in range(0, count, _WORLD_SIZE)]
 
 
-def _heads(row: TokenRow, analysis: Analysis) -> Ints:
-    """The position of each event, in the row of this one text."""
-    (positions,) = row.positions
-    return positions[[analysis.heads[event.id] for event in analysis.events]]
+def _candidates(row: TokenRow) -> Ints:
+    return row.having("may_be_event").nonzero()[0]
+
+
+def _label_names(program: mln.Program, predicate: str) -> Sequence[str]:
+    return program.domains[program.predicates[predicate].label_type]
+
+
+def _by_position(row: TokenRow, analyses: Sequence[Analysis]) -> Iterator[tuple[int, Event]]:
+    for positions, analysis in zip(row.positions, analyses, strict=True):
+        for event in analysis.events:
+            yield positions.item(analysis.heads[event.id]), event
 
 
 def _world_with_events(program: mln.Program, row: TokenRow, gold: dict[int, Event]) -> mln.Evidence:
-    events = np.array(list(gold), np.int64)
-    evidence = row.evidence(program, np.union1d(row.candidates(), events))
-    evidence.add("unseen", [])
-    evidence.add("event", events)
-    return evidence
+    candidates = _candidates(row)
+    world = evidence(program, TokenFacts(row).for_finding(candidates))
+    world.add("unseen", [])
+    world.add("event", np.isin(candidates, list(gold)).nonzero()[0])
+    return world
 
 
 def _world_with_attributes(
     program: mln.Program, row: TokenRow, gold: dict[int, Event]
 ) -> mln.Evidence:
-    """A class or a form that the program does not have stays unlabelled."""
-    classes = []
-    forms = []
-    polarities = []
-    for position, event in gold.items():
-        if event.cls in program.domains["className"]:
-            classes.append((position, event.cls))
-        if not event.instance:
-            continue
-        form = _NOUN if event.pos == "NOUN" else f"{event.pos}-{event.tense}-{event.aspect}"
-        if form in program.domains["formName"]:
-            forms.append((position, form))
-        polarities.append((position, event.polarity))
-    evidence = row.evidence(program, np.array(list(gold), np.int64))
-    evidence.add("class", classes)
-    evidence.add("form", forms)
-    evidence.add("polarity", polarities)
-    return evidence
+    world = evidence(program, TokenFacts(row).for_describing(np.array(list(gold), np.int64)))
+    labels = {
+        "class": [event.cls for event in gold.values()],
+        "form": [_form(event) for event in gold.values()],
+        "polarity": [event.polarity for event in gold.values()],
+    }
+    for predicate, own in labels.items():
+        known = _label_names(program, predicate)
+        world.add(predicate, [(token, label) for token, label in enumerate(own) if label in known])
+    return world
+
+
+def _form(event: Event) -> str:
+    return _NOUN if event.pos == "NOUN" else f"{event.pos}-{event.tense}-{event.aspect}"

@@ -1,122 +1,157 @@
-"""The facts of `formulas/tokens.mln`, for many texts at once.
+"""The facts of `formulas/tokens.mln`, for a row of tokens.
 
-All their tokens stand in one row, with a marker at both ends of each sentence. No formula looks
-past a marker, so one world can hold any number of texts.
-
-    position   0       1     2     3  4       5       6   7     8
-    token      <edge>  Rain  fell  .  <edge>  <edge>  It  rose  <edge>
+Each fact is a column with a value for every token that is to be tagged, so grounding joins nothing
+but tokens. In "She had never been tried or fined", both verbs are denied by "never". The
+auxiliaries of "tried" are "had been", and "fined" shares them.
 """
 
-import re
-from collections.abc import Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Mapping
+from functools import cached_property
 
 import numpy as np
 
 import mln
-from temporal.facts import Tokens
-from temporal.facts.text import normalise
-from temporal.languages.english import lexicon, stemmer
-from temporal.support.arrays import Ints
+from temporal.languages.english import word_traits
+from temporal.mentions.token_row import TokenRow, codes
+from temporal.support.arrays import Bools, Ints
 
-_REACH = 2  # how many tokens to each side the formulas look
-_LONGEST_VERB_GROUP = 5
-_LONGEST_WORD = 40
-_LONGEST_SHAPE = 4
-_EDGE = "<edge>"
+_LONGEST_VERB_GROUP = 4  # auxiliaries
+_PAST_FORMS = ("verbed", "verbirregular")
+_TENSED = ("Be", "Have", "Do", "Modal", "verbs", *_PAST_FORMS)
+# For each predicate: a trait, and how many tokens away the word that has it is.
+_NEARBY = {
+    "word": ("word", 0),
+    "lemma": ("lemma", 0),
+    "ending": ("ending", 0),
+    "shape": ("shape", 0),
+    "role": ("role", 0),
+    "usage": ("usage", 0),
+    "nounTopic": ("noun_topic", 0),
+    "verbTopic": ("verb_topic", 0),
+    "wordBefore": ("word", -1),
+    "wordAfter": ("word", 1),
+    "secondWordBefore": ("word", -2),
+    "secondWordAfter": ("word", 2),
+    "roleBefore": ("role", -1),
+    "roleAfter": ("role", 1),
+    "secondRoleBefore": ("role", -2),
+    "secondRoleAfter": ("role", 2),
+}
 
-
-class _Form(NamedTuple):
-    """What is known of a token by itself."""
-
-    word: str
-    stem: str
-    ending: str
-    short_ending: str
-    shape: str
-
-
-_PREDICATES = ("word", "stem", "ending", "shortEnding", "shape")  # of each part of a _Form
-_MARKER = _Form(_EDGE, _EDGE, _EDGE, _EDGE, _EDGE)
-
-
-class TokenRow:
-    def __init__(self, texts: Sequence[Tokens]) -> None:
-        self.positions: list[Ints] = []  # for each text, those of its tokens
-        length = 0
-        for text in texts:
-            markers_before = 2 * np.array(text.sentence_of, np.int64) + 1
-            self.positions.append(length + markers_before + np.arange(len(text.words)))
-            length += len(text.words) + 2 * len(text.sentences)
-
-        # A token has a code for its spelling, and one for its auxiliaries. A marker's are 0.
-        self._spelling_at = np.zeros(length, np.int64)
-        self._group_at = np.zeros(length, np.int64)
-        spellings: dict[str, int] = {}
-        groups: dict[str, int] = {}
-        for text, positions in zip(texts, self.positions, strict=True):
-            written = [text.text[start:end] for start, end in text.offsets]
-            self._spelling_at[positions] = _codes(written, spellings)
-            self._group_at[positions] = _codes(_verb_groups(text.words), groups)
-        self._forms = [_MARKER, *map(_form, spellings)]
-        self._groups = ["", *groups]
-
-    def candidates(self) -> Ints:
-        """The tokens that may be events: no number, sign or function word."""
-        words = (form.word for form in self._forms)
-        may_be_event = [word[:1].isalpha() and word not in lexicon.FUNCTION_WORDS for word in words]
-        return np.array(may_be_event)[self._spelling_at].nonzero()[0]
-
-    def evidence(self, program: mln.Program, targets: Ints) -> mln.Evidence:
-        """A world in which these tokens are to be tagged. A token's number is its position."""
-        near = np.unique(targets[:, None] + np.arange(-_REACH, _REACH + 1))
-        near = near[(near >= 0) & (near < len(self._spelling_at))]
-        evidence = mln.Evidence(program)
-        evidence.add("token", targets)
-        evidence.add("next", self._neighbours(near))
-        spellings = self._spelling_at[near]
-        for predicate, names in zip(_PREDICATES, zip(*self._forms, strict=True), strict=True):
-            evidence.add(predicate, mln.Columns(near, mln.Coded(spellings, names)))
-        groups = mln.Coded(self._group_at[targets], self._groups)
-        evidence.add("auxiliaries", mln.Columns(targets, groups))
-        return evidence
-
-    def _neighbours(self, positions: Ints) -> Ints:
-        """The pairs among these that follow each other in a sentence."""
-        pairs = np.column_stack([positions[:-1], positions[1:]])
-        are_adjacent = pairs[:, 1] == pairs[:, 0] + 1
-        are_both_markers = ~self._spelling_at[pairs].any(axis=1)
-        return pairs[are_adjacent & ~are_both_markers]
+Facts = Mapping[str, mln.Coded]  # by predicate, with a value for each target
 
 
-def _codes(names: Sequence[str], known: dict[str, int]) -> list[int]:
-    """Each name's number, from 1. New names are added to those known."""
-    return [known.setdefault(name, len(known) + 1) for name in names]
+class TokenFacts:
+    def __init__(self, row: TokenRow) -> None:
+        self._row = row
+
+    def for_finding(self, targets: Ints) -> Facts:
+        """For tokens that may be events."""
+        return {**self._common(targets), "governor": _at(self._governors, targets)}
+
+    def for_describing(self, events: Ints) -> Facts:
+        """For all the events of the row, in order."""
+        role = self._row.column("role")
+        stops = self._row.having("role", {*_TENSED, *word_traits.CLAUSE_STARTS})
+        common = self._common(events)
+        return {
+            **common,
+            "shared": self._shared(events, common["auxiliaries"]),
+            "denial": self._denials(events),
+            "verbBefore": _at(role, self._row.last(stops)[events]),
+            "verbAfter": _at(role, self._row.following(stops)[events]),
+        }
+
+    def _common(self, targets: Ints) -> dict[str, mln.Coded]:
+        """Two tokens past a sentence's end is the marker of the next, or the row's own end."""
+        row = self._row
+        facts = {
+            predicate: _at(row.column(trait), np.clip(targets + offset, 0, len(row) - 1))
+            for predicate, (trait, offset) in _NEARBY.items()
+        }
+        facts["auxiliaries"] = self._auxiliaries(targets)
+        facts["line"] = mln.Coded(row.in_heading()[targets].astype(np.int64), ["Prose", "Heading"])
+        return facts
+
+    @cached_property
+    def _leaders(self) -> Ints:
+        """For each token, the one before it, past adverbs and a prefix such as "re-"."""
+        row = self._row
+        is_hyphen = row.having("word", "-") & row.is_attached & np.roll(row.is_attached, -1)
+        is_prefix = np.roll(is_hyphen, -1)
+        follows_auxiliary = np.roll(row.having("role", ("Have", "Do", "Modal")), 1)
+        is_inverted = row.having("role", ("Subject",)) & follows_auxiliary
+        return row.last(~(row.having("is_interposed") | is_hyphen | is_prefix | is_inverted))
+
+    @cached_property
+    def _governors(self) -> mln.Coded:
+        """For each token, the role of what stands before the noun phrase that it may end."""
+        outside = ~self._row.having("role", word_traits.IN_NOUN_PHRASE)
+        return _at(self._row.column("role"), self._row.last(outside))
+
+    def _auxiliaries(self, targets: Ints) -> mln.Coded:
+        auxiliary = self._row.column("auxiliary")  # the code 0 is for none, as a marker has
+        chains = np.zeros((_LONGEST_VERB_GROUP, len(targets)), np.int64)
+        goes_on: Bools = np.ones(len(targets), bool)
+        reached = targets
+        for step in chains[::-1]:
+            reached = self._leaders[reached]
+            goes_on &= auxiliary.codes[reached] != 0
+            step[goes_on] = auxiliary.codes[reached[goes_on]]
+        sizes = (len(auxiliary.names),) * _LONGEST_VERB_GROUP
+        keys = np.ravel_multi_index(tuple(chains), sizes)
+        _, examples, which = np.unique(keys, return_index=True, return_inverse=True)
+        names = [
+            " ".join(auxiliary.names[code] for code in chain if code)
+            for chain in chains.T[examples].tolist()
+        ]
+        return mln.Coded(which, names)
+
+    def _shared(self, events: Ints, auxiliaries: mln.Coded) -> mln.Coded:
+        """After "and" or a comma, the auxiliaries of the sentence's last verb of a like form."""
+        row = self._row
+        is_joined = row.having("role", ("Coordinator", ","))[self._leaders[events]]
+        usages = _values(_at(row.column("usage"), events))
+        sentences = row.sentence_at[events].tolist()
+        groups: dict[tuple[int, str], str] = {}
+        shared = []
+        for sentence, usage, own, joined in zip(
+            sentences, usages, _values(auxiliaries), is_joined.tolist(), strict=True
+        ):
+            form, _, _ = usage.partition(" ")
+            key = sentence, "past" if form in _PAST_FORMS else form
+            if joined and key in groups:
+                shared.append(groups[key])
+            else:
+                shared.append("")
+                groups[key] = own or "none"
+        names: dict[str, int] = {}
+        return mln.Coded(np.array(codes(shared, names), np.int64), list(names))
+
+    def _denials(self, events: Ints) -> mln.Coded:
+        """The negation before each event, if no other event and no clause's start lies between."""
+        row = self._row
+        is_negation = row.having("word", word_traits.NEGATIONS)
+        stops = is_negation | row.having("role", {",", *word_traits.CLAUSE_STARTS})
+        stops[events] = True
+        nearest = row.last(stops)[events]
+        return _at(row.column("word"), np.where(is_negation[nearest], nearest, 0))
 
 
-def _verb_groups(words: Sequence[str]) -> list[str]:
-    return [
-        lexicon.verb_group(reversed(words[max(number - _LONGEST_VERB_GROUP, 0) : number]))
-        for number in range(len(words))
-    ]
+def evidence(program: mln.Program, facts: Facts, part: slice = slice(None)) -> mln.Evidence:
+    """A world for a part of the facts' targets. Its tokens are numbered from 0."""
+    tokens = np.arange(len(facts["word"].codes[part]))
+    world = mln.Evidence(program)
+    world.add("token", tokens)
+    for predicate, column in facts.items():
+        if predicate in program.predicates:
+            world.add(predicate, mln.Columns(tokens, mln.Coded(column.codes[part], column.names)))
+    return world
 
 
-@lru_cache(maxsize=50_000)
-def _form(written: str) -> _Form:
-    word = re.sub(r"\d", "9", normalise(written)[:_LONGEST_WORD])
-    return _Form(word, stemmer.stem(word), word[-3:], word[-2:], _shape(written[:1] + word[1:]))
+def _at(column: mln.Coded, positions: Ints) -> mln.Coded:
+    return mln.Coded(column.codes[positions], column.names)
 
 
-def _shape(word: str) -> str:
-    """Such as Xx for "Rain", and 9,9 for "1,200"."""
-    kinds = "".join(map(_kind, word))
-    return re.sub(r"(.)\1+", r"\1", kinds)[:_LONGEST_SHAPE]
-
-
-def _kind(character: str) -> str:
-    if character.isupper():
-        return "X"
-    if character.isalpha():
-        return "x"
-    return "9" if character.isdigit() else character
+def _values(column: mln.Coded) -> list[str]:
+    return [column.names[code] for code in column.codes.tolist()]

@@ -1,0 +1,114 @@
+"""The tokens of many texts in one row, with a marker at both ends of each sentence.
+
+position   0       1     2     3  4       5       6   7     8
+token      <edge>  Rain  fell  .  <edge>  <edge>  It  rose  <edge>
+
+Nothing looks past a marker, so one world can hold any number of texts.
+"""
+
+from collections.abc import Container, Hashable, Iterable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+import mln
+from temporal.facts import Tokens
+from temporal.languages.english.word_traits import Traits, traits
+from temporal.support.arrays import Bools, Ints
+
+EDGE = "<edge>"
+_MARKER = Traits(EDGE, EDGE, EDGE, EDGE, EDGE, EDGE)
+_BEFORE_A_CAPITAL = frozenset(':"-–—')
+_SHORTEST_TITLE_WORD = 4  # shorter ones may be in lower case
+_LONGEST_HEADING = 20  # tokens
+_STOPS = frozenset(".?!")
+
+_Name = TypeVar("_Name", bound=Hashable)
+
+
+class TokenRow:
+    def __init__(self, texts: Sequence[Tokens]) -> None:
+        self.positions: list[Ints] = []  # for each text, those of its tokens
+        length = 0
+        for text in texts:
+            markers_before = 2 * np.array(text.sentence_of, np.int64) + 1
+            self.positions.append(length + markers_before + np.arange(len(text.words)))
+            length += len(text.words) + 2 * len(text.sentences)
+
+        self._code_at = np.zeros(length, np.int64)  # a place in `_traits`
+        self.is_attached = np.zeros(length, bool)  # no space comes before it
+        is_capitalised = np.zeros(length, bool)
+        words = {EDGE: 0}
+        for text, positions in zip(texts, self.positions, strict=True):
+            self._code_at[positions] = codes(text.words, words)
+            spans = np.array(text.offsets, np.int64).reshape(-1, 2)
+            self.is_attached[positions[1:]] = spans[1:, 0] == spans[:-1, 1]
+            is_capitalised[positions] = [text.text[at : at + 1].isupper() for at, _ in text.offsets]
+        self._traits = [_MARKER, *(traits(word, is_capitalised=False) for word in list(words)[1:])]
+        self._columns: dict[str, mln.Coded] = {}
+        self.is_edge = self._code_at == 0
+        self.sentence_at = self.last(self.is_edge)  # the position of its first marker
+        self._read_capitals(is_capitalised)
+
+    def __len__(self) -> int:
+        return len(self._code_at)
+
+    def column(self, trait: str) -> mln.Coded:
+        """One of the `Traits` at every position."""
+        if trait not in self._columns:
+            names: dict[str, int] = {}
+            own = np.array(codes((getattr(one, trait) for one in self._traits), names))
+            self._columns[trait] = mln.Coded(own[self._code_at], list(names))
+        return self._columns[trait]
+
+    def having(self, trait: str, values: Container[Any] = (True,)) -> Bools:
+        has = [getattr(one, trait) in values for one in self._traits]
+        return np.array(has)[self._code_at]
+
+    def last(self, marked: Bools) -> Ints:
+        """For each position, the nearest before it that is marked or is a marker."""
+        places = np.where(marked | self.is_edge, np.arange(len(self)), 0)
+        return np.append(0, np.maximum.accumulate(places))[:-1]
+
+    def following(self, marked: Bools) -> Ints:
+        """For each position, the nearest after it that is marked or is a marker."""
+        end = len(self) - 1
+        places = np.where(marked | self.is_edge, np.arange(len(self)), end)
+        return np.append(np.minimum.accumulate(places[::-1])[::-1], end)[1:]
+
+    def in_heading(self) -> Bools:
+        """Whether each token's sentence is short, and has no full stop."""
+        is_short = self._in_sentence(~self.is_edge) <= _LONGEST_HEADING
+        return is_short & (self._in_sentence(self.having("word", _STOPS)) == 0)
+
+    def _in_sentence(self, marked: Bools) -> Ints:
+        """For each token, how many in its sentence are marked."""
+        return np.bincount(self.sentence_at[marked], minlength=len(self))[self.sentence_at]
+
+    def _read_capitals(self, is_capitalised: Bools) -> None:
+        """A capital marks a name, except in a title and where a sentence or an item starts."""
+        letters = [len(one.word) if one.word.isalpha() else 0 for one in self._traits]
+        letters_at = np.array(letters)[self._code_at]
+        is_long = letters_at >= _SHORTEST_TITLE_WORD
+        long_words = self._in_sentence(is_long)
+        in_title = (long_words > 1) & (self._in_sentence(is_long & is_capitalised) == long_words)
+        is_first = self.is_edge[self.last((letters_at > 1) | is_capitalised)]
+        follows_sign = np.roll(self.having("word", _BEFORE_A_CAPITAL), 1)
+        follows_hyphen = np.roll(self.having("word", "-"), 1) & self.is_attached
+        is_first |= follows_sign & ~follows_hyphen
+        self._restyle(is_capitalised & in_title, "Title")
+        self._restyle(is_capitalised & ~in_title & is_first, "First")
+        self._restyle(is_capitalised & ~in_title & ~is_first, None)
+
+    def _restyle(self, marked: Bools, shape: str | None) -> None:
+        """Give these tokens traits of their own: with another shape, or else those of a name."""
+        old_codes, which = np.unique(self._code_at[marked], return_inverse=True)
+        self._code_at[marked] = len(self._traits) + which
+        for old in [self._traits[code] for code in old_codes.tolist()]:
+            new = old._replace(shape=shape) if shape else traits(old.word, is_capitalised=True)
+            self._traits.append(new)
+
+
+def codes(names: Iterable[_Name], known: dict[_Name, int]) -> list[int]:
+    """Each name's number. New names are added to those known."""
+    return [known.setdefault(name, len(known)) for name in names]
