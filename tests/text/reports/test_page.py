@@ -66,7 +66,8 @@ def test_choosing_an_event_shows_its_links_and_why(browser, show):
 def test_it_works_by_keyboard_alone(browser, show):
     timeline = show(STORY)
     webdriver.ActionChains(browser).send_keys(Keys.TAB, Keys.ARROW_RIGHT).perform()
-    assert texts(browser, "#details h2") == ["Monday"]
+    second = sorted(timeline.document.marked, key=lambda mention: mention.start)[1]
+    assert texts(browser, "#details h2") == [timeline.document.words(second.id)]
     webdriver.ActionChains(browser).send_keys(Keys.TAB, Keys.ENTER).perform()
     assert texts(browser, "#details h2") == [timeline.document.words(timeline.order[0].id)]
     webdriver.ActionChains(browser).send_keys(Keys.ESCAPE).perform()
