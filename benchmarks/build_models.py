@@ -8,6 +8,7 @@ from pathlib import Path
 
 import corpora
 import harness
+import time_corpora
 
 import temporal
 from temporal import Document, Model
@@ -21,6 +22,9 @@ text is its publishers'.""",
     "tagger": """Trained on TempEval-3's TimeBank, AQUAINT and machine-labelled silver data
 (UzZaman et al. 2013), without TimeBank-Dense's 36 documents, and on this project's model-labelled
 texts. TempEval-3's data is for research use.""",
+    "times": """Trained on WikiWars (Mazur and Dale 2010; CC BY-SA 3.0), on TempEval-3's TimeBank
+and AQUAINT (UzZaman et al. 2013; for research use) without TimeBank-Dense's test documents, and on
+the model-written texts of data/texts.""",
     "dense": """Trained with no parser on TimeBank-Dense's 27 training and development documents
 (Cassidy, McDowell, Chambers and Bethard 2014). The data is for research use.""",
     "accurate": """LoRA adapters for FacebookAI/roberta-base, tuned on TimeBank-Dense's 22 training
@@ -64,6 +68,8 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
     for name in arguments.models:
         if name == "tagger":
             tagger(arguments.data).save(FOLDER, NOTES[name])
+        elif name == "times":
+            time_corpora.time_model(arguments.data).save(FOLDER, NOTES[name])
         else:
             model = build(name, arguments.data, arguments.checkpoints)
             temporal.save_model(replace(model, note=NOTES[name]), FOLDER / f"{name}.model")

@@ -20,7 +20,7 @@ from temporal.links.decoding import Decoding
 from temporal.links.model import Model
 from temporal.mentions.pairs import unlabelled_links
 from temporal.mentions.tagger import shipped_tagger
-from temporal.mentions.times import find_times
+from temporal.mentions.times import Source, TimeModel, find_times
 
 Date = str | datetime.date | None
 Sentences = Sequence[Sequence[Span]]
@@ -68,7 +68,7 @@ def timelines(
             yield error
 
 
-def find_all(batch: Sequence[Text]) -> list[Found | mln.Error]:
+def find_all(batch: Sequence[Text], time_model: TimeModel | None = None) -> list[Found | mln.Error]:
     """Each text's mentions, and the links to decide."""
     outcomes: dict[int, Found | mln.Error] = {}
     sound: dict[int, Text] = {}
@@ -79,11 +79,11 @@ def find_all(batch: Sequence[Text]) -> list[Found | mln.Error]:
             outcomes[number] = error
     tokenised = [Tokens.of(text.text, text.sentences) for text in sound.values()]
     events = shipped_tagger().find_all(tokenised) if sound else []
-    for (number, text), its_tokens, its_events in zip(
-        sound.items(), tokenised, events, strict=True
-    ):
+    sources = list(map(_source, sound.values(), tokenised, events))
+    times = find_times(sources, time_model) if sound else []
+    for (number, text), source, its_times in zip(sound.items(), sources, times, strict=True):
         try:
-            outcomes[number] = _with_times_and_links(text, its_tokens, its_events)
+            outcomes[number] = _with_links(text, source, its_times)
         except mln.Error as error:
             outcomes[number] = error
     return [outcomes[number] for number in range(len(batch))]
@@ -114,12 +114,14 @@ def _checked(text: Text) -> Text:
     return Text(text.text, date, text.name, sentences)
 
 
-def _with_times_and_links(text: Text, its_tokens: Tokens, events: Sequence[Event]) -> Found:
-    date = None if text.date is None else str(text.date)
-    times = find_times(its_tokens, events, date, text.name)
-    events = _outside(times, events)
-    document = Document(text.text, events, times, (), date, text.name, text.sentences)
-    analysis = Analysis(document, its_tokens)
+def _source(text: Text, its_tokens: Tokens, events: Sequence[Event]) -> Source:
+    return Source(its_tokens, events, None if text.date is None else str(text.date), text.name)
+
+
+def _with_links(text: Text, source: Source, times: Sequence[Timex]) -> Found:
+    events = _outside(times, source.events)
+    document = Document(text.text, events, times, (), source.date, text.name, text.sentences)
+    analysis = Analysis(document, source.tokens)
     return Found(replace(document, links=unlabelled_links(analysis)), analysis)
 
 

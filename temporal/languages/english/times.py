@@ -2,42 +2,33 @@
 
 import re
 import tomllib
-from functools import lru_cache
 from typing import Any
 
 import mln
 from temporal.support.resources import FORMULAS
 
 TABLE = tomllib.loads(mln.support.read_text(FORMULAS / "times.toml"))
+KINDS = {name: kind for name, kind in TABLE.items() if "trigger" in kind}
+CUES = {name: re.compile(cue, re.IGNORECASE) for name, cue in TABLE["cues"].items()}
 
-# For each word that is a table: what its spellings stand for.
-MEANINGS: dict[str, dict[str, Any]] = {
-    name: {spelling.lower(): meaning for spelling, meaning in word.items()}
+
+def _key(spelling: str) -> str:
+    return "".join(filter(str.isalnum, spelling.lower()))
+
+
+_MEANINGS = {
+    name: {_key(spelling): meaning for spelling, meaning in word.items()}
     for name, word in TABLE["words"].items()
     if isinstance(word, dict)
 }
-
-_CUES = TABLE["cues"]
-PAST_BEFORE = re.compile(rf"\b(?:{_CUES['past_before']})\s+$", re.IGNORECASE)
-FUTURE_BEFORE = re.compile(rf"\b(?:{_CUES['future_before']})\s+$", re.IGNORECASE)
-FUTURE_CLAUSE = re.compile(rf"\b(?:{_CUES['future_clause']})\b", re.IGNORECASE)
-
-_NUMBERS = MEANINGS["number"] | MEANINGS["nth"]
-_TRIGGERS = set(TABLE["triggers"].split()) | {
-    spelling.split()[0]
-    for name, spellings in MEANINGS.items()
-    if name not in TABLE["never_triggers"]
-    for spelling in spellings
-}
+_NUMBERS = _MEANINGS["number"] | _MEANINGS["nth"]
 
 
-@lru_cache(maxsize=50_000)
-def is_trigger(word: str) -> bool:
-    """Whether a time may be near this word."""
-    word = word.lower()
-    if word in _TRIGGERS or word.removesuffix("s") in _TRIGGERS:
-        return True
-    return not word.replace(".", "").isalpha()
+def meaning(word: str, spelling: str) -> Any:
+    """What a spelling of an entry of [words] stands for. If that is no table, it is itself."""
+    if word in _MEANINGS:
+        return _MEANINGS[word][_key(spelling)]
+    return spelling.lower()
 
 
 def number(spelling: object) -> float:
@@ -45,7 +36,7 @@ def number(spelling: object) -> float:
     if digits := re.match(r"[\d,.]+", str(spelling)):
         return float(digits[0].replace(",", ""))
     total = 0
-    for word in re.split(r"[\s-]", str(spelling)):
+    for word in re.findall("[a-z]+", str(spelling)):
         value = _NUMBERS.get(word, 0)
         if value < 100:
             total += value

@@ -1,8 +1,14 @@
 """Time expressions: where the rules of `formulas/times.toml` match, and the values of the matches.
 
+    symbols, rules, completing, reading   a text's matches, each with its fields and its place
+    references, facts, model              which matches are times, and what each leans on
+    values                                a value, from a match and what it leans on
+    finding                               all of that, for a batch of texts
+
 Nothing here reads the clock.
 """
 
-from temporal.mentions.times.finding import find_times
+from temporal.mentions.times.finding import Source, find_times
+from temporal.mentions.times.model import TimeModel
 
-__all__ = ["find_times"]
+__all__ = ["Source", "TimeModel", "find_times"]

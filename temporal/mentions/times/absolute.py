@@ -1,106 +1,66 @@
 """The values of dates that are given by their parts, such as "March 4" and "the 1980s"."""
 
-from datetime import date
-
-from dateutil.relativedelta import relativedelta
-
 from temporal.algebra import dates
 from temporal.languages.english.times import number
-from temporal.mentions.times import units
-from temporal.mentions.times.clock import time_of_day
-from temporal.mentions.times.context import UNKNOWN_YEAR, AmbiguousError, Context
+from temporal.mentions.times import holidays
 from temporal.mentions.times.rules import Fields
-from temporal.mentions.times.years import Stretch, with_century, year_of
+from temporal.mentions.times.stretches import value_at
 
-_LEAP_YEAR = 2000
+_WHOLE = {"year", "decade", "century"}
 
 
-def calendar(fields: Fields, context: Context) -> str:
-    if "century" in fields:
-        return f"{int(number(fields['century'])) - 1:02}"
-    if "spoken_year" in fields:
-        return f"{fields['spoken_century']}{int(number(fields['spoken_year']))}"
-    if "decade" in fields:
-        return str(fields["decade"])
-    if "short_decade" in fields:
-        return _short_decade(fields, context)
-    if "season" in fields:
-        return _season(fields, context)
-    if "ordinal" in fields or "quarter" in fields:
-        return _quarter_or_half(fields, context)
-    if "first" in fields:
-        return _day_in_either_order(fields, context)
+def is_whole(fields: Fields) -> bool:
+    return not _WHOLE.isdisjoint(fields)
+
+
+def moves_yearly(fields: Fields) -> bool:
+    """Whether its month and day depend on the year."""
     if "holiday" in fields:
-        return _holiday(fields, context)
+        return not holidays.is_fixed(fields["holiday"])
+    return "part_number" in fields
+
+
+def stated_year(fields: Fields) -> int:
+    """As ISO counts, in which 1 BC is 0."""
+    year = int(number(fields["year"]))
+    return 1 - year if _is_bc(fields) else year
+
+
+def whole(fields: Fields) -> str:
+    era = "BC" if _is_bc(fields) else ""
+    if "century" in fields:
+        return f"{era}{int(number(fields['century'])) - 1:02}"
+    if "decade" in fields:
+        return f"{era}{int(fields['decade']):03}"
+    return in_year(stated_year(fields), fields)
+
+
+def in_year(year: int, fields: Fields) -> str:
+    """Raises ValueError if that year has no such date."""
+    written = dates.year_value(year)
+    if "holiday" in fields:
+        return value_at(holidays.moment_in(year, fields["holiday"]), "D")
+    if "season" in fields:
+        return f"{written}-{fields['season']}"
+    if "fraction" in fields:
+        return f"{written}-{_quarter_or_half(fields)}"
+    if "week_number" in fields:
+        return f"{written}-W{int(fields['week_number']):02}"
     if "month" not in fields:
-        return str(fields["year"])
-    month = int(fields["month"])
+        return written
     if "day" not in fields:
-        return f"{year_of(Stretch(month), fields, context)}-{month:02}"
-    return _day(month, int(number(fields["day"])), fields, context)
+        return f"{written}-{int(fields['month']):02}"
+    day = dates.moment_at(year, int(fields["month"]), int(number(fields["day"])))
+    return value_at(day, "W" if "week_of" in fields else "D")
 
 
-def week(fields: Fields, context: Context) -> str:
-    day = dates.period(calendar(fields, context))
-    return units.period_of(units.day_of(day.start) if day else None, "W")
+def _is_bc(fields: Fields) -> bool:
+    return bool(fields.get("era") == -1)
 
 
-def shows_day_first(fields: Fields) -> bool | None:
-    """True for 25/12/2010 and False for 12/25/2010. None if nothing shows the order."""
-    if "first" not in fields:
-        return None
-    if int(fields["first"]) > 12:
-        return True
-    return False if int(fields["other"]) > 12 else None
-
-
-def _short_decade(fields: Fields, context: Context) -> str:
-    latest = context.today.year if context.today else 1999
-    return str(with_century(10 * int(fields["short_decade"]), latest))[:3]
-
-
-def _season(fields: Fields, context: Context) -> str:
-    season = fields["season"]
-    stretch = Stretch(dates.SEASON_STARTS[season], months=3)
-    return f"{year_of(stretch, fields, context)}-{season}"
-
-
-def _quarter_or_half(fields: Fields, context: Context) -> str:
-    letter = fields.get("fraction", "Q")
-    months = 3 if letter == "Q" else 6
-    nth = int(fields.get("ordinal") or fields["quarter"])
-    nth = min(nth, 12 // months)  # "final" stands for the fourth, but a year has only two halves
-    stretch = Stretch(months * (nth - 1) + 1, months=months)
-    return f"{year_of(stretch, fields, context)}-{letter}{nth}"
-
-
-def _day_in_either_order(fields: Fields, context: Context) -> str:
-    first = int(fields["first"])
-    other = int(fields["other"])
-    day_first = shows_day_first(fields)
-    if day_first is None:
-        day_first = context.day_first
-    if day_first is None and first != other:
-        raise AmbiguousError(f"{year_of(Stretch(first), fields, context)}-XX-XX")
-    month, day = (other, first) if day_first else (first, other)
-    return _day(month, day, fields, context)
-
-
-def _holiday(fields: Fields, context: Context) -> str:
-    if len(fields["holiday"]) == 2:
-        month, day = fields["holiday"]
-        return _day(month, day, fields, context)
-    month, weekday, nth = fields["holiday"]
-    year = year_of(Stretch(month, day=15), fields, context)
-    if year == UNKNOWN_YEAR:
-        return f"{year}-{month:02}-XX"
-    counted_from = 1 if nth > 0 else 31
-    rule = relativedelta(month=month, day=counted_from, weekday=units.WEEKDAYS[weekday](nth))
-    return str(date(int(year), 1, 1) + rule)
-
-
-def _day(month: int, day: int, fields: Fields, context: Context) -> str:
-    year = year_of(Stretch(month, day), fields, context)
-    date(_LEAP_YEAR if year == UNKNOWN_YEAR else int(year), month, day)  # raises if there is none
-    value = f"{year}-{month:02}-{day:02}"
-    return f"{value}T{time_of_day(fields)}" if "hour" in fields else value
+def _quarter_or_half(fields: Fields) -> str:
+    count = 4 if fields["fraction"] == "Q" else 2
+    nth = int(fields["ordinal"])
+    if nth > count:
+        raise ValueError
+    return f"{fields['fraction']}{count if nth < 0 else nth}"

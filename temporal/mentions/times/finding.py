@@ -1,89 +1,69 @@
-"""A text's times, read from left to right so that each can lean on those before it."""
+"""The times of a batch of texts: read each text, choose the references, and work out the values."""
 
 import logging
-import re
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from temporal.algebra import dates
-from temporal.document import Event, Span, Timex
+from temporal.document import Document, Event, Timex
 from temporal.facts import Tokens
-from temporal.mentions.times import absolute, rules, tenses, units, values
-from temporal.mentions.times.context import FUTURE, AmbiguousError, Context
-from temporal.mentions.times.rules import Match
+from temporal.mentions.times import completing, lengths, values
+from temporal.mentions.times.model import Decision, TimeModel, shipped_time_model
+from temporal.mentions.times.reading import Reading
+from temporal.mentions.times.references import DOCUMENT
 
 log = logging.getLogger("temporal")
 
-_REMEMBERED = 3  # dates that "the next day" may lean on
-_DAY = re.compile(r"[\dX]{4}-(?:[\dX]{2}-[\dX]{2}|WXX-\d)")
+
+class Source(NamedTuple):
+    tokens: Tokens
+    events: Sequence[Event]  # for their tenses
+    date: str | None
+    name: str  # for warnings
 
 
-def find_times(tokens: Tokens, events: Sequence[Event], date: str | None, name: str) -> list[Timex]:
-    """The times, numbered from t1. The text's `name` is for warnings."""
-    matches = {span: list(rules.matches(tokens.text, span)) for span in _sentence_spans(tokens)}
-    today = dates.period(date or "")
-    day_first = _day_first(match for some in matches.values() for match in some)
-    context = Context(units.day_of(today.start) if today else None, day_first)
-    resolver = _Resolver(tokens.text, events, context)
-    times = [time for sentence in matches.items() for time in resolver.resolve(*sentence)]
-    if resolver.ambiguous:
-        log.warning(
-            "%s: %s could have the day or the month first, so both stay unresolved",
-            name,
-            resolver.ambiguous[0],
+def find_times(sources: Sequence[Source], model: TimeModel | None = None) -> list[list[Timex]]:
+    """Each text's times, numbered from t1. By default, the model is the shipped one."""
+    readings = [Reading.of(source.tokens, source.events, source.date) for source in sources]
+    decisions = (model or shipped_time_model()).decide_all(readings)
+    for source, reading, decision in zip(sources, readings, decisions, strict=True):
+        _warn(source.name, reading, decision)
+    return list(map(times_of, readings, decisions))
+
+
+def times_of(reading: Reading, decision: Decision) -> list[Timex]:
+    kept = {number: value for number, value in enumerate(decision.values) if value is not None}
+    ids = {number: f"t{place}" for place, number in enumerate(kept, 1)}
+    ids[DOCUMENT] = Document.date_id
+    times = []
+    for number, value in kept.items():
+        site = reading.sites[number]
+        match = site.match
+        has_anchor = number in decision.choices and value != site.alone
+        time = Timex(
+            ids[number],
+            match.start,
+            match.end,
+            values.type_of(match, value),
+            value,
+            mod=values.mod_of(match, value),
+            freq=lengths.frequency(match.fields),
+            anchor=ids[decision.choices[number].reference] if has_anchor else None,
+            confidence=round(decision.confidences[number], 3),
         )
-    if context.missed_today:
+        times.append(time)
+    return times
+
+
+def _warn(name: str, reading: Reading, decision: Decision) -> None:
+    unresolved = [
+        site
+        for site, value in zip(reading.sites, decision.values, strict=True)
+        if value is not None and "XX" in value
+    ]
+    if ambiguous := [site.match for site in unresolved if completing.is_ambiguous(site.match)]:
+        words = reading.text.written(*ambiguous[0].symbols)
+        log.warning(
+            "%s: %s could have the day or the month first, so both stay unresolved", name, words
+        )
+    if reading.today is None and any(site.leans for site in unresolved):
         log.warning("%s: it has no date (see --date), so its relative times stay unresolved", name)
-    return [replace(time, id=f"t{number}") for number, time in enumerate(times, 1)]
-
-
-def _sentence_spans(tokens: Tokens) -> list[Span]:
-    offsets = tokens.offsets
-    return [(offsets[some[0]][0], offsets[some[-1]][1]) for some in tokens.sentences if some]
-
-
-def _day_first(matches: Iterable[Match]) -> bool | None:
-    """The order in the text's dates of digits, if all that show one agree."""
-    orders = {absolute.shows_day_first(match.fields) for match in matches} - {None}
-    return orders.pop() if len(orders) == 1 else None
-
-
-class _Resolver:
-    """Gives the matches their values, a sentence at a time, and remembers the last dates."""
-
-    def __init__(self, text: str, events: Sequence[Event], context: Context) -> None:
-        self.text = text
-        self.finite = [event for event in events if event.tense in tenses.FINITE]
-        self.context = context
-        self.last_dates: tuple[str, ...] = ()  # the latest first
-        self.ambiguous: list[str] = []
-
-    def resolve(self, sentence: Span, matches: Sequence[Match]) -> list[Timex]:
-        """A clock time takes its day from the sentence, so the dates there come first."""
-        times: list[Timex] = []
-        for match in sorted(matches, key=lambda match: match.way == "clock"):
-            time = self._time(match, sentence, times)
-            times.append(time)
-            if time.type in ("DATE", "TIME") and dates.period(time.value):
-                self.last_dates = (time.value, *self.last_dates)[:_REMEMBERED]
-        return sorted(times, key=lambda time: time.start)
-
-    def _time(self, match: Match, sentence: Span, beside: Sequence[Timex]) -> Timex:
-        context = self.context
-        context.tense = tenses.tense_at(match, self.text, sentence, self.finite)
-        if match.fallback and context.tense != FUTURE:
-            match = match.fallback
-        context.earlier = _days_near(match, beside) if match.way == "clock" else self.last_dates
-        try:
-            value = values.value_of(match, context)
-        except AmbiguousError as error:
-            value = error.certain
-            self.ambiguous.append(self.text[match.start : match.end])
-        return Timex("", match.start, match.end, values.type_of(match, value), value)
-
-
-def _days_near(match: Match, times: Sequence[Timex]) -> tuple[str, ...]:
-    """The values of those times that name a day, the nearest first."""
-    days = [time for time in times if _DAY.match(time.value)]
-    days.sort(key=lambda time: abs(time.start - match.start))
-    return tuple(time.value for time in days)

@@ -1,159 +1,134 @@
-"""The rules of `formulas/times.toml` as regular expressions, and where they match in a sentence.
+"""Where the rules of `formulas/times.toml` match in a text.
 
 A rule's words become named groups, and what those match becomes the match's fields:
 
-    rule     <about><count>_<units> <direction>
+    rule     <about><length> <ago>
     text     nearly three years ago
-    fields   {"count": "three", "unit": "Y", "plural": True, "shift": -1}
+    fields   {"mod": "LESS_THAN", "count": "three", "unit": "Y", "shift": -1}
 """
 
 import itertools
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 from temporal.document import Span
-from temporal.languages.english.times import MEANINGS, TABLE, is_trigger
+from temporal.languages.english.times import KINDS, TABLE, meaning
+from temporal.mentions.times.symbols import ANY_WORD, UNKNOWN, Encoded, translated
 
-Fields = Mapping[str, Any]
+Fields = dict[str, Any]
 
-LOOK_BACK = 30  # characters that are searched for the words just before a time
-_REACH = 8  # words before a trigger at which a match may start
 _FIELD_OF_WORD = {word: field for field, words in TABLE["fields"].items() for word in words}
-_WORD = re.compile(r"['’]\d+|[^\W_]+(?:\.m)?")
-_SHORTHAND = re.compile(r"<(?P<silent>\?)?(?P<name>\w+)>|[ _]")
-_SPACE = r"[\s\xa0]{1,40}"
-# A time does not start or end inside an amount, a longer number or a code.
-_BEFORE = r"(?<![\w$£€¥#@+=])(?<!\d[.,:/])(?<!\d\d\d-(?=\d\d\d\d)(?<!19\d\d-)(?<!20\d\d-))"
-_AFTER = r"(?![\w%@]|[.,:/]\d)"
-
-
-@dataclass(frozen=True)
-class Rule:
-    pattern: re.Pattern[str]
-    way: str  # to its value, such as "calendar"; or the value itself
-    after: re.Pattern[str] | None  # the words that must stand just before it
-    needs_future: bool
+# A time does not start or end inside an amount, a longer number or a code such as INC-2041.
+_BEFORE = rf"(?<![{ANY_WORD}\d$#@+=_\\])(?:(?!\d)|(?<!\d[.,:/])(?<![{UNKNOWN}][-/.]))"
+_AFTER = rf"(?![{ANY_WORD}\d%@_]|(?<=\d)[.,:/]\d)"
+_KNOWN_RUN = re.compile(f"[^{UNKNOWN}\n]*")
+_LONGEST_OPENING = 24  # symbols of a match before its trigger
+_CONTEXT = 10  # symbols that a rule may read past the words that the table has
 
 
 @dataclass(frozen=True)
 class Match:
-    start: int
+    start: int  # these two are offsets into the text
     end: int
-    way: str  # the rule's
-    fields: Fields
-    fallback: "Match | None" = None  # if the rule needs a future tense, what holds without one
+    symbols: Span
+    rule: str  # its example
+    way: str  # to its value, such as "calendar"; or the value itself
+    fields: Fields  # the second of two with one name is such as "count2"
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.rule.endswith("?")
 
 
-def matches(text: str, sentence: Span) -> Iterator[Match]:
+def matches(text: Encoded) -> list[Match]:
     """From left to right, and none inside another."""
+    found = [one for kind in KINDS for one in _matches_of_kind(kind, text.symbols)]
+    found.sort(key=lambda one: (_start(one[0]), -one[0].end()))
+    kept = []
     done = 0
-    for position in _possible_starts(text, sentence):
-        if position >= done and (match := _best(text, sentence, position)):
-            done = match.end
-            if match.way != "none":
-                yield match
+    for match, rule, way in found:
+        if _start(match) >= done:
+            done = match.end()
+            if way != "none":
+                kept.append(_with_fields(match, rule, way, text))
+    return kept
 
 
-def _possible_starts(text: str, sentence: Span) -> list[int]:
-    """The offsets of the triggers, and of the words shortly before them."""
-    words = list(_WORD.finditer(text, *sentence))
-    starts: set[int] = set()
-    for number, word in enumerate(words):
-        if is_trigger(word[0]):
-            starts.update(near.start() for near in words[max(number - _REACH, 0) : number + 1])
-    return sorted(starts)
+def is_gap(name: str, text: Encoded, first: Match, second: Match) -> bool:
+    """Whether what stands between two matches is an entry of [gaps]."""
+    return bool(
+        _plain(TABLE["gaps"][name]).fullmatch(text.symbols, first.symbols[1], second.symbols[0])
+    )
 
 
-def _best(text: str, sentence: Span, position: int) -> Match | None:
-    """The longest match at this offset; of equally long ones, the first rule's."""
-    start, end = sentence
-    if not _any_rule().match(text, position, end):
-        return None
-    just_before = max(start, position - LOOK_BACK), position
-    found = []
-    for rule in _rules():
-        match = rule.pattern.match(text, position, end)
-        if match and (rule.after is None or rule.after.search(text, *just_before)):
-            found.append((rule, match))
-    if not found:
-        return None
-    best, *others = sorted(found, key=lambda pair: -pair[1].end())
-    rule, match = best
-    fallback = _as_match(*others[0]) if rule.needs_future and others else None
-    return _as_match(rule, match, fallback)
+def _matches_of_kind(kind: str, symbols: str) -> Iterator[tuple[re.Match[str], str, str]]:
+    windows = list(_windows(_plain(KINDS[kind]["trigger"]), symbols))
+    if not windows:
+        return
+    for pattern, rule, way in _rules(kind):
+        for start, end in windows:
+            match = pattern.search(symbols, start, end + _CONTEXT)
+            while match and match.start() < end:
+                yield match, rule, way
+                # The end of one match may be the context of the next, as in "May 4, 5 and 6".
+                resume = _start(match) if _start(match) > match.start() else match.end()
+                match = pattern.search(symbols, max(resume, match.start() + 1), end + _CONTEXT)
 
 
-def _as_match(rule: Rule, match: re.Match[str], fallback: Match | None = None) -> Match:
-    fields: dict[str, Any] = {}
-    for group, written in match.groupdict().items():
-        if written is None:
+def _windows(trigger: re.Pattern[str], symbols: str) -> Iterator[Span]:
+    """The runs of known words, digits and signs around the triggers."""
+    end = 0
+    while hit := trigger.search(symbols, end):
+        backwards = symbols[max(hit.start() - _LONGEST_OPENING, end) : hit.start()][::-1]
+        start = hit.start() - _run_end(backwards, 0)
+        end = _run_end(symbols, hit.end())
+        yield start, end
+
+
+def _run_end(symbols: str, start: int) -> int:
+    run = _KNOWN_RUN.match(symbols, start)
+    return run.end() if run else start
+
+
+def _start(match: re.Match[str]) -> int:
+    """Past its context, if it has one."""
+    if "start" in match.re.groupindex:
+        return max(match.start("start"), match.start())
+    return match.start()
+
+
+def _with_fields(match: re.Match[str], rule: str, way: str, text: Encoded) -> Match:
+    fields: Fields = {}
+    for group, symbols in match.groupdict().items():
+        if not symbols:
             continue
         word = group.partition("__")[0]
-        spelling = " ".join(written.lower().replace("’", "'").split())
-        meaning = MEANINGS[word][spelling] if word in MEANINGS else spelling
-        fields[_FIELD_OF_WORD.get(word, word)] = meaning
+        field = name = _FIELD_OF_WORD.get(word, word)
+        for serial in itertools.count(2):
+            if field not in fields:
+                break
+            field = f"{name}{serial}"
+        fields[field] = meaning(word, text.written(*match.span(group)))
         if word == "plural_unit":
             fields["plural"] = True
-    return Match(match.start(), match.end(), rule.way, fields, fallback)
+    start, end = _start(match), match.end()
+    return Match(text.offsets[start], text.offsets[end], (start, end), rule, way, fields)
 
 
 @cache
-def _rules() -> list[Rule]:
-    rules = []
-    for entry in TABLE["rules"]:
-        pattern = _compiled(_expanded(entry["match"], itertools.count()))
-        after = None
-        if "after" in entry:
-            after = re.compile(rf"\b(?:{entry['after']})\s+$", re.IGNORECASE)
-        rules.append(Rule(pattern, entry["value"], after, needs_future="tense" in entry))
-    return rules
+def _rules(kind: str) -> list[tuple[re.Pattern[str], str, str]]:
+    """They are compiled only when a text has their trigger."""
+    return [
+        (re.compile(f"{_BEFORE}(?:{translated(pattern, itertools.count())}){_AFTER}"), rule, way)
+        for way, rules in KINDS[kind].items()
+        if way != "trigger"
+        for rule, pattern in rules.items()
+    ]
 
 
 @cache
-def _any_rule() -> re.Pattern[str]:
-    """All the rules as one pattern, which fails sooner than they do one by one."""
-    return _compiled("|".join(_expanded(entry["match"]) for entry in TABLE["rules"]))
-
-
-def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(f"{_BEFORE}(?:{pattern}){_AFTER}", re.IGNORECASE | re.ASCII)
-
-
-def _expanded(pattern: str, serials: Iterator[int] | None = None) -> str:
-    """A pattern of the table as a plain one.
-
-    With `serials`, its words become named groups. The numbers keep their names apart.
-    """
-
-    def expand(shorthand: re.Match[str]) -> str:
-        if shorthand[0] == " ":
-            return f"(?:{_SPACE})"
-        if shorthand[0] == "_":
-            return f"(?:{_SPACE}|-)"
-        name = shorthand["name"]
-        its_serials = None if shorthand["silent"] else serials
-        if name in TABLE["phrases"]:
-            return f"(?:{_expanded(TABLE['phrases'][name], its_serials)})"
-        if its_serials is None:
-            return f"(?:{_word_pattern(name)})"
-        return f"(?P<{name}__{next(its_serials)}>{_word_pattern(name)})"
-
-    return _SHORTHAND.sub(expand, pattern)
-
-
-@cache
-def _word_pattern(name: str) -> str:
-    word = TABLE["words"][name]
-    if isinstance(word, str):
-        return _expanded(word)
-    longest_first = sorted(word, key=len, reverse=True)
-    return _expanded("|".join(map(_spelling_pattern, longest_first)))
-
-
-def _spelling_pattern(spelling: str) -> str:
-    if spelling.islower():
-        return spelling.replace("'", "['’]")
-    return f"(?-i:{spelling}|{spelling.upper()})"
+def _plain(pattern: str) -> re.Pattern[str]:
+    return re.compile(translated(pattern))

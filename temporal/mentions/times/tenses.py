@@ -1,14 +1,13 @@
-"""Whether a time's sentence speaks of the past, the present or the future."""
+"""Whether a time's clause speaks of the past, the present or the future."""
 
 import bisect
 from collections.abc import Sequence
 
 from temporal.document import Event, Span
-from temporal.languages.english.times import FUTURE_BEFORE, FUTURE_CLAUSE, PAST_BEFORE
-from temporal.mentions.times.context import FUTURE, PAST, PRESENT
-from temporal.mentions.times.rules import LOOK_BACK, Match
+from temporal.languages.english.times import CUES
+from temporal.mentions.times.rules import Match
 
-FINITE = {"PAST": PAST, "PRESENT": PRESENT, "FUTURE": FUTURE}
+FINITE = ("PAST", "PRESENT", "FUTURE")
 
 # All in characters:
 _AUXILIARY = 8  # before a verb, where its "will" or "would" stands
@@ -16,27 +15,23 @@ _OPENING = 10  # at a sentence's start, within which a time opens it
 _MAX_CLAUSE = 200  # on each side of a time
 
 
-def tense_at(match: Match, text: str, sentence: Span, finite: Sequence[Event]) -> int:
-    """Words right before the time decide, then words in its clause, and then its verb.
+def tense_at(match: Match, text: str, sentence: Span, finite: Sequence[Event]) -> str:
+    """That of its verb, and whether words in its clause look ahead, as "plans to" does.
 
     `finite` has the text's events that have a tense, in order.
     """
-    just_before = max(sentence[0], match.start - LOOK_BACK), match.start
-    if PAST_BEFORE.search(text, *just_before):
-        return PAST
-    if FUTURE_BEFORE.search(text, *just_before):
-        return FUTURE
     verb = _verb(match, sentence, finite)
     start, end = _clause(match, sentence, verb)
     start = max(start, sentence[0], match.start - _MAX_CLAUSE)
     end = min(end, match.end + _MAX_CLAUSE)
-    if FUTURE_CLAUSE.search(text, start, end):
-        return FUTURE
-    if verb is None:
-        return PRESENT
-    if verb.tense == "PRESENT" and verb.aspect.startswith("PERFECTIVE"):
-        return PAST
-    return FINITE[verb.tense]
+    tense = "None" if verb is None else verb.tense.title()
+    if CUES["future_clause"].search(text, start, end):
+        return "PastAhead" if tense == "Past" else "Future"
+    if CUES["modal_clause"].search(text, start, end):
+        return "PastModal" if tense == "Past" else "Modal"
+    if verb is not None and verb.aspect.startswith("PERFECTIVE"):
+        return f"{tense}Perfect"
+    return tense
 
 
 def _verb(match: Match, sentence: Span, finite: Sequence[Event]) -> Event | None:

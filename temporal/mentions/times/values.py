@@ -1,33 +1,243 @@
-"""From what a rule matched to a TIMEX3 type and value."""
+"""From a match, and the time that it leans on, to a TIMEX3 value.
 
-from temporal.mentions.times import absolute, lengths, relative
-from temporal.mentions.times.context import UNKNOWN, Context
-from temporal.mentions.times.rules import Match
+A time may lie in several ways from its reference, and each way is a *turn*. From 2013-03-22:
 
-# By the names that `formulas/times.toml` gives them.
-_WAYS = {
-    "calendar": absolute.calendar,
-    "week": absolute.week,
-    "weekday": relative.weekday,
-    "shift": relative.shift,
-    "onward": relative.onward,
-    "clock": relative.clock,
-    "duration": lengths.duration,
-    "set": lengths.repetition,
-}
+    "December 5"       Before: 2012-12-05    After: 2013-12-05
+    "in March"         Before: 2012-03       During: 2013-03       After: 2014-03
+    "two days later"   Moved: 2013-03-24
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+
+from temporal.algebra import dates
+from temporal.languages.english.times import number
+from temporal.mentions.times import absolute, lengths, stretches
+from temporal.mentions.times.narrowing import may_be_afternoon, narrowed
+from temporal.mentions.times.rules import Fields, Match
+from temporal.mentions.times.stretches import ANY_YEAR, UNKNOWN_DAY, Stretch, stretch_of, value_at
+
+BEFORE, DURING, AFTER, AFTERNOON, MOVED = "Before", "During", "After", "Afternoon", "Moved"
+Turns = dict[str, str]  # the value for each
+
+_CYCLES = {"calendar": "Y", "day_of_month": "M", "weekday": "W", "clock": "D"}
+_NEIGHBOURS = {BEFORE: -1, DURING: 0, AFTER: 1}
+_OFFSETS = ("shift", "step", "year_shift", "year_step")
 
 
-def value_of(match: Match, context: Context) -> str:
-    """An impossible date has no calendar value."""
-    if match.way not in _WAYS:
+def leans(match: Match) -> bool:
+    if match.way == "calendar":
+        return not absolute.is_whole(match.fields)
+    return match.way in _WAYS
+
+
+def grain(match: Match) -> str:
+    """The unit within which its reference must lie."""
+    if match.way in _CYCLES:
+        return _CYCLES[match.way]
+    unit = _unit(match.fields)
+    return "TH" if unit.startswith("T") else unit
+
+
+def offset(fields: Fields) -> int | None:
+    """Which way its own words point, as -1 for "last" and 0 for "that"."""
+    return next((fields[name] for name in _OFFSETS if name in fields), None)
+
+
+def pointer(match: Match) -> str:
+    """Where its own words point: to the Speaker's time, to the Narrative's, or Open."""
+    if "shift" in match.fields or "year_shift" in match.fields:
+        return "Speaker"
+    return "Narrative" if "step" in match.fields or "year_step" in match.fields else "Open"
+
+
+def alone(match: Match) -> str:
+    """Its value with nothing to lean on. An impossible date has no calendar value."""
+    fields = match.fields
+    if match.way in ("duration", "ahead"):
+        return lengths.duration(fields)
+    if match.way == "set":
+        return lengths.repetition(fields)
+    if match.way.endswith("_REF"):
         return match.way
-    try:
-        return _WAYS[match.way](match.fields, context)
-    except (ValueError, OverflowError):
-        return UNKNOWN
+    if match.way == "unknown" and "first" in fields and "year" in fields:
+        return f"{fields['year']}-XX-XX"
+    if match.way == "unknown":
+        return stretches.unknown(fields.get("unit", "D"))
+    return _attempt(partial(_date_alone, match.way, fields)) or UNKNOWN_DAY
+
+
+def turns(match: Match, reference: Stretch) -> Turns:
+    """None at all if the reference is too coarse."""
+    if not reference.is_within(grain(match)):
+        return {}
+    found = _WAYS[match.way](match.fields, reference)
+    if reference.has_year:
+        return found
+    if match.way in ("calendar", "weekday") or grain(match) in ("WE", "Y"):
+        return {}
+    yearless = {turn: stretches.without_year(value) for turn, value in found.items()}
+    return {turn: value for turn, value in yearless.items() if stretch_of(value)}
 
 
 def type_of(match: Match, value: str) -> str:
-    if match.way in ("set", "duration"):
-        return match.way.upper()
-    return "TIME" if "T" in value and not value.endswith("_REF") else "DATE"
+    if match.way == "set":
+        return "SET"
+    if value.endswith("_REF"):
+        return "DATE"
+    if value.startswith("P"):
+        return "DURATION"
+    return "TIME" if "T" in value else "DATE"
+
+
+def mod_of(match: Match, value: str) -> str | None:
+    mod: str | None = match.fields.get("mod")
+    if value.endswith("_REF"):
+        return None
+    if "count" not in match.fields or value.startswith("P"):
+        return mod
+    is_by_weeks = match.fields["unit"] in ("W", "FN") and "-W" not in value
+    return "APPROX" if mod or is_by_weeks else None
+
+
+def _attempt(value: Callable[[], str]) -> str | None:
+    try:
+        return value()
+    except (ValueError, OverflowError):
+        return None
+
+
+def _date_alone(way: str, fields: Fields) -> str:
+    if way == "calendar" and absolute.is_whole(fields):
+        return narrowed(absolute.whole(fields), fields)
+    if way == "calendar" and not absolute.moves_yearly(fields):
+        return narrowed(stretches.without_year(absolute.in_year(ANY_YEAR, fields)), fields)
+    if way == "weekday":
+        return narrowed(f"XXXX-WXX-{fields['weekday']}", fields)
+    return narrowed(stretches.unknown(_unit(fields)), fields)
+
+
+def _in_year(fields: Fields, reference: Stretch) -> Turns:
+    year = stretches.year_at(reference.middle)
+
+    def instance(years: int) -> str:
+        return narrowed(absolute.in_year(year + years, fields), fields)
+
+    years = fields.get("year_shift", fields.get("year_step", -1 if "year_back" in fields else None))
+    if years is not None:
+        return _only(partial(instance, years))
+    return _by_side(
+        instance, range(-1, 3 if fields.get("season") == "WI" else 2), fields, reference
+    )
+
+
+def _in_month(fields: Fields, reference: Stretch) -> Turns:
+    def instance(months: int) -> str:
+        parts = dates.parts_of(_moved(reference.middle, "P1M", months))
+        day = dates.moment_at(parts.year, parts.month, int(number(fields["day"])))
+        return narrowed(value_at(day, "D"), fields)
+
+    months = offset(fields)
+    if months is not None:
+        return _only(partial(instance, months))
+    return _by_side(instance, range(-1, 2), fields, reference)
+
+
+def _in_week(fields: Fields, reference: Stretch) -> Turns:
+    def day(weeks: int) -> str:
+        moment = stretches.in_same_week(reference.middle, fields["weekday"])
+        return value_at(moment + weeks * stretches.WEEK, "D")
+
+    days = _by_side(day, range(-1, 2), fields, reference)
+    return _possible({turn: partial(narrowed, value, fields) for turn, value in days.items()})
+
+
+def _in_day(fields: Fields, reference: Stretch) -> Turns:
+    """Without a zone of its own, a clock time keeps that of its reference."""
+    fields = {"zone": reference.zone, **fields}
+    days = {
+        turn: value_at(reference.middle + days * dates.DAY, "D")
+        for turn, days in _NEIGHBOURS.items()
+    }
+    times = {turn: partial(narrowed, day, fields) for turn, day in days.items()}
+    if may_be_afternoon(fields):
+        times[AFTERNOON] = partial(narrowed, days[DURING], {**fields, "meridiem": "pm"})
+    return _possible(times)
+
+
+def _shifted(fields: Fields, reference: Stretch) -> Turns:
+    length = lengths.duration({"unit": "D", **fields})
+    unit = _unit(fields)
+    if unit == "W" and "count" in fields and "step" in fields and reference.is_within("D"):
+        unit = "D"  # a narrative's "two weeks later"
+    if unit.startswith("T") and reference.end - reference.start == 1:
+        unit = "TS"
+
+    def moved_by(steps: int) -> str:
+        moment = reference.start if unit.startswith("T") else reference.middle
+        if "year_back" in fields:
+            moment = _moved(moment, "P1Y", -1)
+        value = value_at(_moved(moment, length, steps), unit)
+        return value + reference.zone if unit.startswith("T") else narrowed(value, fields)
+
+    steps = offset(fields)
+    if steps is None and "count" in fields:  # "in two weeks"
+        steps = 1
+    if steps is not None or "year_back" in fields:
+        return _only(partial(moved_by, steps or 0))
+    return _possible({turn: partial(moved_by, steps) for turn, steps in _NEIGHBOURS.items()})
+
+
+_WAYS = {
+    "calendar": _in_year,
+    "day_of_month": _in_month,
+    "weekday": _in_week,
+    "clock": _in_day,
+    "shift": _shifted,
+    "ahead": _shifted,
+}
+
+
+def _unit(fields: Fields) -> str:
+    """That of a shift's value. "Two decades ago" is a year, and "18 months ago" a month."""
+    if "count" in fields or "half" in fields:
+        return "WE" if fields["unit"] == "WE" else list(lengths.amounts(fields))[-1]
+    unit = str(fields.get("unit", "Y" if "year_back" in fields else "D"))
+    return "W" if unit == "FN" else unit
+
+
+def _moved(moment: int, length: str, times: int) -> int:
+    arrival = dates.moved(moment, length, times)
+    if arrival is None:
+        raise ValueError
+    return arrival
+
+
+def _possible(attempts: Mapping[str, Callable[[], str]]) -> Turns:
+    values = {turn: _attempt(value) for turn, value in attempts.items()}
+    return {turn: value for turn, value in values.items() if value and stretch_of(value)}
+
+
+def _only(value: Callable[[], str]) -> Turns:
+    return _possible({MOVED: value})
+
+
+def _by_side(
+    instance: Callable[[int], str], cycles: Iterable[int], fields: Fields, reference: Stretch
+) -> Turns:
+    """The nearest instance on each side of the reference that the time's words allow."""
+    sides: Turns = {}
+    for cycle in cycles:
+        stretch = stretch_of(_attempt(partial(instance, cycle)) or "")
+        if stretch is None:
+            continue
+        if stretch.end <= reference.start:
+            sides[BEFORE] = stretch.value
+        elif stretch.start >= reference.end or DURING in sides:
+            sides.setdefault(AFTER, stretch.value)
+        else:
+            sides[DURING] = stretch.value
+    direction = offset(fields)
+    return {
+        turn: value for turn, value in sides.items() if direction in (None, 0, _NEIGHBOURS[turn])
+    }

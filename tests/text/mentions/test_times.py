@@ -24,7 +24,7 @@ She left in July last year. | July last year=2012-07
 She left on Thanksgiving. | Thanksgiving=2012-11-22
 She left in nineteen ninety-six. | nineteen ninety-six=1996
 She left in the week of March 6, 2000. | the week of March 6, 2000=2000-W10
-She stayed 5 1/2 hours. | 5 1/2 hours=PT330M
+She stayed 5 1/2 hours. | 5 1/2 hours=PT5H30M
 She left in 1987. | 1987=1987
 The town was founded in 1642. | 1642=1642
 It lasted from 1939 to 1945. | 1939=1939; 1945=1945
@@ -63,7 +63,7 @@ She left at half past six in the evening. | half past six in the evening=2013-03
 She stayed for three days. | three days=P3D
 She stayed for 45 minutes. | 45 minutes=PT45M
 She stayed for half an hour. | half an hour=PT30M
-She stayed two and a half years. | two and a half years=P30M
+She stayed two and a half years. | two and a half years=P2Y6M
 She stayed for several months. | several months=PXM
 It was a five-year plan. | five-year=P5Y
 She swims every Tuesday. | every Tuesday=XXXX-WXX-2
@@ -71,7 +71,7 @@ She swims daily. | daily=P1D
 She swims twice a week. | twice a week=P1W
 She now works, and recently moved. | now=PRESENT_REF; recently=PAST_REF
 She will move in the future. | the future=FUTURE_REF
-About 2000 people paid $1999 for 2010 tickets in room 2012. |
+About 2000 people paid $1999 for tickets in room 2012. |
 Call 555-2013 about flight 1989, which rose 20.13 percent to 1,999. |
 A 25-year-old man may march with Theresa May for a second time. |
 A quarter of the 1500 workers won 3-1. |

@@ -86,10 +86,10 @@ def test_standard_input_is_a_text_or_json_lines(run, monkeypatch):
 def test_a_fault_of_ours_in_one_document_spoils_no_other(run, monkeypatch):
     find_times = stages.find_times
 
-    def faulty(tokens, *others):
-        if "1905" in tokens.text:
+    def faulty(sources, *others):
+        if any("1905" in source.tokens.text for source in sources):
             raise IndexError
-        return find_times(tokens, *others)
+        return find_times(sources, *others)
 
     monkeypatch.setattr(stages, "find_times", faulty)
     expected = write_records(8)

@@ -1,0 +1,178 @@
+"""What a time leaves unsaid because its text says it: a month, a century, an era, an order.
+
+"4-6 October"          4 October, 6 October
+"1914-18"              1914, 1918
+"8:15 to 9:45 p.m."    8:15 p.m., 9:45 p.m.
+"490 BC ... in 480"    490 BC, 480 BC
+"6/21 ... 6/4"         June 21, June 4
+"""
+
+import itertools
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from temporal.algebra import dates
+from temporal.languages.english.times import number
+from temporal.mentions.times import absolute
+from temporal.mentions.times.narrowing import may_be_afternoon
+from temporal.mentions.times.rules import Fields, Match, is_gap
+from temporal.mentions.times.stretches import Stretch, year_at
+from temporal.mentions.times.symbols import Encoded
+
+_YEARS_AHEAD = 15  # a year of two digits is no later than this
+_SAME_ERA = 200  # years from a date BC, within which a bare year is BC too
+_CLOSE = 15  # days from the document's date, at which a date shows its order
+
+
+def completed(matches: Sequence[Match], text: Encoded, today: Stretch | None) -> list[Match]:
+    matches = [replace(match, fields=dict(match.fields)) for match in matches]
+    day_first = _text_has_day_first(matches, today)
+    for match in matches:
+        _order_day_and_month(match.fields, day_first)
+        if "tonight" in match.fields:
+            match.fields.update(shift=0, day_part=match.fields["tonight"])
+    ranges = [pair for pair in itertools.pairwise(matches) if is_gap("range", text, *pair)]
+    for first, second in reversed(ranges):
+        _share_backwards(first.fields, second.fields)
+    for first, second in ranges:
+        _share_forwards(first.fields, second.fields)
+    _complete_years(matches, today)
+    return [replace(match, way=_way(match)) for match in matches]
+
+
+def is_ambiguous(match: Match) -> bool:
+    """Whether it is such as 03/04/2013, and nothing shows which number is the day."""
+    return "first" in match.fields and "month" not in match.fields
+
+
+def _way(match: Match) -> str:
+    fields = match.fields
+    lacks_century = "short_year" in fields and "year" not in fields and "month" not in fields
+    if is_ambiguous(match) or lacks_century:
+        return "unknown"
+    if match.way == "day_of_month" and "month" in fields:
+        return "calendar"
+    if match.way == "clock" and "weekday" in fields:
+        return "weekday"
+    if match.way == "clock" and ("shift" in fields or "step" in fields):
+        return "shift"
+    return match.way
+
+
+def _shows_day_first(fields: Fields) -> bool | None:
+    """True for 25/12/2010 and False for 12/25/2010."""
+    if int(fields["first"]) > 12:
+        return True
+    return False if int(fields["other"]) > 12 else None
+
+
+def _is_close_with_day_first(fields: Fields, today: Stretch) -> bool | None:
+    """The order, if only one puts the date within days of the document's."""
+    now = dates.parts_of(today.start)
+    if int(fields.get("year") or fields.get("short_year") or now.year) % 100 != now.year % 100:
+        return None
+    first, other = int(fields["first"]), int(fields["other"])
+    close = [
+        day_first
+        for day_first, month, day in ((True, other, first), (False, first, other))
+        if abs(30 * (month - now.month) + day - now.day) <= _CLOSE
+    ]
+    return close[0] if len(close) == 1 else None
+
+
+def _text_has_day_first(matches: Sequence[Match], today: Stretch | None) -> bool | None:
+    """By its dates of digits; or by the document's date; or by how it writes months in words."""
+    digits = [match for match in matches if "first" in match.fields]
+    if not digits:
+        return None
+    worded = [match for match in matches if {"month", "day"} <= match.fields.keys()]
+    clues = (
+        [_shows_day_first(match.fields) for match in digits if not match.is_doubtful],
+        [_shows_day_first(match.fields) for match in digits],
+        [_is_close_with_day_first(match.fields, today) for match in digits if today],
+        [_has_day_first(match.fields) for match in worded],
+    )
+    for orders in clues:
+        counts = Counter(orders)
+        if counts[True] or counts[False]:
+            return None if counts[True] and counts[False] else bool(counts[True])
+    return None
+
+
+def _has_day_first(fields: Fields) -> bool | None:
+    """Fields are in the order of their words. An ISO date is the same everywhere."""
+    order = [name for name in fields if name in ("year", "month", "day")]
+    return None if order[0] == "year" else order[0] == "day"
+
+
+def _order_day_and_month(fields: Fields, day_first: bool | None) -> None:
+    if "first" not in fields:
+        return
+    first, other = fields["first"], fields["other"]
+    if (shown := _shows_day_first(fields)) is not None:
+        day_first = shown
+    if day_first is not None or int(first) == int(other):
+        fields["month"], fields["day"] = (other, first) if day_first else (first, other)
+
+
+def _share_backwards(first: Fields, second: Fields) -> None:
+    if "day" in first and "month" not in first and {"day", "month"} <= second.keys():
+        spans_two_months = number(first["day"]) > number(second["day"])
+        first["month"] = (
+            (int(second["month"]) - 2) % 12 + 1 if spans_two_months else second["month"]
+        )
+        first["shares_month"] = True
+    if "era" in second and "year" in first:
+        first.setdefault("era", second["era"])
+    if may_be_afternoon(first) and "meridiem" in second:
+        spans_noon = number(first["hour"]) > number(second["hour"]) % 12
+        is_afternoon = second["meridiem"].startswith("p") != spans_noon
+        first["meridiem"] = "pm" if is_afternoon else "am"
+    if "hour" in first and "zone" in second:
+        first.setdefault("zone", second["zone"])
+
+
+def _share_forwards(first: Fields, second: Fields) -> None:
+    if "day" in second and "month" not in second and {"day", "month"} <= first.keys():
+        spans_two_months = number(first["day"]) > number(second["day"])
+        second["month"] = int(first["month"]) % 12 + 1 if spans_two_months else first["month"]
+        second["shares_month"] = True
+    if "short_year" in second and "year" in first and "month" not in second:
+        start = int(number(first["year"]))
+        second["year"] = _with_century(int(second["short_year"]), latest=start + 99)
+
+
+def _complete_years(matches: Sequence[Match], today: Stretch | None) -> None:
+    """Years of two digits and years without an era go by the last year that the text stated."""
+    this_year = year_at(today.start) if today else None
+    last_year = None
+    for match in matches:
+        fields = match.fields
+        if "spoken_year" in fields:
+            fields["year"] = 100 * fields["spoken_century"] + int(number(fields["spoken_year"]))
+        if "season_start" in fields and "year" not in fields:
+            fields["year"] = int(fields["season_start"]) + 1
+        is_written_out = "day" not in fields and last_year is not None
+        near = last_year if is_written_out else this_year or last_year
+        _complete_century(fields, near, this_year)
+        if "year" not in fields:
+            continue
+        if last_year is not None and abs(last_year + number(fields["year"])) < _SAME_ERA:
+            fields.setdefault("era", -1 if last_year < 0 else 1)
+        if not match.is_doubtful:
+            last_year = absolute.stated_year(fields)
+
+
+def _complete_century(fields: Fields, near: int | None, this_year: int | None) -> None:
+    if "short_decade" in fields:
+        latest = min((near or 1999) + 50, this_year or 1999)
+        fields["decade"] = _with_century(10 * int(fields["short_decade"]), latest) // 10
+    elif "short_year" in fields and "year" not in fields and near is not None:
+        latest = min(near + 50, (this_year or near + 50) + _YEARS_AHEAD)
+        fields["year"] = _with_century(int(fields["short_year"]), latest)
+
+
+def _with_century(two_digits: int, latest: int) -> int:
+    """The last year that ends in these digits, up to `latest`."""
+    return latest - (latest - two_digits) % 100

@@ -1,0 +1,184 @@
+"""A text's matches, each with what stands around it. Nothing here depends on a choice."""
+
+import bisect
+import itertools
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from temporal.document import Event, Span
+from temporal.facts import Tokens
+from temporal.languages.english.times import CUES
+from temporal.mentions.times import completing, rules, tenses, values
+from temporal.mentions.times.rules import Match
+from temporal.mentions.times.stretches import Stretch, stretch_of
+from temporal.mentions.times.symbols import Encoded
+
+_LONGEST_LINE = 200  # characters that are searched for the ends of a line
+_OPENING = 16  # characters at a sentence's start, within which a time opens it
+_FARTHEST_AHEAD = 3  # matches
+_LINE_END = re.compile(r"[^\w\n]*(?:(?:at )?\d[^\n]{0,16})?(?:\n|\Z)")
+
+
+@dataclass(frozen=True)
+class Site:
+    """A match in its place. Other matches are named by their numbers in the text."""
+
+    match: Match
+    alone: str  # its value with nothing to lean on
+    leans: bool
+    sentence: int
+    line: int
+    tense: str
+    standing: str  # Heading, Opening, Aside or Inside
+    joined: bool = False  # it ends a range or a list that the previous match is in
+    tie: int | None = None  # the match that its words make it lean on
+    ahead: int | None = None  # a later match that it may lean on
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    text: Encoded
+    today: Stretch | None  # the document's date
+    sites: Sequence[Site]
+
+    @classmethod
+    def of(cls, tokens: Tokens, events: Sequence[Event], date: str | None) -> "Reading":
+        offsets = tokens.offsets
+        sentences = [
+            (offsets[some[0]][0], offsets[some[-1]][1]) for some in tokens.sentences if some
+        ]
+        text = Encoded.of(tokens.text, {start for start, _ in sentences})
+        today = stretch_of(date or "")
+        matches = completing.completed(rules.matches(text), text, today)
+        sites = _sites(matches, tokens.text, sentences, events)
+        return cls(text, today, _with_days_ahead(_with_ties(sites, text)))
+
+    @cached_property
+    def order(self) -> list[int]:
+        """The text's order, but with each match after the later one that it may lean on."""
+        places: dict[int, tuple[int, int]] = {}
+        for number in reversed(range(len(self.sites))):
+            ahead = self.sites[number].ahead
+            target, depth = (number, 0) if ahead is None else places[ahead]
+            places[number] = (target, depth + 1)
+        return sorted(sorted(places), key=places.__getitem__)
+
+    @cached_property
+    def stated(self) -> list[tuple[int, Stretch]]:
+        """The matches that are surely times and have their own year."""
+        whole = [
+            (number, stretch_of(site.alone))
+            for number, site in enumerate(self.sites)
+            if not site.leans and not site.match.is_doubtful
+        ]
+        return [(number, stretch) for number, stretch in whole if stretch and stretch.has_year]
+
+    def stated_around(self, number: int) -> tuple[Stretch | None, Stretch | None]:
+        """The nearest of those before a match, and after it."""
+        place = bisect.bisect(self.stated, number, key=lambda pair: pair[0])
+        before = self.stated[place - 1][1] if place else None
+        after = self.stated[place][1] if place < len(self.stated) else None
+        return before, after
+
+
+def _sites(
+    matches: Sequence[Match], text: str, sentences: Sequence[Span], events: Sequence[Event]
+) -> list[Site]:
+    finite = [event for event in events if event.tense in tenses.FINITE]
+    sites = []
+    line = 0
+    done = 0
+    for match in matches:
+        line += text.count("\n", done, match.start)
+        done = match.start
+        number = max(bisect.bisect(sentences, match.start, key=lambda span: span[0]) - 1, 0)
+        sentence = sentences[number] if sentences else (0, len(text))
+        leans = values.leans(match)
+        tense = tenses.tense_at(match, text, sentence, finite) if leans else "None"
+        standing = _standing(match, text, sentence)
+        sites.append(Site(match, values.alone(match), leans, number, line, tense, standing))
+    return sites
+
+
+def _standing(match: Match, text: str, sentence: Span) -> str:
+    before = text[max(match.start - _LONGEST_LINE, 0) : match.start].rpartition("\n")[2]
+    if _is_heading(match, text, before):
+        return "Heading"
+    if before.rfind("(") > before.rfind(")"):
+        return "Aside"
+    return "Opening" if match.start - sentence[0] <= _OPENING else "Inside"
+
+
+def _is_heading(match: Match, text: str, line_before: str) -> bool:
+    """Such as "Sent: ...", "On ..., Ann wrote:", or a date with a line to itself."""
+    if not {"day", "holiday"} & match.fields.keys():
+        return False
+    if CUES["heading_before"].fullmatch(line_before):
+        return True
+    if len(line_before) < _OPENING and CUES["heading_after"].match(text, match.end):
+        return True
+    starts_line = not any(map(str.isalnum, line_before))
+    return starts_line and bool(_LINE_END.match(text, match.end, match.end + _LONGEST_LINE))
+
+
+def _with_ties(sites: Sequence[Site], text: Encoded) -> list[Site]:
+    tied = list(sites)
+    for number, (first, second) in enumerate(itertools.pairwise(sites)):
+        is_range = rules.is_gap("range", text, first.match, second.match)
+        if is_range:
+            tied[number + 1] = replace(second, joined=True)
+        if _takes_from_next(first, second, text, is_range):
+            tied[number] = replace(tied[number], tie=number + 1, ahead=number + 1)
+        elif _takes_from_previous(first, second, text, is_range):
+            tied[number + 1] = replace(tied[number + 1], tie=number)
+    return tied
+
+
+def _takes_from_next(first: Site, second: Site, text: Encoded, is_range: bool) -> bool:
+    """As in "3 p.m. on May 5", "9 to 11 a.m. today" and "from March to May 2020"."""
+    one, other = first.match, second.match
+    if one.way == "clock" and _names_day(second):
+        if _has_clock(other):
+            return is_range
+        return rules.is_gap("clock_to_day", text, one, other)
+    is_partial = first.leans and one.way == "calendar" and values.offset(one.fields) is None
+    has_year = not second.leans or values.offset(other.fields) is not None
+    is_alike = bool({"month", "season", "fraction"} & one.fields.keys() & other.fields.keys())
+    return is_range and is_partial and other.way == "calendar" and has_year and is_alike
+
+
+def _takes_from_previous(first: Site, second: Site, text: Encoded, is_range: bool) -> bool:
+    """As in "May 5 at 3 p.m." and "May 5-7"."""
+    one, other = first.match, second.match
+    if other.way == "clock" and _names_day(first) and not _has_clock(one):
+        return rules.is_gap("day_to_clock", text, one, other)
+    return is_range and second.leans and "shares_month" in one.fields | other.fields
+
+
+def _with_days_ahead(sites: Sequence[Site]) -> list[Site]:
+    """A clock time may lean on a day that its sentence names only later."""
+    result = list(sites)
+    day = None
+    for number in reversed(range(len(sites))):
+        site = sites[number]
+        if _names_day(site) and site.tie is None:
+            day = number
+        if day is None or sites[day].sentence != site.sentence or day - number > _FARTHEST_AHEAD:
+            continue
+        if site.match.way == "clock" and site.tie is None:
+            result[number] = replace(site, ahead=day)
+    return result
+
+
+def _names_day(site: Site) -> bool:
+    match = site.match
+    if match.way == "shift":
+        return values.grain(match) == "D" or "weekday" in match.fields
+    is_date = match.way in ("calendar", "day_of_month", "weekday")
+    return is_date and bool({"day", "weekday", "holiday"} & match.fields.keys())
+
+
+def _has_clock(match: Match) -> bool:
+    return "hour" in match.fields or "noon" in match.fields

@@ -1,0 +1,207 @@
+"""The times that a partial or relative time may lean on, and the values that follow from a choice.
+
+In "They met on 3 May 1999. In June they married.", written in March 2013, "June" has the options
+
+    0  XXXX-06   leaning on nothing
+    1  1999-06   After the Previous time, which is also the last Stated one
+    2  1998-06   Before it
+    3  2012-06   Before the Document's date
+    4  2013-06   After it
+"""
+
+import bisect
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from temporal.mentions.times import values
+from temporal.mentions.times.reading import Reading, Site
+from temporal.mentions.times.stretches import Stretch, stretch_of
+
+DOCUMENT = -1  # in place of a match's number
+MAX_OPTIONS = 12
+_REMEMBERED = 10  # the last times, among which the nearest references are sought
+_NEAREST = ("Previous", "Second", "Third")
+
+Values = list[str | None]  # for each match; None if it is no time
+
+
+class Choice(NamedTuple):
+    """What a time leans on."""
+
+    reference: int
+    turn: str
+
+
+class Way(NamedTuple):
+    role: str
+    choice: Choice
+    stretch: Stretch  # the reference's
+
+
+@dataclass
+class Option:
+    value: str
+    ways: list[Way] = field(default_factory=list)  # the one that makes the best anchor first
+
+
+class Offers(NamedTuple):
+    options: dict[int, list[Option]]  # for each time that leans; the first leans on nothing
+    values: Values  # those that the options assume
+
+
+def values_from(
+    reading: Reading,
+    choices: Mapping[int, Choice],
+    given: Mapping[int, str | None] | None = None,
+) -> Values:
+    """Each match's value. Those that are `given` stand, and those that lean on them follow."""
+    given = given or {}
+    found: Values = [site.alone for site in reading.sites]
+    for number, value in given.items():
+        found[number] = value
+    for number in reading.order:
+        if number in given or number not in choices:
+            continue
+        reference, turn = choices[number]
+        stretch = reading.today if reference == DOCUMENT else stretch_of(found[reference] or "")
+        if stretch and (turns := values.turns(reading.sites[number].match, stretch)):
+            found[number] = turns.get(turn) or _nearest(turns, stretch)
+    return found
+
+
+def offers(reading: Reading, assume: Callable[[int, Sequence[Option]], str | None]) -> Offers:
+    """`assume` gives a match's value from its options, for the sake of the matches after it."""
+    narrative = _Narrative(reading)
+    found = Offers({}, [None] * len(reading.sites))
+    for number in reading.order:
+        site = reading.sites[number]
+        options = _options(site, list(narrative.references(number))) if site.leans else []
+        if options:
+            found.options[number] = options
+        found.values[number] = value = assume(number, options or [Option(site.alone)])
+        if site.match.way != "set" and (stretch := stretch_of(value or "")):
+            narrative.reach(number, stretch)
+    return found
+
+
+def first_guess(reading: Reading, number: int, options: Sequence[Option]) -> str:
+    """The value that is nearest to the first reference."""
+    if len(options) == 1 or reading.sites[number].match.way == "ahead":
+        return options[0].value
+    first = options[1].ways[0]
+    turns = {
+        way.choice.turn: option.value
+        for option in options
+        for way in option.ways
+        if way.role == first.role
+    }
+    return _nearest(turns, first.stretch)
+
+
+def _nearest(turns: values.Turns, reference: Stretch) -> str:
+    def distance(value: str) -> int:
+        stretch = stretch_of(value)
+        return abs(stretch.middle - reference.middle) if stretch else 0
+
+    return turns.get(values.DURING) or min(turns.values(), key=distance)
+
+
+class _Reference(NamedTuple):
+    role: str
+    number: int
+    stretch: Stretch
+
+
+def _options(site: Site, references: Sequence[_Reference]) -> list[Option]:
+    by_value = {site.alone: Option(site.alone)}
+    turns_from: dict[Stretch, values.Turns] = {}
+    for role, number, stretch in references:
+        if stretch not in turns_from:
+            turns_from[stretch] = values.turns(site.match, stretch)
+        for turn, value in _allowed(turns_from[stretch], role).items():
+            if value not in by_value and len(by_value) < MAX_OPTIONS:
+                by_value[value] = Option(value)
+            if value in by_value and value != site.alone:
+                by_value[value].ways.append(Way(role, Choice(number, turn), stretch))
+    return list(by_value.values())
+
+
+def _allowed(turns: values.Turns, role: str) -> values.Turns:
+    """The start of a range is not after its end, and a clock time is on the day beside it."""
+    if not role.startswith("Tied"):
+        return turns
+    wrong = {values.AFTER if role == "TiedAhead" else values.BEFORE}
+    if values.DURING in turns:
+        wrong = {values.BEFORE, values.AFTER}
+    return {turn: value for turn, value in turns.items() if turn not in wrong}
+
+
+class _Narrative:
+    """The times that a text has reached so far."""
+
+    def __init__(self, reading: Reading) -> None:
+        self.reading = reading
+        self.stretches: dict[int, Stretch] = {}
+        self.reached: list[int] = []  # in the text's order
+        self.latest: dict[str, int] = {}  # by role
+
+    def reach(self, number: int, stretch: Stretch) -> None:
+        site = self.reading.sites[number]
+        self.stretches[number] = stretch
+        bisect.insort(self.reached, number)
+        if not site.leans and stretch.is_within("Y"):
+            self.latest["Stated"] = number
+        if site.standing in ("Heading", "Opening"):
+            self.latest[site.standing] = number
+
+    def references(self, number: int) -> Iterator[_Reference]:
+        """The best anchor comes first: a correction of a year is to spread through a narrative."""
+        site = self.reading.sites[number]
+        if site.tie is not None:
+            if site.tie in self.stretches:
+                role = "TiedAhead" if site.tie > number else "TiedBack"
+                yield _Reference(role, site.tie, self.stretches[site.tie])
+            return
+        today = self.reading.today
+        document = [_Reference("Document", DOCUMENT, today)] if today else []
+        pointer = values.pointer(site.match)
+        if pointer == "Speaker" or (pointer == "Open" and site.match.way == "weekday"):
+            yield from document
+            yield from self._in_text(number)
+        else:
+            yield from self._in_text(number)
+            yield from document
+
+    def _in_text(self, number: int) -> Iterator[_Reference]:
+        site = self.reading.sites[number]
+        grain = values.grain(site.match)
+        roles = {"Ahead": site.ahead}
+        roles |= zip(_NEAREST, self._nearest(number, grain), strict=False)
+        roles |= self.latest
+        if values.pointer(site.match) == "Speaker":
+            roles = {role: roles.get(role) for role in ("Heading", "Previous")}
+        for role, other in roles.items():
+            if other is not None and other in self.stretches:
+                yield _Reference(role, other, self.stretches[other])
+        if grain == "Y" and values.pointer(site.match) == "Open":
+            yield from self._next_stated(number)
+
+    def _nearest(self, number: int, grain: str) -> list[int]:
+        """The last times that are fine enough, and differ."""
+        place = bisect.bisect(self.reached, number)
+        by_stretch: dict[Stretch, int] = {}
+        for other in reversed(self.reached[max(place - _REMEMBERED, 0) : place]):
+            if self.stretches[other].is_within(grain):
+                by_stretch.setdefault(self.stretches[other], other)
+        return list(by_stretch.values())
+
+    def _next_stated(self, number: int) -> Iterator[_Reference]:
+        stated = self.reading.stated
+        place = bisect.bisect(stated, number, key=lambda pair: pair[0])
+        if place == len(stated):
+            return
+        other, stretch = stated[place]
+        sites = self.reading.sites
+        if "Stated" not in self.latest or sites[other].sentence == sites[number].sentence:
+            yield _Reference("Next", other, stretch)
