@@ -11,7 +11,7 @@ import numpy as np
 
 from mln.grounding import guards, joins
 from mln.grounding.evaluation import is_true
-from mln.grounding.plan import plan, shape_of
+from mln.grounding.plan import plan, situation_of
 from mln.grounding.weights import WeightFinder
 from mln.inference.world import World
 from mln.language import logic
@@ -54,10 +54,10 @@ def reasons_for(
     atom: GroundAtom, atoms: AtomTable, with_it: AtomTable, without: AtomTable
 ) -> Iterator[Reason]:
     """The groundings whose truth differs between two tables in which every atom is known."""
-    shape = shape_of(atoms)
+    situation = situation_of(atoms)
     finder = WeightFinder(atoms, atoms.program.require_weights().index)
     for number, formula in enumerate(atoms.program.formulas):
-        join = plan(number, formula, shape).join
+        join = plan(number, formula, situation).join
         found = {}
         for seed in _seeds(formula, atom, atoms):
             for rows in joins.join(atoms, join.guards, join.types, seed):
@@ -78,7 +78,7 @@ def local_reasons(
     """For every decided label of a predicate, the strongest formulas on that label alone."""
     atoms = network.atoms
     declared = network.program.predicate(predicate)
-    shape = shape_of(atoms)
+    situation = situation_of(atoms)
     finder = WeightFinder(atoms, network.program.require_weights().index)
     best = atoms.under(solution.values)
     found = defaultdict(list)
@@ -86,7 +86,7 @@ def local_reasons(
         atom = _only_hidden_atom(formula, atoms)
         if formula.hard or atom is None or atom.predicate != predicate:
             continue
-        join = plan(number, formula, shape).join
+        join = plan(number, formula, situation).join
         for rows in joins.join(best, guards.both(join.guards, ((atom,),)), join.types):
             weights = _weights(finder, number, rows)
             gains = np.where(is_true(formula, best, rows, Deadline()), weights, -weights)

@@ -12,16 +12,17 @@ from mln.grounding.evaluation import Evaluator
 from mln.grounding.lifting import Lifting
 from mln.grounding.multipliers import multipliers
 from mln.grounding.plan import Bundle, Plan
+from mln.grounding.signatures import by_signature
 from mln.grounding.weights import WeightFinder
 from mln.language.program import Formula
 from mln.network.atoms import AtomTable
 from mln.network.bindings import Bindings
 from mln.network.circuit import FALSE, CircuitBuilder
 from mln.network.factors import BundleFactors, LabelFactors, Penalties
+from mln.network.limits import limits_of
 from mln.network.network import HardFormulas, Network
 from mln.support.deadline import Deadline
 
-GATE_WEIGHT = 16  # solving takes this much more memory for a literal than for a table's entry
 _STACK = 100_000  # rows, past which weighing them at once would take memory and gain no time
 
 
@@ -44,8 +45,7 @@ class NetworkBuilder:
     @property
     def entries(self) -> int:
         """The literals, weights and table entries so far. In a batch, literals count for more."""
-        weight = 1 if self.atoms.batch.size == 1 else GATE_WEIGHT
-        return self._entries + weight * self._circuit.entries
+        return self._entries + limits_of(self.atoms.batch).literal_size * self._circuit.entries
 
     def network(self, lazy: Mapping[Formula, int]) -> Network:
         return Network(
@@ -72,7 +72,7 @@ class NetworkBuilder:
     def add_bundle(self, bundle: Bundle, rows: Bindings) -> None:
         first = bundle.liftings[0]
         evaluator = self._evaluator(first.formula)
-        for signature, some, scopes in patterns.by_signature(bundle.join, evaluator, rows):
+        for signature, some, scopes in by_signature(bundle.join, evaluator, rows):
             pattern = patterns.of_bundle(bundle, signature)
             if pattern is None:
                 continue
@@ -119,7 +119,7 @@ class NetworkBuilder:
     def _add_tables(
         self, plan: Plan, lifted: Lifting, evaluator: Evaluator, rows: Bindings
     ) -> None:
-        for signature, some, scopes in patterns.by_signature(plan.join, evaluator, rows):
+        for signature, some, scopes in by_signature(plan.join, evaluator, rows):
             pattern = patterns.of_formula(lifted, plan.join, signature)
             if pattern is None:
                 continue

@@ -17,11 +17,11 @@ from mln.language.spelling import spell
 from mln.network.atoms import AtomTable
 from mln.network.bindings import Bindings
 from mln.network.circuit import TRUE, CircuitBuilder, constant
+from mln.network.limits import limits_of
 from mln.support.arrays import NO_INTS, Bools, Ints
 from mln.support.deadline import Deadline
 from mln.support.errors import Error, Location, TooLargeError
 
-MAX_QUANTIFIED = 50_000_000
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "=": operator.eq,
     "!=": operator.ne,
@@ -120,18 +120,15 @@ class Evaluator:
         body = logic.Not(quantified.body) if quantified.kind == "FORALL" else quantified.body
         candidates = guards.candidates(body, self.atoms.program.predicates)
         needed = guards.both(guards.guards(body, True), candidates)
-        join = partial(joins.join, self.atoms, needed, quantified.bound, contexts)
-        sample = list(join(sample=True))
-        size = joins.estimate(sample)
-        limit = MAX_QUANTIFIED if self.atoms.batch.size == 1 else MAX_QUANTIFIED // 10
-        if size > limit:
-            cause = f"a quantifier here has about {size:,} terms; the limit is {limit:,}"
+        terms = joins.Sampled(self.atoms, needed, quantified.bound, contexts)
+        limit = limits_of(self.atoms.batch).terms
+        if terms.size > limit:
+            cause = f"a quantifier here has about {terms.size:,} terms; the limit is {limit:,}"
             raise TooLargeError(cause, self.at)
         inner = replace(self, types={**self.types, **quantified.bound})
-        all_rows = sample if joins.is_whole(sample) else join()
         context_of = [NO_INTS]
         literals = [NO_INTS]
-        for rows in all_rows:
+        for rows in terms.all():
             self.deadline.check(f"grounding {self.at}")
             context_of.append(rows.columns[_CONTEXT])
             literals.append(inner.literals(body, rows))

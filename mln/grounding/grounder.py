@@ -4,26 +4,22 @@ Each formula's join is first sampled. Its size decides whether the formula is gr
 cutting planes, or refused.
 """
 
-from collections.abc import Collection, Iterable
-from functools import cached_property
+from collections.abc import Collection
 
 from mln.grounding import joins
 from mln.grounding.building import NetworkBuilder
-from mln.grounding.plan import Bundle, Join, Lift, Plan, having, plans, shape_of
+from mln.grounding.plan import Bundle, Join, Lift, Plan, having, plans, situation_of
 from mln.grounding.query import Query, atoms_to_infer
 from mln.grounding.weights import WeightFinder
 from mln.language.evidence import Evidence
 from mln.language.program import Formula, Program
 from mln.language.weights import ABSENT, Blocks, FeatureIndex
 from mln.network.atoms import AtomTable
-from mln.network.bindings import Bindings
+from mln.network.limits import limits_of
 from mln.network.network import Network
 from mln.support.deadline import Deadline, as_deadline
 from mln.support.errors import TooLargeError
 
-MAX_ENTRIES = 100_000_000  # literals, weights and table entries in one world's network
-MAX_BATCH_ENTRIES = 25_000_000  # in that of several, which can be split instead
-MAX_JOIN = 1_000_000_000
 _WORTH_A_TRIAL = 20_000  # rows
 _ALWAYS_LAZY = 2_000_000  # groundings
 _SMALL_WORLD = 300_000  # entries in one bundle's tables
@@ -70,7 +66,7 @@ def network_of(
     program = atoms.program
     index = index or (program.weights.index if program.weights else empty_index(program))
     grounder = _Grounder(NetworkBuilder(atoms, WeightFinder(atoms, index), deadline), lazy)
-    for plan in plans(shape_of(atoms), lift):
+    for plan in plans(situation_of(atoms), lift):
         if isinstance(plan, Bundle):
             grounder.add_bundle(plan)
         else:
@@ -81,9 +77,9 @@ def network_of(
 
 def join_sizes(atoms: AtomTable, formulas: Collection[Formula]) -> dict[Formula, int]:
     """About how many rows each of these formulas would be grounded at."""
-    every = plans(shape_of(atoms), Lift.LABEL_VARIABLES)
+    every = plans(situation_of(atoms), Lift.LABEL_VARIABLES)
     wanted = [plan for plan in every if isinstance(plan, Plan) and plan.formula in formulas]
-    sizes = {plan.formula: _Rows(atoms, plan.join).size for plan in wanted}
+    sizes = {plan.formula: _rows(atoms, plan.join).size for plan in wanted}
     return dict.fromkeys(formulas, 0) | sizes
 
 
@@ -92,23 +88,8 @@ def empty_index(program: Program) -> FeatureIndex:
     return FeatureIndex([Blocks() for _ in program.formulas], growing=True)
 
 
-class _Rows:
-    """A join, of which only a sample is made until all its rows are asked for."""
-
-    def __init__(self, atoms: AtomTable, join: Join) -> None:
-        self.atoms = atoms
-        self.join = join
-        self.sample = list(joins.join(atoms, join.guards, join.types, sample=True))
-        self.size = joins.estimate(self.sample)
-
-    @cached_property
-    def is_whole(self) -> bool:
-        return joins.is_whole(self.sample)
-
-    def all(self) -> Iterable[Bindings]:
-        if self.is_whole:
-            return self.sample
-        return joins.join(self.atoms, self.join.guards, self.join.types)
+def _rows(atoms: AtomTable, join: Join) -> joins.Sampled:
+    return joins.Sampled(atoms, join.guards, join.types)
 
 
 class _Grounder:
@@ -119,7 +100,7 @@ class _Grounder:
         self.left: dict[Formula, int] = {}  # to cutting planes, each with its weight's place
 
     def add(self, plan: Plan) -> None:
-        rows = _Rows(self.atoms, plan.join)
+        rows = _rows(self.atoms, plan.join)
         wants_to_wait = self._is_large(plan, rows.size) if self.lazy is None else self.lazy
         if wants_to_wait and self._can_wait(plan):
             is_hard = plan.formula.hard
@@ -136,7 +117,7 @@ class _Grounder:
         batch = self.atoms.batch
         if not all(batch.listed(name).relation.size for name in bundle.liftings[0].needs):
             return
-        rows = _Rows(self.atoms, bundle.join)
+        rows = _rows(self.atoms, bundle.join)
         entries = rows.size * bundle.liftings[0].entries
         if self.lazy or not self._suits_tables(bundle, rows.size):
             for plan in bundle.separately:
@@ -153,7 +134,7 @@ class _Grounder:
         variables = max(len(self.atoms.sizes), _FEW_ROWS)
         if sites >= 3 and rows > variables:  # a knot, which is better left to cutting planes
             return False
-        if sites == 1 or lifted.is_dense:
+        if sites == 1 or any(some.is_dense for some in bundle.liftings):
             return True
         is_small = rows * lifted.entries <= _SMALL_WORLD * self.atoms.batch.size
         return is_small and rows <= _SPARSE_GRAPH * variables
@@ -181,7 +162,7 @@ class _Grounder:
     def _place_of(self, plan: Plan) -> int:
         return self.builder.weights.only_place(plan.number)
 
-    def _entries_with(self, plan: Plan, rows: _Rows) -> float:
+    def _entries_with(self, plan: Plan, rows: joins.Sampled) -> float:
         """Ground the sample on the side, to see what the whole would take."""
         entries = float(self.builder.entries)
         for sample in rows.sample:
@@ -193,11 +174,11 @@ class _Grounder:
         return entries
 
     def _check_size(self, formula: Formula, size: int, entries: float) -> None:
-        limit = MAX_ENTRIES if self.atoms.batch.size == 1 else MAX_BATCH_ENTRIES
-        if size > MAX_JOIN or entries > limit:
+        limits = limits_of(self.atoms.batch)
+        if size > limits.rows or entries > limits.entries:
             raise TooLargeError(
                 f"{formula} has about {size:,} groundings, which is too many: a network holds "
-                f"{limit:,} entries (this one would need {entries:,.0f}), "
-                f"from joins of {MAX_JOIN:,} rows at most",
+                f"{limits.entries:,} entries (this one would need {entries:,.0f}), "
+                f"from joins of {limits.rows:,} rows at most",
                 formula.at,
             )

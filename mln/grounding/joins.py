@@ -5,7 +5,8 @@ then looked up in `Word` by its world and `u`, which binds `w`. Each step takes 
 adds the fewest rows.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -71,13 +72,23 @@ def join(
         earlier.append(sources)
 
 
-def estimate(sample: Sequence[Bindings]) -> int:
-    """The size of the join that this is a sample of."""
-    return round(sum(rows.size * rows.stands_for for rows in sample))
+class Sampled:
+    """A join, of which only a sample is made until all its rows are asked for."""
 
+    def __init__(
+        self,
+        atoms: AtomTable,
+        guards: Guards,
+        types: Mapping[str, str],
+        start: Bindings | None = None,
+    ) -> None:
+        self._join = partial(join, atoms, guards, types, start)
+        self.sample = list(self._join(sample=True))
+        self.size = round(sum(rows.size * rows.stands_for for rows in self.sample))  # about
+        self.is_whole = all(rows.stands_for == 1 for rows in self.sample)
 
-def is_whole(sample: Sequence[Bindings]) -> bool:
-    return all(rows.stands_for == 1 for rows in sample)
+    def all(self) -> Iterable[Bindings]:
+        return self.sample if self.is_whole else self._join()
 
 
 def _source(atoms: AtomTable, atom: Atom) -> _Source:

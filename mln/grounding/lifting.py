@@ -6,9 +6,9 @@
 """
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
@@ -18,14 +18,21 @@ from mln.language import logic
 from mln.language.program import Formula, Program
 from mln.support.arrays import Ints
 
-MAX_PATTERN = 2**22  # entries times combinations of labels; past it, labels are enumerated
+# Past these limits, labels are enumerated.
+_MAX_TABLE = 2**22  # entries
+_MAX_MATRIX = 2**22  # entries times combinations of labels, where a pattern must be a matrix
+_MAX_STATES = 2**24  # in which a formula is evaluated, for all its combinations
+
 _SMALL_TABLE = 8192  # entries
 _GATE_SIZE = 4  # in entries of a table
 _MOST_LEAVES = 24
 _ANY_LABEL = logic.Variable("_")
 
+Labels = tuple[str | None, ...]
 
-class Shape(NamedTuple):
+
+@dataclass(frozen=True)
+class Situation:
     """All that plans need to know of a batch."""
 
     program: Program
@@ -33,6 +40,16 @@ class Shape(NamedTuple):
     unknown: frozenset[str]  # all that have unknown atoms
     narrowed: frozenset[str]  # those of which the evidence rules out some labels
     forbidding: frozenset[str]  # those that have the value -inf
+    label_counts: frozenset[tuple[str, int]]  # of undeclared types, if all the worlds agree
+
+    @cached_property
+    def labels(self) -> Mapping[str, Labels]:
+        """Of the types that tables can run over. A label that only the worlds name is None."""
+        labels: dict[str, Labels] = dict(self.program.label_types)
+        for name, count in self.label_counts:
+            named = self.program.shared[name].names
+            labels[name] = named + (None,) * (count - len(named))
+        return labels
 
 
 class Switch(NamedTuple):
@@ -42,30 +59,23 @@ class Switch(NamedTuple):
     truth: bool
 
 
-class Conjunction(Enum):
-    """A formula that joins evidence with one atom for each site, each with a label of its own."""
-
-    PLAIN = auto()
-    NEGATED = auto()
-
-
 @dataclass(frozen=True, eq=False)
 class Lifting:
     formula: Formula
-    domains: Mapping[str, tuple[str, ...]]  # of the lifted variables, those with `+` first
+    domains: Mapping[str, Labels]  # of the lifted variables, those with `+` first
+    labels: Mapping[str, Ints]  # each of those variables' label in each combination
     sites: Mapping[logic.Expression, tuple[logic.Atom, Ints | int]]  # each atom's, and its label
     parts: tuple[logic.Expression, ...]  # the other leaves that have one truth value in a row
     switches: tuple[Switch, ...]
     entries: int  # in the largest table
-    conjunction: Conjunction | None
 
     @cached_property
     def combinations(self) -> int:
         return math.prod(map(len, self.domains.values()))
 
     @cached_property
-    def labels(self) -> dict[str, Ints]:
-        return _combinations(self.domains)
+    def leaves(self) -> list[logic.Expression]:
+        return _leaves(self.formula.body)
 
     @cached_property
     def multipliers(self) -> list[logic.Atom]:
@@ -105,106 +115,94 @@ class Lifting:
         return atom in self.sites or not self.domains.keys().isdisjoint(logic.free_names(atom))
 
 
-def of_label_variables(formula: Formula, shape: Shape) -> Lifting | None:
+def of_label_variables(formula: Formula, situation: Situation) -> Lifting | None:
     """For a soft formula, lift the variables that stand only as labels of open predicates."""
     leaves = _leaves(formula.body)
-    if formula.hard or not _can_be_looked_up(leaves, shape):
+    if formula.hard or not _can_be_looked_up(leaves, situation):
         return None
-    names = _liftable(formula.label_domains, leaves, shape)
+    names = _liftable(formula.label_domains, leaves, situation)
     lifted = [
         leaf for leaf in leaves if isinstance(leaf, logic.Atom) and names & logic.free_names(leaf)
     ]
-    return _lifting(formula, shape, names, lifted, (), None)
+    lifting = _lifting(formula, situation, names, lifted, ())
+    return lifting if lifting and lifting.entries * lifting.combinations <= _MAX_MATRIX else None
 
 
-def of_whole_formula(formula: Formula, shape: Shape) -> Lifting | None:
-    """Lift a formula that speaks of nothing hidden but labels, if its tables are small.
+def of_whole_formula(formula: Formula, situation: Situation) -> Lifting | None:
+    """Lift a formula that speaks of nothing hidden but labels, if its tables are small or full.
 
     That takes in hard formulas, constant labels, and evidence or values that depend on labels.
     """
-    program = shape.program
+    program = situation.program
     leaves = _leaves(formula.body)
-    hidden = [a for a in logic.atoms_in(formula.body) if a.predicate in shape.unknown]
-    is_soft_and_narrowed = not formula.hard and formula.predicates & shape.narrowed
-    if is_soft_and_narrowed or not _can_be_looked_up(leaves, shape):
+    hidden = [a for a in logic.atoms_in(formula.body) if a.predicate in situation.unknown]
+    is_soft_and_narrowed = not formula.hard and formula.predicates & situation.narrowed
+    if is_soft_and_narrowed or not _can_be_looked_up(leaves, situation):
         return None
-    if not all(_is_choice(atom, shape) for atom in hidden):
+    if not all(_is_choice(atom, situation) for atom in hidden):
         return None
     labels = [atom.terms[program.predicates[atom.predicate].label_position] for atom in hidden]
     names = {term.name for term in labels if isinstance(term, logic.Variable)}
-    switches = [s for s in _switches(formula, shape) if names & logic.free_names(s.atom)]
+    switches = [s for s in _switches(formula, situation) if names & logic.free_names(s.atom)]
     others = [leaf for leaf in leaves if not any(leaf == switch.atom for switch in switches)]
-    if _liftable(names, others, shape) != names:
+    if _liftable(names, others, situation) != names or _compares_unnamed_label(
+        formula, names, situation
+    ):
         return None
-    conjunction = _conjunction(formula, hidden, names, switches, program)
-    lifting = _lifting(formula, shape, names, hidden, switches, conjunction)
-    return lifting if lifting and (conjunction or lifting.entries <= _SMALL_TABLE) else None
-
-
-def _conjunction(
-    formula: Formula,
-    hidden: list[logic.Atom],
-    names: set[str],
-    switches: list[Switch],
-    program: Program,
-) -> Conjunction | None:
-    sites = {_site(atom, program) for atom in hidden}
-    if not 0 < len(hidden) == len(sites) == len(names):
+    lifting = _lifting(formula, situation, names, hidden, switches)
+    if lifting and lifting.entries > max(_SMALL_TABLE, _GATE_SIZE * lifting.combinations):
         return None
-    labels = {(atom, True) for atom in hidden}
-    kinds = [Conjunction.NEGATED] if formula.hard else list(Conjunction)
-    for kind in kinds:
-        parts = set(logic.conjuncts(formula.body, kind is Conjunction.PLAIN))
-        guards = parts - labels - set(switches)
-        if labels <= parts and all(isinstance(atom, logic.Atom) and held for atom, held in guards):
-            return kind
-    return None
+    return lifting
 
 
 def _lifting(
     formula: Formula,
-    shape: Shape,
+    situation: Situation,
     names: set[str],
     lifted: Iterable[logic.Atom],
     switches: Iterable[Switch],
-    conjunction: Conjunction | None,
 ) -> Lifting | None:
-    program = shape.program
+    program = situation.program
     in_order = sorted(names, key=(*formula.labels, *formula.types).index)
-    domains = {name: program.label_types[formula.types[name]] for name in in_order}
+    domains = {name: situation.labels[formula.types[name]] for name in in_order}
     site_of = {atom: _site(atom, program) for atom in lifted}
     others = [leaf for leaf in _leaves(formula.body) if leaf not in site_of]
     parts = [leaf for leaf in others if not names & logic.free_names(leaf)]
-    entries = math.prod(_size(axis, shape) for axis in (*set(site_of.values()), *parts))
-    pattern = entries if conjunction else entries * math.prod(map(len, domains.values()))
-    if not site_of or pattern > MAX_PATTERN:
+    entries = math.prod(_size(axis, situation) for axis in (*set(site_of.values()), *parts))
+    unknown_parts = [leaf for leaf in parts if _is_unknown(leaf, situation)]
+    mentions = Counter([*site_of.values(), *unknown_parts])
+    states = math.prod(1 + count for count in mentions.values())
+    combinations = math.prod(map(len, domains.values()))
+    if not site_of or entries > _MAX_TABLE or states * combinations > _MAX_STATES:
         return None
     labels = _combinations(domains)
     sites: dict[logic.Expression, tuple[logic.Atom, Ints | int]] = {}
     for atom, site in site_of.items():
         predicate = program.predicates[atom.predicate]
-        domain = program.label_types[predicate.label_type]
+        domain = situation.labels[predicate.label_type]
         sites[atom] = site, _label(atom.terms[predicate.label_position], domain, labels)
-    return Lifting(formula, domains, sites, tuple(parts), tuple(switches), entries, conjunction)
+    return Lifting(formula, domains, labels, sites, tuple(parts), tuple(switches), entries)
 
 
-def _combinations(domains: Mapping[str, tuple[str, ...]]) -> dict[str, Ints]:
+def _combinations(domains: Mapping[str, Labels]) -> dict[str, Ints]:
     """Each variable's label in each combination."""
     sizes = list(map(len, domains.values()))
     grid = np.indices(sizes).reshape(len(sizes), math.prod(sizes))
     return dict(zip(domains, grid, strict=True))
 
 
-def _label(term: logic.Term, domain: tuple[str, ...], labels: Mapping[str, Ints]) -> Ints | int:
+def _label(term: logic.Term, domain: Labels, labels: Mapping[str, Ints]) -> Ints | int:
     return labels[term.name] if isinstance(term, logic.Variable) else domain.index(term.name)
 
 
-def _liftable(candidates: Iterable[str], leaves: list[logic.Expression], shape: Shape) -> set[str]:
+def _liftable(
+    candidates: Iterable[str], leaves: list[logic.Expression], situation: Situation
+) -> set[str]:
     """Those that stand only as the labels of choices, and in equalities with each other."""
     names = set(candidates)
     for leaf in leaves:
-        if isinstance(leaf, logic.Atom) and _is_choice(leaf, shape):
-            names -= logic.free_names(_site(leaf, shape.program))
+        if isinstance(leaf, logic.Atom) and _is_choice(leaf, situation):
+            names -= logic.free_names(_site(leaf, situation.program))
         elif not isinstance(leaf, logic.Comparison) or leaf.operator not in ("=", "!="):
             names -= logic.free_names(leaf)
     comparisons = [logic.free_names(leaf) for leaf in leaves if isinstance(leaf, logic.Comparison)]
@@ -213,38 +211,53 @@ def _liftable(candidates: Iterable[str], leaves: list[logic.Expression], shape: 
     return names
 
 
-def _switches(formula: Formula, shape: Shape) -> Iterator[Switch]:
+def _compares_unnamed_label(formula: Formula, names: set[str], situation: Situation) -> bool:
+    """A constant that is only compared may be any label of an undeclared type, or none."""
+    return any(
+        isinstance(term, logic.Constant) and term.name not in situation.labels[formula.types[name]]
+        for leaf in logic.leaves(formula.body, quantified=False)
+        if isinstance(leaf, logic.Comparison)
+        for name in names & logic.free_names(leaf)
+        for term in leaf.terms
+    )
+
+
+def _switches(formula: Formula, situation: Situation) -> Iterator[Switch]:
     """The evidence without which the formula cannot be false, or, if it is soft, true."""
     parts = logic.conjuncts(formula.body, False)
     if len(parts) == 1 and not formula.hard:
         parts = logic.conjuncts(formula.body, True)
     needed = {part: truth for part, truth in parts if (part, not truth) not in parts}
     for part, truth in needed.items():
-        if isinstance(part, logic.Atom) and part.predicate not in shape.unknown:
-            has_candidates = shape.program.predicates[part.predicate].scope is not None
+        if isinstance(part, logic.Atom) and part.predicate not in situation.unknown:
+            has_candidates = situation.program.predicates[part.predicate].scope is not None
             if not has_candidates:
                 yield Switch(part, truth)
 
 
-def _can_be_looked_up(leaves: list[logic.Expression], shape: Shape) -> bool:
+def _can_be_looked_up(leaves: list[logic.Expression], situation: Situation) -> bool:
     """Whether each leaf is known, or is one value of a variable whose size all worlds share."""
-    program = shape.program
+    program = situation.program
     for leaf in leaves:
         for atom in logic.atoms_in(leaf):
             predicate = program.predicates[atom.predicate]
-            is_ragged = predicate.label is not None and not _has_declared_labels(atom, program)
-            if atom.predicate in shape.unknown and (atom is not leaf or is_ragged):
+            is_ragged = predicate.label is not None and not _has_common_labels(atom, situation)
+            if atom.predicate in situation.unknown and (atom is not leaf or is_ragged):
                 return False
     return len(leaves) <= _MOST_LEAVES
 
 
-def _is_choice(atom: logic.Atom, shape: Shape) -> bool:
-    return atom.predicate in shape.open and _has_declared_labels(atom, shape.program)
+def _is_choice(atom: logic.Atom, situation: Situation) -> bool:
+    return atom.predicate in situation.open and _has_common_labels(atom, situation)
 
 
-def _has_declared_labels(atom: logic.Atom, program: Program) -> bool:
-    predicate = program.predicates[atom.predicate]
-    return predicate.label is not None and bool(program.label_types.get(predicate.label_type))
+def _has_common_labels(atom: logic.Atom, situation: Situation) -> bool:
+    predicate = situation.program.predicates[atom.predicate]
+    return predicate.label is not None and bool(situation.labels.get(predicate.label_type))
+
+
+def _is_unknown(leaf: logic.Expression, situation: Situation) -> bool:
+    return isinstance(leaf, logic.Atom) and leaf.predicate in situation.unknown
 
 
 def _site(atom: logic.Atom, program: Program) -> logic.Atom:
@@ -253,12 +266,12 @@ def _site(atom: logic.Atom, program: Program) -> logic.Atom:
     return logic.Atom(atom.predicate, terms)
 
 
-def _size(leaf: logic.Expression, shape: Shape) -> int:
+def _size(leaf: logic.Expression, situation: Situation) -> int:
     """The number of values of the variable that a leaf may fall on."""
-    if not isinstance(leaf, logic.Atom) or leaf.predicate not in shape.unknown:
+    if not isinstance(leaf, logic.Atom) or leaf.predicate not in situation.unknown:
         return 1
-    predicate = shape.program.predicates[leaf.predicate]
-    return 2 if predicate.label is None else len(shape.program.label_types[predicate.label_type])
+    predicate = situation.program.predicates[leaf.predicate]
+    return 2 if predicate.label is None else len(situation.labels[predicate.label_type])
 
 
 def _leaves(expression: logic.Expression) -> list[logic.Expression]:

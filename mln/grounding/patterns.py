@@ -1,171 +1,115 @@
-"""Which entries of a table violate which of a formula's groundings.
+"""Which entries of a table violate which of a formula's groundings, for rows of one signature."""
 
-That depends only on a row's *signature*: what the evidence says of its sites and parts, and which
-of the others fall on the same variable. So a formula is evaluated once for each signature, on a
-circuit of its own whose variables are the table's axes.
-"""
-
-import itertools
 import math
-from collections import defaultdict
-from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
 from mln.grounding.connectives import Connectives, is_undecided
-from mln.grounding.evaluation import OPERATORS, Evaluator
-from mln.grounding.lifting import Conjunction, Lifting
+from mln.grounding.evaluation import OPERATORS
+from mln.grounding.expansion import ANY, Mention, Regions, violated_regions
+from mln.grounding.lifting import Lifting
 from mln.grounding.plan import Bundle, Join
+from mln.grounding.signatures import KNOWN, Signature
 from mln.language import logic
-from mln.network.bindings import Bindings
-from mln.network.circuit import TRUE, CircuitBuilder, constant
-from mln.network.factors import Diagonal, Pattern
-from mln.support.arrays import Bools, Ints, distinct_rows, groups_of, offsets
+from mln.network.circuit import CircuitBuilder, constant
+from mln.network.patterns import Margin, Pattern, SparsePattern
+from mln.support.arrays import Bools, Ints, offsets
 
-KNOWN = -1
-
-
-class Signature(NamedTuple):
-    shape: tuple[int, ...]  # of the table
-    axes: tuple[int, ...]  # for each site and then each part: its variable's axis, or KNOWN
-    values: tuple[int, ...]  # its known label or truth, or else the value that makes a part true
-
-
-def by_signature(
-    join: Join, evaluator: Evaluator, rows: Bindings
-) -> Iterator[tuple[Signature, Bindings, Ints]]:
-    """Each signature, with its rows and their tables' variables, in increasing order."""
-    looked_up = [_look_up_site(site, evaluator, rows) for site in join.sites]
-    looked_up += [_look_up_part(part, evaluator, rows) for part in join.parts]
-    variables = [column for column, _ in looked_up]
-    values = [column for _, column in looked_up]
-    marks = values + [column == KNOWN for column in variables]
-    marks += [np.sign(one - other) + 1 for one, other in itertools.combinations(variables, 2)]
-    varying = [mark for mark in marks if np.count_nonzero(mark != mark[0])]
-    if not varying:
-        signature, scopes = _alike(variables, values, evaluator.atoms.sizes)
-        yield signature, rows, scopes
-        return
-    for group in groups_of(distinct_rows(np.array(varying, np.int64).T)[1]):
-        their_variables = [column[group] for column in variables]
-        their_values = [column[group[:1]] for column in values]
-        signature, scopes = _alike(their_variables, their_values, evaluator.atoms.sizes)
-        yield signature, rows[group], scopes
-
-
-def _alike(variables: list[Ints], values: list[Ints], sizes: Ints) -> tuple[Signature, Ints]:
-    """The signature that some rows share, and their scopes."""
-    example = [int(column[0]) for column in variables]
-    scope = sorted(set(example) - {KNOWN})
-    signature = Signature(
-        shape=tuple([int(sizes[variable]) for variable in scope]),
-        axes=tuple([KNOWN if variable == KNOWN else scope.index(variable) for variable in example]),
-        values=tuple([int(column[0]) for column in values]),
-    )
-    scopes = np.array([variables[example.index(variable)] for variable in scope], np.int64)
-    return signature, scopes.reshape(len(scope), len(variables[0])).T
+_SMALL_MATRIX = 10_000  # entries times groundings
 
 
 @lru_cache(maxsize=4096)
 def of_formula(lifted: Lifting, join: Join, signature: Signature) -> Pattern | None:
     """With a column for each weight. None if the evidence decides every grounding."""
-    violated, undecided = _evaluate(lifted, join, signature)
-    if not undecided.any():
+    regions, matters = _evaluate(lifted, join, signature)
+    if not matters.any():
         return None
-    counts = np.vstack([violated & undecided, undecided])
-    # The `+` labels come first, so the last axis runs over groundings that share a weight.
-    counts = counts.reshape(len(counts), len(lifted.columns), -1).sum(axis=2)
-    return _shared(signature.shape, counts.astype(float).tobytes())
+    # The `+` labels come first, so the groundings that share a weight stand together.
+    sharing = lifted.combinations // len(lifted.columns)
+    pattern = _sparse(signature.shape, regions, matters).as_matrix(sharing)
+    return _shared(signature.shape, np.vstack([pattern.violated, pattern.groundings]).tobytes())
 
 
 @lru_cache(maxsize=256)
-def of_bundle(bundle: Bundle, signature: Signature) -> Pattern | Diagonal | None:
+def of_bundle(bundle: Bundle, signature: Signature) -> Pattern | SparsePattern | None:
     """With a column for each grounding. None if none of them can matter."""
-    first = bundle.liftings[0]
-    if first.conjunction:
-        is_decided = not signature.shape and bundle.places is not None
-        return None if is_decided else _diagonal(first, bundle.join, signature)
     evaluated = [_evaluate(lifted, bundle.join, signature) for lifted in bundle.liftings]
-    violated = np.hstack([some for some, _ in evaluated])
-    matters = np.concatenate([undecided for _, undecided in evaluated])
-    if bundle.places is None:  # a hard formula matters even if the evidence alone breaks it
-        matters |= violated.any(axis=0)
+    matters = np.concatenate([some for _, some in evaluated])
     if not matters.any():
         return None
-    return Pattern(signature.shape, (violated & matters).astype(float), matters.astype(float))
+    firsts = offsets(np.array([lifted.combinations for lifted in bundle.liftings]))
+    renumbered = [
+        own._replace(groundings=first + own.groundings)
+        for (own, _), first in zip(evaluated, firsts, strict=False)
+    ]
+    regions = Regions(*(np.concatenate(parts, axis=-1) for parts in zip(*renumbered, strict=True)))
+    pattern = _sparse(signature.shape, regions, matters)
+    is_small = math.prod(signature.shape) * len(matters) <= _SMALL_MATRIX
+    return pattern.as_matrix() if is_small else pattern
 
 
-def _diagonal(lifted: Lifting, join: Join, signature: Signature) -> Diagonal:
-    label_at = dict(lifted.sites.values())
-    is_open = np.ones(lifted.combinations, bool)
-    on_axis: dict[int, list[Ints | int]] = defaultdict(list)
-    for site, axis, known in zip(join.sites, signature.axes, signature.values, strict=True):
-        if axis == KNOWN:
-            is_open &= label_at[site] == known
-        else:
-            on_axis[axis].append(label_at[site])
-    can_hold = is_open.copy()
-    entries = np.zeros(lifted.combinations, np.int64)
-    for axis, size in enumerate(signature.shape):
-        label, *others = on_axis[axis]
-        entries = entries * size + label
-        for other in others:  # two sites on one variable must want the same label
-            can_hold &= other == label
-    columns = can_hold.nonzero()[0]
-    in_order = columns[entries[columns].argsort()]
-    is_negated = lifted.conjunction is Conjunction.NEGATED
-    return Diagonal(signature.shape, in_order, is_open.astype(float), is_negated)
+def _evaluate(lifted: Lifting, join: Join, signature: Signature) -> tuple[Regions, Bools]:
+    """Where the groundings that matter are violated, and which those are."""
+    mentions, known = _leaves(lifted, join, signature)
+    body = lifted.formula.body
+    size = lifted.combinations
+    regions = violated_regions(body, mentions, known, len(signature.shape), size)
 
-
-def _look_up_site(site: logic.Atom, evaluator: Evaluator, rows: Bindings) -> tuple[Ints, Ints]:
-    choices = evaluator.atoms.choices[site.predicate]
-    keys = rows.arguments(site, evaluator.atoms.batch, choices.predicate.keys)
-    codes = choices.codes[choices.keys.find(keys)]
-    return np.maximum(codes, KNOWN), np.maximum(~codes, 0)
-
-
-def _look_up_part(
-    part: logic.Expression, evaluator: Evaluator, rows: Bindings
-) -> tuple[Ints, Ints]:
-    atoms = evaluator.atoms
-    literals = evaluator.literals(part, rows)
-    variables = np.full(rows.size, KNOWN)
-    values = (literals == TRUE).astype(np.int64)
-    if len(unknown := (literals >= 0).nonzero()[0]):
-        slots = literals[unknown] >> 1
-        variables[unknown] = atoms.variable_of[slots]
-        values[unknown] = slots - atoms.starts[variables[unknown]]
-    return variables, values
-
-
-def _evaluate(lifted: Lifting, join: Join, signature: Signature) -> tuple[Bools, Bools]:
-    """By entry and combination of labels, whether it is violated; and by combination, undecided."""
     starts = offsets(np.array(signature.shape, np.int64))
+    literals = {leaf: constant(truth) for leaf, truth in known.items()}
+    literals |= {leaf: 2 * (starts[axis] + values) for leaf, (axis, values) in mentions.items()}
+    connectives = Connectives(CircuitBuilder(int(starts[-1])), literals.__getitem__, size)
+    matters = is_undecided(connectives.violations(body))  # exactly where a gate would be made
+    if lifted.formula.hard:  # it matters even if the evidence alone breaks it
+        matters[regions.groundings] = True
+    return regions.where(matters[regions.groundings]), matters
+
+
+def _leaves(
+    lifted: Lifting, join: Join, signature: Signature
+) -> tuple[dict[logic.Expression, Mention], dict[logic.Expression, Bools]]:
+    """The unknown ones, and the truth of the others, in each grounding."""
     states = zip(signature.axes, signature.values, strict=True)
     state_of = dict(zip([*join.sites, *join.parts], states, strict=True))
     state_of |= {atom: (KNOWN, truth) for atom, truth in lifted.switches}
-
-    def literals(leaf: logic.Expression) -> Ints:
+    mentions = {}
+    known = {}
+    for leaf in lifted.leaves:
+        value: Ints | int
         if leaf in lifted.sites:
-            site, label = lifted.sites[leaf]
-            axis, known = state_of[site]
-            return constant(label == known) if axis == KNOWN else 2 * (starts[axis] + label)
-        if leaf in state_of or leaf in join.certain:
+            site, value = lifted.sites[leaf]
+            axis, given = state_of[site]
+            truth = value == given
+        elif leaf in state_of or leaf in join.certain:
             axis, value = state_of.get(leaf, (KNOWN, True))
-            return constant(bool(value)) if axis == KNOWN else 2 * (starts[axis] + value)
-        assert isinstance(leaf, logic.Comparison)
-        return constant(OPERATORS[leaf.operator](*lifted.compared(leaf)))
+            truth = bool(value)
+        else:
+            assert isinstance(leaf, logic.Comparison)
+            axis = KNOWN
+            truth = OPERATORS[leaf.operator](*lifted.compared(leaf))
+        if axis == KNOWN:
+            known[leaf] = np.full(lifted.combinations, truth)
+        else:
+            mentions[leaf] = Mention(axis, np.full(lifted.combinations, value))
+    return mentions, known
 
-    builder = CircuitBuilder(int(starts[-1]))
-    size = lifted.combinations
-    connectives = Connectives(builder, lambda leaf: np.full(size, literals(leaf)), size)
-    violations = connectives.violations(lifted.formula.body)
-    entries = math.prod(signature.shape)
-    true_slots = starts[:-1] + np.indices(signature.shape).reshape(-1, entries).T
-    holds = builder.build().holds_in_each(violations, true_slots)
-    return np.asarray(holds.any(axis=2)), is_undecided(violations)
+
+def _sparse(shape: tuple[int, ...], regions: Regions, matters: Bools) -> SparsePattern:
+    """The regions that are confined on the same axes make one margin."""
+    is_confined = regions.values != ANY
+    kinds = (1 << np.arange(len(shape))) @ is_confined
+    margins = []
+    for kind in sorted(set(kinds.tolist())):
+        own = regions.where(kinds == kind)
+        own_shape = tuple(size if kind >> axis & 1 else 1 for axis, size in enumerate(shape))
+        entries = np.zeros(len(own.counts), np.int64)
+        for size, values in zip(own_shape, own.values, strict=True):
+            entries = entries * size + np.maximum(values, 0)
+        order = entries.argsort(kind="stable")
+        counts = own.counts[order].astype(float)
+        margins.append(Margin(own_shape, entries[order], own.groundings[order], counts))
+    return SparsePattern(shape, margins, matters.astype(float))
 
 
 @lru_cache(maxsize=4096)

@@ -1,7 +1,7 @@
 """How to ground a program. Plans depend on the query, not on the facts, so they are made once."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property, lru_cache
@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from mln.grounding import guards, lifting
-from mln.grounding.lifting import Lifting, Shape
+from mln.grounding.lifting import Lifting, Situation
 from mln.language import logic
 from mln.language.program import Formula, Predicate
 from mln.language.weights import ABSENT
@@ -64,7 +64,7 @@ class Bundle:
         return np.repeat(numbers, [lifted.combinations for lifted in self.liftings])
 
 
-def shape_of(atoms: AtomTable) -> Shape:
+def situation_of(atoms: AtomTable) -> Situation:
     batch = atoms.batch
     narrowed = set()
     if len(atoms.ruled_out):
@@ -74,37 +74,56 @@ def shape_of(atoms: AtomTable) -> Shape:
         }
     forbidding = {name for name in batch.predicates if batch.listed(name).forbids}
     unknown = frozenset(atoms.variables)
-    return Shape(atoms.program, atoms.open, unknown, frozenset(narrowed), frozenset(forbidding))
+    return Situation(
+        atoms.program,
+        atoms.open,
+        unknown,
+        frozenset(narrowed),
+        frozenset(forbidding),
+        frozenset(_label_counts(atoms)),
+    )
+
+
+def _label_counts(atoms: AtomTable) -> Iterator[tuple[str, int]]:
+    """The undeclared types whose labels have the numbers from 0 up to the same in every world."""
+    for choices in atoms.choices.values():
+        name = choices.predicate.label_type
+        if name not in atoms.program.label_types and choices.labels.size:
+            count = int(choices.labels.columns[1].max()) + 1
+            if choices.labels.size == count * atoms.batch.size:
+                yield name, count
 
 
 @lru_cache(maxsize=64)
-def plans(shape: Shape, lift: Lift) -> Sequence[Plan | Bundle]:
+def plans(situation: Situation, lift: Lift) -> Sequence[Plan | Bundle]:
     """For every formula that can matter, in the program's order."""
     alike: dict[Hashable, list[tuple[Plan, Plan | None]]] = defaultdict(list)
-    for number, formula in _formulas(shape):
-        lifted = None if lift is Lift.NOTHING else lifting.of_label_variables(formula, shape)
-        separate = plan(number, formula, shape, lifted)
+    for number, formula in _formulas(situation):
+        lifted = None if lift is Lift.NOTHING else lifting.of_label_variables(formula, situation)
+        separate = plan(number, formula, situation, lifted)
         if formula.hard or separate.hidden_atoms:
-            whole = _whole(number, formula, shape) if lift is Lift.SMALL_FORMULAS else None
+            whole = _whole(number, formula, situation) if lift is Lift.SMALL_FORMULAS else None
             alike[_kind(whole) if whole else separate].append((separate, whole))
-    return [_bundle(members, shape) for members in alike.values()]
+    return [_bundle(members, situation) for members in alike.values()]
 
 
-def plan(number: int, formula: Formula, shape: Shape, lifted: Lifting | None = None) -> Plan:
-    needed = having(formula, False, shape.program.predicates)
+def plan(
+    number: int, formula: Formula, situation: Situation, lifted: Lifting | None = None
+) -> Plan:
+    needed = having(formula, False, situation.program.predicates)
     if not formula.hard:
         needed = guards.both(needed, guards.guards(formula.body, True))
     if lifted:
         needed = guards.either(tuple(a for a in guard if not lifted.covers(a)) for guard in needed)
     in_every_guard = set(needed[0]).intersection(*needed)
-    certain = frozenset(atom for atom in in_every_guard if atom.predicate not in shape.unknown)
+    certain = frozenset(atom for atom in in_every_guard if atom.predicate not in situation.unknown)
     join = Join(needed, dict(formula.types), certain)
     if lifted:
         types = {name: kind for name, kind in formula.types.items() if name not in lifted.domains}
         sites = sorted({site for site, _ in lifted.sites.values()}, key=str)
         parts = sorted(set(lifted.parts) - certain, key=str)
         join = Join(needed, types, certain, tuple(sites), tuple(parts))
-    hidden_atoms = sum(atom.predicate in shape.unknown for atom in logic.atoms_in(formula.body))
+    hidden_atoms = sum(atom.predicate in situation.unknown for atom in logic.atoms_in(formula.body))
     return Plan(number, formula, join, lifted, hidden_atoms)
 
 
@@ -115,27 +134,27 @@ def having(formula: Formula, truth: bool, predicates: Mapping[str, Predicate]) -
     return guards.both(needed, ((formula.scale,),)) if formula.scale else needed
 
 
-def _formulas(shape: Shape) -> list[tuple[int, Formula]]:
-    numbered = list(enumerate(shape.program.formulas))
+def _formulas(situation: Situation) -> list[tuple[int, Formula]]:
+    numbered = list(enumerate(situation.program.formulas))
     scaled = [(number, formula, formula.scale) for number, formula in numbered if formula.scale]
     return numbered + [
         (number, formula.prohibition)
         for number, formula, scale in scaled
-        if scale.predicate in shape.forbidding
+        if scale.predicate in situation.forbidding
     ]
 
 
-def _whole(number: int, formula: Formula, shape: Shape) -> Plan | None:
+def _whole(number: int, formula: Formula, situation: Situation) -> Plan | None:
     """The plan in which the formula is lifted whole, if it has one block of plain weights."""
-    program = shape.program
+    program = situation.program
     if formula.scale and program.predicates[formula.scale.predicate].valued == "vector":
         return None
-    if not formula.hard and (formula.keys or _first_weight(number, shape) == ABSENT):
+    if not formula.hard and (formula.keys or _first_weight(number, situation) == ABSENT):
         return None
-    lifted = lifting.of_whole_formula(formula, shape)
+    lifted = lifting.of_whole_formula(formula, situation)
     if lifted is None or not lifted.domains.keys() >= set(() if formula.hard else formula.labels):
         return None
-    whole = plan(number, formula, shape, lifted)
+    whole = plan(number, formula, situation, lifted)
     # Evidence that the join has lost as a guard must not have been all that tied its variables.
     anchors = [logic.free_names(atom) for atom in (*whole.join.sites, *whole.join.certain)]
     for atom in lifted.multipliers:
@@ -144,21 +163,21 @@ def _whole(number: int, formula: Formula, shape: Shape) -> Plan | None:
     return whole
 
 
-def _first_weight(number: int, shape: Shape) -> int:
-    weights = shape.program.weights
+def _first_weight(number: int, situation: Situation) -> int:
+    weights = situation.program.weights
     return weights.index.start(number, (), 0) if weights else ABSENT
 
 
 def _kind(whole: Plan) -> Hashable:
     """What the formulas of a bundle have in common."""
     join = whole.join
-    if whole.lifting and (whole.lifting.multipliers or whole.lifting.conjunction):
+    if whole.lifting and whole.lifting.multipliers:
         return whole
     alternatives = frozenset(map(frozenset, join.guards))
     return whole.formula.hard, alternatives, frozenset(join.types.items()), join.sites, join.parts
 
 
-def _bundle(members: list[tuple[Plan, Plan | None]], shape: Shape) -> Plan | Bundle:
+def _bundle(members: list[tuple[Plan, Plan | None]], situation: Situation) -> Plan | Bundle:
     wholes = [(whole, whole.lifting) for _, whole in members if whole and whole.lifting]
     if not wholes:
         return members[0][0]
@@ -166,7 +185,7 @@ def _bundle(members: list[tuple[Plan, Plan | None]], shape: Shape) -> Plan | Bun
     places = None
     if not first.formula.hard:
         blocks = [
-            _first_weight(whole.number, shape)
+            _first_weight(whole.number, situation)
             + lifted.columns.repeat(lifted.combinations // len(lifted.columns))
             for whole, lifted in wholes
         ]

@@ -8,15 +8,13 @@ from functools import reduce
 import numpy as np
 
 from mln.language.program import Predicate
-from mln.network.atoms import AtomTable, Choices, Possible
+from mln.network.atoms import AtomTable, Choices, Possible, label_values
 from mln.network.batch import IS_FALSE, IS_TRUE, Batch, Listed
 from mln.network.circuit import TRUE
+from mln.network.limits import limits_of
 from mln.network.relation import Relation
 from mln.support.arrays import NO_INTS, Bools, Ints, distinct_keys, offsets, sort_keys
 from mln.support.errors import Error, TooLargeError
-
-MAX_ATOMS = 20_000_000  # of one predicate, in one world
-MAX_BATCH_ATOMS = 1_000_000  # in several, which can be split instead
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +90,7 @@ def _keys(batch: Batch, listed: Listed, is_open: bool, hidden: Sequence[str]) ->
         factors = [batch.domain(name) for name in types]
         factors = factors or [batch.relation([np.arange(batch.size)], [])]
     labels = [] if predicate.label is None else [batch.domain(predicate.label_type)]
-    most_atoms = MAX_ATOMS if batch.size == 1 else MAX_BATCH_ATOMS
+    most_atoms = limits_of(batch).atoms
     size = _size_of_product([*factors, *labels], most_atoms)
     if size > most_atoms:
         remedy = "take it out of the query" if predicate.name in hidden else "close it"
@@ -138,7 +136,7 @@ def _unknown_labels(batch: Batch, listed: Listed, keys: Relation) -> _Unknowns:
 
     worlds, *arguments = listed.relation.columns
     rows = keys.find(listed.keys)
-    values = labels.find([worlds, arguments[predicate.label_position]]) - offsets(counts)[worlds]
+    values = label_values(labels, worlds, arguments[predicate.label_position])
     is_true = listed.states == IS_TRUE
     known[rows[is_true]] = ~values[is_true]
     false = ((listed.states == IS_FALSE) & (rows >= 0)).nonzero()[0]

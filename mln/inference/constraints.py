@@ -99,7 +99,7 @@ def violations(
     return builder.at_least(need, row, literals ^ negated, len(constraints))
 
 
-def literals_of(ids: Any, worlds: Ints | int, table: AtomTable) -> Ints:
+def literals_of_ids(ids: Any, worlds: Ints | int, table: AtomTable) -> Ints:
     """The literals in the whole batch that these ids of these worlds stand for."""
     ids = np.asarray(ids)
     if ids.dtype.kind not in "iu" and ids.size:
@@ -133,7 +133,7 @@ def _members(atoms: Iterable[AtomLike | int]) -> tuple[Member, ...]:
 
 def _literals(members: list[Member], worlds: Ints, table: AtomTable) -> Ints:
     ids = [FALSE if isinstance(member, tuple) else member for member in members]
-    literals = literals_of(ids, worlds, table)
+    literals = literals_of_ids(ids, worlds, table)
     named: dict[tuple[int, str], dict[int, GroundAtom]] = defaultdict(dict)
     for place in (literals == FALSE).nonzero()[0].tolist():
         if isinstance(atom := members[place], GroundAtom):

@@ -17,7 +17,7 @@ from mln.network.circuit import FALSE, TRUE
 from mln.network.costs import Costs
 from mln.network.network import Network
 from mln.network.problem import Problem
-from mln.network.relation import Columns
+from mln.network.relation import IntColumns
 from mln.solving import chain
 from mln.support.arrays import Bools, Ints
 from mln.support.deadline import Deadline
@@ -101,7 +101,7 @@ def _listed_truth(atoms: AtomTable, world: Evidence) -> Bools:
 
 
 def _translated(
-    columns: Columns, types: tuple[str, ...], source: Batch, target: Batch
+    columns: IntColumns, types: tuple[str, ...], source: Batch, target: Batch
 ) -> list[Ints]:
     """One world's columns, in the numbers of another."""
     worlds, *numbers = columns

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mln.network.batch import Batch
-from mln.network.relation import Columns
+from mln.network.relation import IntColumns
 from mln.support.arrays import Ints, offsets
 from mln.support.errors import Error, TooLargeError
 
@@ -36,7 +36,7 @@ class DenseArrays:
         batch: Batch,
         name: str,
         axes: Sequence[str],
-        keys: Columns,
+        keys: IntColumns,
         cells: NDArray[Any],
         blank: float,
     ) -> None:

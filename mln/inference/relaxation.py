@@ -7,10 +7,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from mln.grounding import joins
-from mln.grounding.building import GATE_WEIGHT
 from mln.grounding.connectives import is_undecided
 from mln.grounding.evaluation import Evaluator, is_true
-from mln.grounding.grounder import MAX_BATCH_ENTRIES, MAX_ENTRIES
 from mln.grounding.plan import having
 from mln.language.program import Formula
 from mln.language.weights import ABSENT
@@ -18,6 +16,7 @@ from mln.network.atoms import AtomTable
 from mln.network.bindings import Bindings
 from mln.network.circuit import FALSE, CircuitBuilder
 from mln.network.costs import Costs
+from mln.network.limits import limits_of
 from mln.network.network import HardFormulas, Network
 from mln.network.problem import Problem
 from mln.support.arrays import Bools, Ints, sort_keys
@@ -127,8 +126,8 @@ class Relaxation:
         deadline: Deadline,
     ) -> None:
         evaluator = Evaluator.of(formula, self.network.atoms, found.builder, deadline)
-        is_alone = self.network.atoms.batch.size == 1
-        limit = MAX_ENTRIES if is_alone else MAX_BATCH_ENTRIES // GATE_WEIGHT
+        limits = limits_of(self.network.atoms.batch)
+        limit = limits.entries // limits.literal_size
         count = 0
         for rows in violated:
             if formula.hard:

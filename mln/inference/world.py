@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from mln.grounding.grounder import network_of
 from mln.grounding.variables import table_of_world
-from mln.inference.constraints import AtomLike, Constraint, as_atom, literals_of
+from mln.inference.constraints import AtomLike, Constraint, as_atom, literals_of_ids
 from mln.inference.dense import DenseArrays, places_on_axis
 from mln.language.evidence import UNLABELLED, Evidence
 from mln.language.logic import GroundAtom
@@ -145,11 +145,11 @@ class World:
 
     def holds(self, ids: Ints) -> Bools:
         """Whether each of these atoms is true."""
-        return holds(literals_of(ids, self._number, self._table), self._assignment.truth)
+        return holds(literals_of_ids(ids, self._number, self._table), self._assignment.truth)
 
     def local_costs(self, ids: Ints) -> Floats:
         """What each atom costs by the soft formulas on its variable alone; 0 if it is known."""
-        return self._assignment.local_costs[literals_of(ids, self._number, self._table) >> 1]
+        return self._assignment.local_costs[literals_of_ids(ids, self._number, self._table) >> 1]
 
     def __contains__(self, atom: AtomLike) -> bool:
         name, row = as_atom(atom)

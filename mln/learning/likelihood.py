@@ -17,7 +17,7 @@ from mln.network.problem import Problem
 from mln.solving.beliefs import Beliefs, beliefs_of
 from mln.support.arrays import Floats
 from mln.support.deadline import Deadline, log
-from mln.support.errors import Error, TooLargeError
+from mln.support.errors import TooLargeError
 
 _SHARPENING = 0.1  # what is left of the variances once the weights have been learned
 
@@ -25,8 +25,6 @@ _SHARPENING = 0.1  # what is left of the variances once the weights have been le
 def fit(networks: Sequence[Network], start: Floats, l2: float, iterations: int | None) -> Floats:
     """The weights of the highest likelihood, under a Gaussian prior around `start`."""
     batches = [_Batch(network, start) for network in networks]
-    if not any(batch.gold.is_labelled.any() for batch in batches):
-        raise Error("there is nothing to learn from: the hard formulas forbid all the gold")
     if left_out := sum(batch.left_out for batch in batches):
         log.warning("%d labels are left out, since the hard formulas forbid their gold", left_out)
 

@@ -16,7 +16,7 @@ from mln.language.logic import GroundAtom
 from mln.language.program import Predicate, Program
 from mln.network.batch import IS_TRUE, Batch
 from mln.network.circuit import FALSE, TRUE, constant, holds
-from mln.network.relation import Columns, Relation
+from mln.network.relation import IntColumns, Relation
 from mln.support.arrays import Bools, Ints, offsets, owners, ranges
 from mln.support.errors import Error
 
@@ -35,7 +35,7 @@ class Possible:
         padded[-1] = FALSE
         return cls(relation, padded)
 
-    def literals_of(self, columns: Columns) -> Ints:
+    def literals_of(self, columns: IntColumns) -> Ints:
         return self.literals[self.relation.find(columns)]
 
 
@@ -53,24 +53,27 @@ class Choices:
         columns = [column[rows] for column in self.keys.columns]
         radices = list(self.keys.radices)
         position = 1 + self.predicate.label_position
-        columns.insert(position, self.labels.columns[1][self._first_labels[columns[0]] + values])
+        first_labels = _first_rows(self.labels)[columns[0]]
+        columns.insert(position, self.labels.columns[1][first_labels + values])
         radices.insert(position, self.labels.radices[1])
         return Relation(columns, radices)
-
-    def values_of(self, worlds: Ints, labels: Ints) -> Ints:
-        """Negative for a constant that is no label in its world."""
-        places = self.labels.find([worlds, labels])
-        return np.where(places < 0, -1, places - self._first_labels[worlds])
-
-    @cached_property
-    def _first_labels(self) -> Ints:
-        return self.labels.columns[0].searchsorted(np.arange(self.labels.radices[0]))
 
     def chosen(self, values: Ints) -> Ints:
         """Each choice's value, given those of the variables."""
         if not len(values):
             return ~self.codes
         return np.where(self.codes < 0, ~self.codes, values[np.maximum(self.codes, 0)])
+
+
+def label_values(labels: Relation, worlds: Ints, constants: Ints) -> Ints:
+    """The value that each constant is in its world, or -1 if it is no label there."""
+    places = labels.find([worlds, constants])
+    return np.where(places < 0, -1, places - _first_rows(labels)[worlds])
+
+
+def _first_rows(labels: Relation) -> Ints:
+    """Of each world."""
+    return labels.columns[0].searchsorted(np.arange(labels.radices[0]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,14 +139,14 @@ class AtomTable:
                 self._possible[name] = Possible.of(self.batch.listed(name).having(IS_TRUE).relation)
         return self._possible[name]
 
-    def literals_of(self, name: str, columns: Columns) -> Ints:
+    def literals_of(self, name: str, columns: IntColumns) -> Ints:
         """Of the atoms in these rows. Labels are found without listing all that are possible."""
         choices = self.choices.get(name)
         if choices is None or not choices.keys.size:
             return self.possible(name).literals_of(columns)
         keys = list(columns)
         labels = keys.pop(1 + choices.predicate.label_position)
-        values = choices.values_of(keys[0], labels)
+        values = label_values(choices.labels, keys[0], labels)
         rows = choices.keys.find(keys)
         codes = choices.codes[rows]
         first_slots = self.starts[np.maximum(codes, 0)] if len(self.sizes) else 0
@@ -169,7 +172,7 @@ class AtomTable:
             raise Error(f"wrong number of arguments for {predicate}")
         return self.literals_of(name, self.batch.numbered(world, rows, predicate.types))
 
-    def literals_at(self, predicate: Predicate, keys: Columns) -> Ints:
+    def literals_at(self, predicate: Predicate, keys: IntColumns) -> Ints:
         """The literals at some rows of one world, with a column for each label if there are any.
 
         The first of the columns has that world, once.

@@ -94,16 +94,6 @@ class Circuit:
             truth[self.inputs : -1] = self.counts(truth) >= self.need
         return truth
 
-    def holds_in_each(self, literals: Ints, true_slots: Ints) -> Bools:
-        """The literals' values in many worlds, each of which is a row of true slots."""
-        truth = np.zeros((len(true_slots), self.nodes + 1), bool)
-        np.put_along_axis(truth, true_slots, True, axis=1)
-        truth[:, -1] = True
-        for _ in range(self.depth):
-            counts = np.add.reduceat(holds(self.literals, truth), self.starts[:-1], 1, np.int32)
-            truth[:, self.inputs : -1] = counts >= self.need
-        return holds(literals, truth)
-
 
 class CircuitBuilder:
     """Adds gates a batch at a time, folding constants away.

@@ -12,6 +12,7 @@ import numpy as np
 
 from mln.network.circuit import holds
 from mln.network.costs import UNIT, Costs, exactly, is_exact
+from mln.network.patterns import Pattern, SparsePattern
 from mln.support.arrays import Bools, Floats, Ints, groups_of, run_starts, sort_keys
 
 
@@ -102,48 +103,6 @@ class Penalties:
 
 
 @dataclass(frozen=True, eq=False)
-class Pattern:
-    """How a formula's label variables turn a row of weights into a table of costs."""
-
-    shape: tuple[int, ...]  # of the table
-    violated: Floats  # by entry of the table and weight: the ground formulas that are violated
-    groundings: Floats  # by weight: the ground formulas that the evidence leaves open
-
-    @cached_property
-    def size(self) -> int:
-        return int(self.groundings.sum())
-
-    def tables(self, weights: Costs) -> Costs:
-        """A flat table for each row of weights."""
-        return weights @ _like(weights, self.violated).T
-
-    def shifts(self, negative_weights: Costs) -> Costs:
-        return negative_weights @ -_like(negative_weights, self.groundings)
-
-
-@dataclass(frozen=True, eq=False)
-class Diagonal:
-    """The same for a conjunction of labels, where one entry alone decides each grounding.
-
-    Its matrix, which would grow as the fourth power of a chain's labels, is never built.
-    """
-
-    shape: tuple[int, ...]
-    columns: Ints  # each entry's grounding
-    groundings: Floats  # 1 for those that the evidence leaves open
-    is_negated: bool  # then an entry violates its own grounding, and otherwise all the others
-
-    def tables(self, weights: Costs) -> Costs:
-        own = weights.take(self.columns, axis=1)
-        if self.is_negated:
-            return own
-        return (weights @ _like(weights, self.groundings))[:, None] - own
-
-    def shifts(self, negative_weights: Costs) -> Costs:
-        return negative_weights @ -_like(negative_weights, self.groundings)
-
-
-@dataclass(frozen=True, eq=False)
 class LabelFactors:
     """In each row, a formula for every combination of labels, over the variables of its scope.
 
@@ -202,7 +161,7 @@ class BundleFactors:
     """A table in each row, from formulas that have the same weights in all rows, or are hard."""
 
     table_scopes: Ints
-    pattern: Pattern | Diagonal
+    pattern: Pattern | SparsePattern
     places: Ints | None  # of each column's weight; None if the formulas are hard
     multipliers: Floats  # of the weights, which many rows may share; 0 drops a grounding
     multipliers_of: Ints  # each row's
@@ -225,11 +184,6 @@ class BundleFactors:
         if is_exact(weights):
             return weights[self.places] * exactly(self.multipliers) // UNIT
         return weights[self.places] * self.multipliers
-
-
-def _like(costs: Costs, counts: Floats) -> Costs:
-    """The counts as numbers that can multiply such costs."""
-    return counts.astype(np.int64) if is_exact(costs) else counts
 
 
 def _keys(scopes: Ints) -> Ints:

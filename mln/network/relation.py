@@ -11,13 +11,13 @@ from mln.support.arrays import Ints, is_increasing, ranges, sort_keys
 _SPARSEST = 16  # an index has a place for every possible key, if those are at most so many a row
 _FEW_ROWS = 256
 
-Columns = Sequence[Ints]
+IntColumns = Sequence[Ints]
 
 
 class Relation:
     """The rows are distinct, and each column's numbers are below its radix."""
 
-    def __init__(self, columns: Columns, radices: Sequence[int]) -> None:
+    def __init__(self, columns: IntColumns, radices: Sequence[int]) -> None:
         self.columns = columns
         self.radices = radices
         self.size = len(columns[0])
@@ -35,7 +35,7 @@ class Relation:
     def forget_indexes(self) -> None:
         self._indexes = {}
 
-    def find(self, columns: Columns) -> Ints:
+    def find(self, columns: IntColumns) -> Ints:
         """The place of each of these rows, or -1."""
         return self.by(self.positions).find(columns)
 
@@ -66,7 +66,7 @@ class Index:
         self._span = math.prod(radices)
         self._is_direct = self._span <= _SPARSEST * max(len(keys), _FEW_ROWS)
 
-    def find(self, columns: Columns) -> Ints:
+    def find(self, columns: IntColumns) -> Ints:
         """For each row of the columns, the place of one row that agrees with it, or -1."""
         wanted = sort_keys(columns, self._radices)
         if self._is_direct:
@@ -77,7 +77,7 @@ class Index:
         nearest = np.minimum(ordered.searchsorted(wanted), len(ordered) - 1)
         return np.where(ordered[nearest] == wanted, order[nearest], -1)
 
-    def matches(self, columns: Columns) -> tuple[Ints, Ints, Ints]:
+    def matches(self, columns: IntColumns) -> tuple[Ints, Ints, Ints]:
         """An order of the rows, and the start and length in it of each given row's matches."""
         wanted = sort_keys(columns, self._radices)
         order, ordered = self._sorted

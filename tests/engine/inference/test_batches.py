@@ -12,6 +12,7 @@ import mln
 from mln.grounding.grounder import network_of
 from mln.grounding.plan import Lift
 from mln.inference import batches, stream
+from mln.network import limits
 from tests.engine.inference.test_brute_force import SEEDS
 from tests.engine.inference.test_inference import clustering
 from tests.engine.oracle import DECLARATIONS, Case
@@ -29,7 +30,7 @@ Kind(thing, thing, tag!) for Next
 """
 
 
-def label_program(rng):
+def label_program(rng, declarations=LABEL_DECLARATIONS):
     """Formulas over nothing hidden but labels, which become whole tables."""
 
     def label():
@@ -58,7 +59,7 @@ def label_program(rng):
         scale = rng.choice(["", "", " * Step(r, s)", " * Score(x, r)"])
         is_hard = "=>" in body and "<=>" not in body and rng.random() < 0.4
         lines.append(f"{body}." if is_hard else f"{rng.uniform(-2, 2):.3f} {body}{scale}")
-    return mln.parse(LABEL_DECLARATIONS + "\n".join(lines))
+    return mln.parse(declarations + "\n".join(lines))
 
 
 def some(rng, *domains, share=0.5):
@@ -133,17 +134,45 @@ def test_a_batch_of_tables_has_the_answers_of_its_worlds_alone(seed):
     assert_as_alone(program, [label_world(program, rng) for _ in range(6)], "Tag,Kind")
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_tables_cost_what_gates_do(seed):
+UNDECLARED = LABEL_DECLARATIONS.replace("tag = {A, B, C}", "")
+
+
+@pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) // 2])
+def test_a_batch_with_undeclared_labels_has_the_answers_of_its_worlds_alone(seed):
     rng = random.Random(seed)
-    program = label_program(rng)
+    program = label_program(rng, UNDECLARED)
+    assert_as_alone(program, [label_world(program, rng) for _ in range(4)], "Tag,Kind")
+
+
+@pytest.mark.parametrize(("formula", "is_table"), [("Tag(t, x)", True), ("x != Mine", False)])
+def test_undeclared_labels_make_tables_unless_a_formula_compares_a_name(formula, is_table):
+    program = mln.parse(f"Fits(tag)\nTag(token, tag!)\n1 Tag(0, x) ^ Tag(1, x) ^ {formula}")
+    evidence = mln.parse_evidence(program, "Fits(Mine)\nFits(Yours)\n!Fits(Ours)")
+    network = mln.ground(program, evidence, "Tag")
+    assert any(factors.pattern.shape == (3, 3) for factors in network.bundled) == is_table
+
+
+def test_any_formula_over_two_of_many_labels_is_one_table():
+    program = mln.parse("tag = {1, ..., 200}\nTag(t, tag!)\n1 Tag(0, x) ^ Tag(1, y) => x != y")
+    network = mln.ground(program, mln.Evidence(program), "Tag")
+    (tables,) = network.problem(program.weights.values).tables
+    assert (tables.costs == np.eye(200)).all()
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("form", ["matrices", "sparse patterns", "undeclared labels"])
+def test_tables_cost_what_gates_do(seed, form, monkeypatch):
+    if form == "sparse patterns":
+        monkeypatch.setattr("mln.grounding.patterns._SMALL_MATRIX", 0)
+    rng = random.Random(seed)
+    program = label_program(rng, UNDECLARED if form == "undeclared labels" else LABEL_DECLARATIONS)
     for _ in range(3):
         tables = mln.ground(program, label_world(program, rng), "Tag,Kind", lazy=False)
         if len(tables.atoms.ruled_out):
             continue
         gates = network_of(tables.atoms, mln.Deadline(), lazy=False, lift=Lift.NOTHING)
         mine, theirs = (network.problem(program.weights.values) for network in (tables, gates))
-        for values in np.random.default_rng(seed).integers(3, size=(20, len(mine.sizes))):
+        for values in np.random.default_rng(seed).integers(mine.sizes, size=(20, len(mine.sizes))):
             assert mine.cost(values) == pytest.approx(theirs.cost(values), abs=1e-9)
 
 
@@ -243,7 +272,7 @@ def test_a_batch_that_grounds_large_is_split(monkeypatch):
         return mln.inference.solve.solve_batch(network, *arguments)
 
     monkeypatch.setattr(batches, "solve_batch", solve_batch)
-    monkeypatch.setattr("mln.grounding.variables.MAX_BATCH_ATOMS", 250)
+    monkeypatch.setattr(limits, "_SEVERAL", limits._SEVERAL._replace(atoms=250))
     program = mln.parse("t = {1, ..., 10}\nP(t, t)\n1 P(x, y)")
     solutions = mln.infer_all(program, [mln.Evidence(program)] * 8, "P")
     assert [len(solution.atoms) for solution in solutions] == [100] * 8

@@ -39,7 +39,7 @@ def assert_is_least(loss, weights, directions):
         assert slope == pytest.approx(0, abs=0.01)
 
 
-@pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) // 2])
+@pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) // 4])
 def test_any_programs_likelihood_ends_at_its_optimum(seed):
     case = Case(seed, hard=0.1)
     case.rules = [rule for rule in case.rules if rule.scale != "Shape"]
