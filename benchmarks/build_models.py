@@ -8,10 +8,12 @@ from pathlib import Path
 
 import corpora
 import harness
+import order_lessons
 import time_corpora
 
 import temporal
 from temporal import Document, Model
+from temporal.dating.order.model import OrderModel
 from temporal.mentions.tagger import Tagger, shipped_tagger
 
 FOLDER = Path(__file__).parents[1] / "temporal/models"
@@ -27,6 +29,9 @@ and AQUAINT (UzZaman et al. 2013; for research use) without TimeBank-Dense's tes
 the model-written texts of data/texts.""",
     "dense": """Trained with no parser on TimeBank-Dense's 27 training and development documents
 (Cassidy, McDowell, Chambers and Bethard 2014). The data is for research use.""",
+    "order": """Trained on TempEval-3's TimeBank, AQUAINT and silver data, TimeBank-Dense, MATRES,
+TDG, CaTeRS's training stories and data/texts, without any test document. The corpora are for
+research use.""",
     "accurate": """LoRA adapters for FacebookAI/roberta-base, tuned on TimeBank-Dense's 22 training
 documents (Cassidy, McDowell, Chambers and Bethard 2014). The formulas' weights are from its 5
 development documents. The data is for research use.""",
@@ -70,6 +75,8 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
             tagger(arguments.data).save(FOLDER, NOTES[name])
         elif name == "times":
             time_corpora.time_model(arguments.data).save(FOLDER, NOTES[name])
+        elif name == "order":
+            OrderModel.train(order_lessons.lessons(arguments.data)).save(FOLDER, NOTES[name])
         else:
             model = build(name, arguments.data, arguments.checkpoints)
             temporal.save_model(replace(model, note=NOTES[name]), FOLDER / f"{name}.model")

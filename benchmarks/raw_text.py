@@ -73,8 +73,7 @@ def links(report: harness.Report, gold: Sequence[Document], model: str) -> None:
 
 def judge(found: Document, gold: Document) -> list[Judged]:
     """A link is right if both its ends match gold mentions, and the gold has it with that label."""
-    matched = [*spans.matched(gold.events, found.events), *spans.matched(gold.times, found.times)]
-    gold_id = {ours.id: theirs.id for theirs, ours in matched} | {found.date_id: gold.date_id}
+    gold_id = spans.gold_ids(gold, found)
     labels = {(link.target, link.source): relations.converse(link.relation) for link in gold.links}
     labels |= {(link.source, link.target): link.relation for link in gold.links}
     return [

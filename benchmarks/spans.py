@@ -17,6 +17,12 @@ def matched(gold: Sequence[Event | Timex], predicted: Sequence[Event | Timex]) -
             yield expected, found
 
 
+def gold_ids(gold: Document, found: Document) -> dict[str, str]:
+    """For each of our mentions that matches a gold one, the id of that."""
+    pairs = [*matched(gold.events, found.events), *matched(gold.times, found.times)]
+    return {ours.id: theirs.id for theirs, ours in pairs} | {found.date_id: gold.date_id}
+
+
 def quality(
     gold: Sequence[Document], predicted: Sequence[Document], kind: str, attribute: str = ""
 ) -> Quality:

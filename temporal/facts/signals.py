@@ -57,7 +57,7 @@ def pair_signals(asked: AskedPairs) -> PairSignals:
 def _nearest_signals(analysis: Analysis) -> Ints:
     """A row for each mention: the first token of the last signal shortly before it, or NOWHERE;
     that signal's cluster; and whether it opens the sentence."""
-    signals = _signals(analysis.tokens)
+    signals = signal_phrases(analysis.tokens)
     last_tokens = sorted(signals)
     numbers = analysis.document.numbers
     rows = [(NOWHERE, 0, False)] * len(numbers)
@@ -66,11 +66,11 @@ def _nearest_signals(analysis: Analysis) -> Ints:
         sentence = analysis.tokens.sentence_at(span.start)
         if earlier and last_tokens[earlier - 1] >= max(sentence.start, span.start - CLOSE):
             first, cluster = signals[last_tokens[earlier - 1]]
-            rows[numbers[name]] = (first, cluster, first == sentence.start)
+            rows[numbers[name]] = (first, _CLUSTERS.index(cluster), first == sentence.start)
     return np.array(rows, np.int64)
 
 
-def _signals(tokens: Tokens) -> dict[int, tuple[int, int]]:
+def signal_phrases(tokens: Tokens) -> dict[int, tuple[int, str]]:
     """By each signal's last token: its first, and its cluster. The longest phrase is taken."""
     found = {}
     for first in tokens.find(_FIRST_WORDS):
@@ -78,5 +78,5 @@ def _signals(tokens: Tokens) -> dict[int, tuple[int, int]]:
         while phrase and phrase not in lexicon.SIGNALS:
             phrase = phrase[:-1]
         if phrase:
-            found[first + len(phrase) - 1] = (first, _CLUSTERS.index(lexicon.SIGNALS[phrase]))
+            found[first + len(phrase) - 1] = (first, lexicon.SIGNALS[phrase])
     return found

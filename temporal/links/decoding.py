@@ -88,6 +88,18 @@ class Decoding:
                 )
         return replace(document, links=links)
 
+    def reasons(self) -> dict[Link, list[mln.Reason]]:
+        """For each link that was decided, the strongest formulas on its label alone."""
+        by_predicate = {
+            predicate: mln.local_reasons(self.network, self.solution, predicate)
+            for predicate in self.questions.predicates
+        }
+        return {
+            link: by_predicate[question.predicate].get(question.key, [])
+            for link, question in zip(self.document.links, self.questions.by_link, strict=True)
+            if question
+        }
+
     @cached_property
     def _atoms(self) -> AnswerAtoms:
         if self.instance.constraints:

@@ -5,7 +5,7 @@ import operator
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import mln
 from temporal.document import Document, Scores
@@ -14,7 +14,7 @@ from temporal.links.decoding import Calibration, Decoding
 from temporal.links.evidence import EvidenceBuilder
 from temporal.links.instances import Instance, solve_all
 from temporal.neural.tuned import TunedEncoder
-from temporal.support.batches import batches
+from temporal.support.batches import batches, beside
 from temporal.support.errors import raise_if_error
 
 T = TypeVar("T")
@@ -126,8 +126,9 @@ class Model:
         As there, `next` raises a failed document's error, and may then be called again.
         """
         _check_many(documents)
-        scored = _beside(documents, scores, "scores")
-        requests = (_Request(*pair, more) for pair, more in _beside(scored, analyses, "analyses"))
+        scored = _for_each(documents, scores, "scores")
+        analysed = _for_each(scored, analyses, "analyses")
+        requests = (_Request(*pair, analysis) for pair, analysis in analysed)
         outcomes = (
             outcome
             for batch in batches(requests, _Request.size)
@@ -175,15 +176,12 @@ def _check_many(documents: object) -> None:
         raise mln.Error("give the documents in a list, such as a corpus's `documents`")
 
 
-def _beside(
-    items: Iterable[T], extras: Iterable[U | None] | None, name: str
+def _for_each(
+    documents: Iterable[T], extras: Iterable[U | None] | None, name: str
 ) -> Iterator[tuple[T, U | None]]:
-    """Each item with its extra, or with None if there are no extras."""
+    """Each document with its extra, or with None if there are no extras."""
     if extras is None:
-        yield from zip(items, itertools.repeat(None))
-        return
-    missing: Any = object()
-    for item, extra in itertools.zip_longest(items, extras, fillvalue=missing):
-        if item is missing or extra is missing or isinstance(extras, Mapping):
-            raise mln.Error(f"give a list of {name}, one for each document")
-        yield item, extra
+        return zip(documents, itertools.repeat(None))
+    if isinstance(extras, Mapping):
+        raise mln.Error(f"give a list of {name}, one for each document")
+    return beside(documents, extras, "document", name)

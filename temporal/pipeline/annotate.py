@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sized
+from dataclasses import replace
 from typing import Any
 
 import mln
@@ -9,12 +10,11 @@ from temporal.dating.timeline import Timeline
 from temporal.document import Document
 from temporal.links.model import Model
 from temporal.links.storage import load_model
+from temporal.mentions.pairs import unlabelled_links
 from temporal.pipeline import stages
 from temporal.pipeline.stages import Date, Sentences, Text
-from temporal.support.batches import batches
+from temporal.support.batches import batches, beside
 from temporal.support.errors import raise_if_error
-
-_MISSING: Any = object()
 
 
 def annotate(
@@ -54,8 +54,8 @@ def annotate_many(
         raise mln.Error('give one column of a table, such as frame["text"], and not the table')
     _check_length(texts, dates, "dates")
     _check_length(texts, names, "names")
-    with_dates = _beside(texts, dates, "dates")
-    rows = _beside(with_dates, names, "names")
+    with_dates = _for_each(texts, dates, "dates")
+    rows = _for_each(with_dates, names, "names")
     outcomes = _outcomes(
         (Text(text, date, str(name)) for (text, date), name in rows), model, reasons
     )
@@ -67,7 +67,8 @@ def find_mentions(
 ) -> Document:
     """The text with its events, its times, and the links to decide."""
     (outcome,) = stages.find_all([Text(text, date, name, sentences)])
-    return raise_if_error(outcome).document
+    document, analysis = raise_if_error(outcome)
+    return replace(document, links=unlabelled_links(analysis))
 
 
 def _outcomes(
@@ -99,14 +100,8 @@ def _check_length(texts: object, values: object, what: str) -> None:
         raise mln.Error(f"there are {len(texts):,} texts, but {len(values):,} {what}")
 
 
-def _beside(texts: Iterable[Any], values: Any, what: str) -> Iterator[tuple[Any, Any]]:
+def _for_each(texts: Iterable[Any], values: Any, what: str) -> Iterator[tuple[Any, Any]]:
     """Each text with its own value, or with the one for all."""
-    if not _is_many(values):
-        yield from zip(texts, itertools.repeat(values))
-        return
-    for count, (text, value) in enumerate(itertools.zip_longest(texts, values, fillvalue=_MISSING)):
-        if text is _MISSING:
-            raise mln.Error(f"there are {count:,} texts, but more {what}")
-        if value is _MISSING:
-            raise mln.Error(f"there are {count:,} {what}, but more texts")
-        yield text, value
+    if _is_many(values):
+        return beside(texts, values, "text", what)
+    return zip(texts, itertools.repeat(values))

@@ -1,4 +1,4 @@
-"""One batch of texts through every stage: tokens, events, times, pairs and labels.
+"""One batch of texts through every stage: tokens, events, times, dates and links.
 
 A text that fails gets its error in place of a result, and spoils no other.
 """
@@ -12,13 +12,13 @@ from typing import NamedTuple
 import mln
 from temporal.algebra import dates
 from temporal.dating.anchors.dater import Dater, shipped_dater
-from temporal.dating.timeline import Reasons, Timeline
+from temporal.dating.order.linking import link_all
+from temporal.dating.order.model import OrderModel
+from temporal.dating.timeline import Timeline
 from temporal.document import Document, Event, Span, Timex
 from temporal.facts import Analysis, Tokens
 from temporal.languages import tokens
-from temporal.links.decoding import Decoding
 from temporal.links.model import Model
-from temporal.mentions.pairs import unlabelled_links
 from temporal.mentions.tagger import shipped_tagger
 from temporal.mentions.times import Source, TimeModel, find_times
 
@@ -44,32 +44,29 @@ class Text:
 
 
 class Found(NamedTuple):
-    document: Document  # with its mentions and its unlabelled links
+    document: Document  # with its mentions
     analysis: Analysis
 
 
 def timelines(
-    batch: Sequence[Text], model: Model, *, reasons: bool = False, dater: Dater | None = None
+    batch: Sequence[Text],
+    model: Model,
+    *,
+    reasons: bool = False,
+    dater: Dater | None = None,
+    order_model: OrderModel | None = None,
 ) -> Iterator[Timeline | mln.Error]:
     outcomes = find_all(batch)
     sound = [found for found in outcomes if isinstance(found, Found)]
     analyses = [found.analysis for found in sound]
     dated = (dater or shipped_dater()).date_all(analyses)
-    asked = map(_with_open_links, dated, [found.document for found in sound])
-    decodings = model.decode_all(asked, analyses=analyses)
+    linked = link_all(dated, analyses, model, reasons=reasons, order_model=order_model)
     for outcome in outcomes:
-        if isinstance(outcome, mln.Error):
-            yield outcome
-            continue
-        try:
-            decoding = next(decodings)
-            yield Timeline(decoding.document, _reasons(decoding) if reasons else {})
-        except mln.Error as error:
-            yield error
+        yield outcome if isinstance(outcome, mln.Error) else next(linked)
 
 
 def find_all(batch: Sequence[Text], time_model: TimeModel | None = None) -> list[Found | mln.Error]:
-    """Each text's mentions, and the links to decide."""
+    """Each text's mentions."""
     outcomes: dict[int, Found | mln.Error] = {}
     sound: dict[int, Text] = {}
     for number, text in enumerate(batch):
@@ -83,7 +80,7 @@ def find_all(batch: Sequence[Text], time_model: TimeModel | None = None) -> list
     times = find_times(sources, time_model) if sound else []
     for (number, text), source, its_times in zip(sound.items(), sources, times, strict=True):
         try:
-            outcomes[number] = _with_links(text, source, its_times)
+            outcomes[number] = _with_times(text, source, its_times)
         except mln.Error as error:
             outcomes[number] = error
     return [outcomes[number] for number in range(len(batch))]
@@ -118,18 +115,10 @@ def _source(text: Text, its_tokens: Tokens, events: Sequence[Event]) -> Source:
     return Source(its_tokens, events, None if text.date is None else str(text.date), text.name)
 
 
-def _with_links(text: Text, source: Source, times: Sequence[Timex]) -> Found:
+def _with_times(text: Text, source: Source, times: Sequence[Timex]) -> Found:
     events = _outside(times, source.events)
     document = Document(text.text, events, times, (), source.date, text.name, text.sentences)
-    analysis = Analysis(document, source.tokens)
-    return Found(replace(document, links=unlabelled_links(analysis)), analysis)
-
-
-def _with_open_links(dated: Document, found: Document) -> Document:
-    """The pairs that dating did not label are still to be decided."""
-    labelled = {(link.source, link.target) for link in dated.links}
-    left = [link for link in found.links if (link.source, link.target) not in labelled]
-    return replace(dated, links=[*dated.links, *left])
+    return Found(document, Analysis(document, source.tokens))
 
 
 def _outside(times: Sequence[Timex], events: Sequence[Event]) -> Sequence[Event]:
@@ -139,16 +128,3 @@ def _outside(times: Sequence[Timex], events: Sequence[Event]) -> Sequence[Event]
     if len(kept) == len(events):
         return events
     return [replace(event, id=f"e{number}") for number, event in enumerate(kept, 1)]
-
-
-def _reasons(decoding: Decoding) -> Reasons:
-    by_predicate = {
-        predicate: mln.local_reasons(decoding.network, decoding.solution, predicate)
-        for predicate in decoding.questions.predicates
-    }
-    reasons = {}
-    for link, question in zip(decoding.document.links, decoding.questions.by_link, strict=True):
-        if question:
-            found = by_predicate[question.predicate].get(question.key, [])
-            reasons[link.source, link.target] = [(one.weight, one.formula) for one in found]
-    return reasons

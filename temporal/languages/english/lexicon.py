@@ -38,6 +38,7 @@ SIGNALS: dict[tuple[str, ...], str] = {
     for cluster, phrases in _WORDS["signals"].items()
     for phrase in phrases.split(",")
 }
+PHASES = {word: phase for phase, words in _WORDS["phases"].items() for word in words.split()}
 
 
 def verb_group(before: Iterable[str]) -> str:

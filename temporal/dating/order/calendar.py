@@ -1,0 +1,69 @@
+"""What the dates say of each label of a pair: that it must hold, may hold, or would narrow them.
+
+a is within 1998, and b is within 1998 to 2001.
+
+a BEFORE b      may hold, and tells nothing new of the dates
+a AFTER b       may hold, but would narrow b to 1998
+a BEFORE 2004   must hold
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from temporal.algebra import dates, relations
+from temporal.consistency.points import Points
+from temporal.document import Document, Link
+from temporal.support.arrays import Bools, Ints
+
+_ANY_TIME = dates.Period(dates.FAR_PAST, dates.FAR_FUTURE, exact=False)
+
+
+class Verdicts(NamedTuple):
+    """A row for each pair, and columns for BEFORE, AFTER, INCLUDES, IS_INCLUDED, SIMULTANEOUS."""
+
+    holds: Bools
+    may_hold: Bools
+    narrows: Bools
+
+
+def verdicts(points: Points, ends: Ints) -> Verdicts:
+    """`ends` has the numbers of each pair's mentions, of which the first is an event."""
+    document = points.document
+    periods = np.array([points.periods.get(name, _ANY_TIME) for name in document.mention_ids])
+    start, end, _ = periods[ends[:, 0]].T
+    other_start, other_end, fills = periods[ends[:, 1]].T
+    is_exact = fills == 1
+    is_event = ends[:, 1] < len(document.events)
+
+    # The latest that the second mention can start, and the earliest that it can end
+    last_start = np.where(is_exact, other_start, other_end)
+    first_end = np.where(is_exact, other_end, other_start)
+    meets = (start < other_end) & (other_start < end)
+    is_inside = (other_start <= start) & (end <= other_end)
+    is_around = (start <= other_start) & (other_end <= end)
+    may_cover = np.where(is_exact, is_around, meets)
+    never = np.zeros(len(ends), bool)
+
+    holds = [end <= other_start, other_end <= start, never, is_exact & is_inside, never]
+    may_hold = [start < last_start, first_end < end, may_cover, meets, may_cover]
+    narrows_other = is_event & ~is_around
+    narrows = [
+        (last_start < end) | (is_event & (other_start < start)),
+        (start < first_end) | (is_event & (end < other_end)),
+        narrows_other,
+        ~is_inside,
+        ~is_inside | narrows_other,
+    ]
+    return Verdicts(*map(np.column_stack, (holds, may_hold, narrows)))
+
+
+def between_times(document: Document) -> list[Link]:
+    """A link from each time to the document's date, where their values alone decide it."""
+    links = []
+    for time in document.times:
+        if document.date and document.period(time) and not time.mod:
+            label = dates.order(time.value, document.date, zone=document.zone)
+            if label in relations.DENSE:
+                links.append(Link(time.id, document.date_id, label, confidence=1.0))
+    return links

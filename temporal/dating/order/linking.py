@@ -1,0 +1,112 @@
+"""All the links of a batch of dated texts.
+
+1. The order model weighs the labels of each near pair.
+2. The dates settle some pairs, and the order model is sure of others. The pair model votes on the
+   rest.
+3. Each pair that is worth a link gets its likeliest label, if that is likely enough.
+4. The least likely link of each contradiction becomes VAGUE. The dates never yield.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+import mln
+from temporal.algebra import relations
+from temporal.consistency.order import KnownOrder
+from temporal.dating.anchors.outline import Outline
+from temporal.dating.order import calendar
+from temporal.dating.order.choosing import Choice, withdrawn
+from temporal.dating.order.facts import NearPairs
+from temporal.dating.order.model import LABELS, OrderModel, shipped_order_model
+from temporal.dating.timeline import Reasons, Timeline
+from temporal.document import STATED, Document, Link
+from temporal.facts import Analysis, Pairs
+from temporal.links.cuts import CycleFinder
+from temporal.links.decoding import Decoding
+from temporal.links.model import Model
+
+_VAGUE = LABELS.index(relations.VAGUE)
+
+
+def link_all(
+    dated: Sequence[Document],
+    analyses: Sequence[Analysis],
+    pair_model: Model,
+    *,
+    reasons: bool = False,
+    order_model: OrderModel | None = None,
+) -> Iterator[Timeline | mln.Error]:
+    """A timeline for each document. With `reasons`, it keeps the formulas behind each link."""
+    order_model = order_model or shipped_order_model()
+    texts = [NearPairs(Outline(analysis)) for analysis in analyses]
+    probabilities = order_model.weigh(texts)
+    choices = list(map(Choice, dated, [text.ends for text in texts], probabilities))
+    ballots = [choice.open_pairs() for choice in choices]
+    asked = map(_with_only, dated, ballots)
+    decodings = pair_model.decode_all(asked, analyses=analyses, allow_contradictions=True)
+    for text, choice, ballot in zip(texts, choices, ballots, strict=True):
+        try:
+            decoding = next(decodings)
+        except mln.Error as error:
+            yield error
+            continue
+        choice.count_votes(list(ballot), decoding.document.links)
+        settled = _settled_links(choice)
+        guesses = _without_contradictions(replace(choice.document, links=settled), choice)
+        document = replace(choice.document, links=[*settled, *guesses])
+        formulas = _reasons(order_model, text, choice, document, decoding) if reasons else {}
+        yield Timeline(document, formulas)
+
+
+def _with_only(document: Document, links: Mapping[int, Link]) -> Document:
+    return replace(document, links=list(links.values()), limits={})
+
+
+def _settled_links(choice: Choice) -> list[Link]:
+    """Those of the dates. One that says more than its event's limits do is always kept."""
+    document = choice.document
+    worthwhile = choice.settled_links().values()
+    needed = [link for link in document.links if _is_needed(link, document)]
+    return list(dict.fromkeys([*needed, *worthwhile, *calendar.between_times(document)]))
+
+
+def _is_needed(link: Link, document: Document) -> bool:
+    event = document.events[document.numbers[link.source]]
+    is_stated = event.basis == STATED and link.target == event.anchor
+    return is_stated or link.source not in document.limits
+
+
+def _without_contradictions(settled: Document, choice: Choice) -> list[Link]:
+    """The guessed links, of which the least likely on each cycle is made VAGUE."""
+    guesses = choice.guessed_links()
+    links = list(guesses.values())
+    pairs = Pairs(settled, *choice.ends[list(guesses)].T)
+    finder = CycleFinder(KnownOrder.of(settled), pairs, LABELS)
+    answers = np.array([LABELS.index(link.relation or "") for link in links], np.int64)
+    while cuts := finder.cuts(answers):
+        for cut in cuts:
+            guilty = sorted(number for number, _ in cut)
+            if all(answers[number] != _VAGUE for number in guilty):
+                weakest = min(guilty, key=lambda number: links[number].confidence or 0.0)
+                answers[weakest] = _VAGUE
+                links[weakest] = withdrawn(links[weakest])
+    return links
+
+
+def _reasons(
+    order_model: OrderModel, text: NearPairs, choice: Choice, linked: Document, votes: Decoding
+) -> Reasons:
+    """The order model's, and then the pair model's if it voted for the same label."""
+    by_ends = {(link.source, link.target): link for link in linked.links}
+    links = {pair: by_ends[ends] for pair, ends in enumerate(choice.names) if ends in by_ends}
+    labels = {
+        n: str(link.relation) for n, link in links.items() if link.relation != relations.VAGUE
+    }
+    for_votes = votes.reasons()
+    found = {}
+    for pair, own in order_model.reasons(text, labels).items():
+        formulas = [*own, *for_votes.get(links[pair], ())]
+        found[choice.names[pair]] = [(one.weight, one.formula) for one in formulas]
+    return found
