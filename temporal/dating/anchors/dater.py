@@ -10,11 +10,12 @@ import numpy as np
 import mln
 from temporal.dating.anchors import deciding
 from temporal.dating.anchors.deciding import Answer
-from temporal.dating.anchors.facts import Passage, World
+from temporal.dating.anchors.facts import FactReader
 from temporal.dating.anchors.lessons import Lesson, right_roles
 from temporal.dating.anchors.options import Setting
 from temporal.dating.anchors.outline import Outline
 from temporal.dating.anchors.results import dated_document
+from temporal.dating.anchors.world import Passage, World
 from temporal.document import Document
 from temporal.facts import Analysis
 from temporal.links import storage
@@ -22,7 +23,7 @@ from temporal.links.formulas import shipped_formulas
 from temporal.support.arrays import Floats
 
 _WORLD_SIZE = 3_000  # events. One world holds many texts, and a long text takes several.
-_L2 = 2.0
+_L2 = 8.0
 _EPOCHS = 80
 
 
@@ -33,19 +34,21 @@ class Dater:
     @classmethod
     def train(cls, lessons: Iterable[Lesson], *, l2: float = _L2) -> "Dater":
         program = shipped_formulas("dating")
-        world = World(program)
+        passages = []
         roles = []
         corpora = []
+        numbers = itertools.count()
         for analysis, truths, corpus in lessons:
             setting = Setting(Outline(analysis))
-            for number, event in enumerate(analysis.events):
+            passages.append(Passage(FactReader(setting), range(len(analysis.events))))
+            for own_number, event in enumerate(analysis.events):
+                number = next(numbers)
                 if event.id in truths:
-                    right = right_roles(setting.options(number), truths[event.id])
-                    roles += [(world.events + number, role) for role in right]
+                    right = right_roles(setting.options(own_number), truths[event.id])
+                    roles += [(number, role) for role in right]
                 if corpus:
-                    corpora.append((world.events + number, corpus))
-            world.add(Passage(setting, range(len(analysis.events))))
-        evidence = world.evidence()
+                    corpora.append((number, corpus))
+        evidence = World(program, passages).evidence()
         evidence.add("corpus", corpora)
         evidence.add("when", roles)
         learned = mln.learn(program, [evidence], "when", method="likelihood", l2=l2, epochs=_EPOCHS)
@@ -65,17 +68,13 @@ class Dater:
         ]
 
     def worlds(self, settings: Iterable[Setting]) -> Iterator[World]:
-        world = World(self.program)
-        for setting in settings:
-            events = range(len(setting.outline.events))
-            for first in events[::_WORLD_SIZE]:
-                passage = Passage(setting, events[first : first + _WORLD_SIZE])
-                if world.events + len(passage.events) > _WORLD_SIZE:
-                    yield world
-                    world = World(self.program)
-                world.add(passage)
-        if world.events:
-            yield world
+        batches = mln.support.in_batches(
+            _passages(settings),
+            lambda one: len(one.events),
+            full_size=_WORLD_SIZE,
+            most_items=_WORLD_SIZE,
+        )
+        return (World(self.program, passages) for passages in batches)
 
     def probabilities(self, world: World) -> Floats:
         """A row for each event, and a column for each role."""
@@ -84,7 +83,15 @@ class Dater:
         return np.asarray(mln.marginals(self.program, evidence, "when").array("when"))
 
     def _answers(self, world: World) -> list[Answer]:
-        return deciding.decide(self.probabilities(world), world.options(), world.roles)
+        return deciding.decide(self.probabilities(world), world.options, world.roles)
+
+
+def _passages(settings: Iterable[Setting]) -> Iterator[Passage]:
+    for setting in settings:
+        reader = FactReader(setting)
+        events = range(len(setting.outline.events))
+        for first in events[::_WORLD_SIZE]:
+            yield Passage(reader, events[first : first + _WORLD_SIZE])
 
 
 @cache

@@ -15,15 +15,18 @@ import numpy as np
 
 from temporal.algebra.dates import DAY, FAR_FUTURE, FAR_PAST
 from temporal.dating.anchors.stretches import Stretch
+from temporal.dating.anchors.world import OptionTable
 from temporal.support.arrays import Floats, Ints
 
 _LIKELIEST = 6  # options that are weighed
 # An answer's worth is 1 if it is about as narrow as the truth.
-LOOSE = 0.35  # if it is true, but wider
-ONE_SIDED = 0.2
-FALSE = -1.0
+LOOSE = 0.2  # if it is true, but wider
+ONE_SIDED = 0.1
+FALSE = -0.5
+EQ1 = 0.6
+EQ2 = 0.2
 # The chance that an answer is true, if the text supports only something wider.
-OVERLAPPING = 0.6
+OVERLAPPING = 0.8
 INSIDE_AN_OPEN_ONE = 0.3
 UNSUPPORTED = 0.3
 
@@ -36,9 +39,9 @@ class Answer(NamedTuple):
     chance: float  # that it is true
 
 
-def decide(probabilities: Floats, options: Ints, names: Sequence[str]) -> list[Answer]:
-    """Each event's roles have a probability and an option: a start, an end and a phrase."""
-    starts, ends, phrases = np.moveaxis(options, 2, 0)
+def decide(probabilities: Floats, options: OptionTable, names: Sequence[str]) -> list[Answer]:
+    """`probabilities` has a row for each event, and a column for each role that `names` has."""
+    starts, ends, phrases, _ = options
     roles = np.argsort(-probabilities, axis=1, kind="stable")[:, :_LIKELIEST]
     chances = np.take_along_axis(probabilities, roles, axis=1)
     chances /= chances.sum(axis=1, keepdims=True)
@@ -81,4 +84,6 @@ def _judged(low: Ints, high: Ints, start: Ints, end: Ints) -> tuple[Floats, Floa
     own_open_ends = (low == FAR_PAST).astype(int) + (high == FAR_FUTURE)
     is_narrow = (own_open_ends == 0) & (high - low <= 2 * (end - start) + DAY)
     worth = np.where(is_narrow, 1.0, np.array([LOOSE, ONE_SIDED, 0.0])[own_open_ends])
+    is_equal = (low == start) & (end == high)
+    worth = np.where(is_equal, np.array([1.0, EQ1, EQ2])[own_open_ends], worth)
     return truth, worth

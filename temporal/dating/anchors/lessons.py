@@ -13,8 +13,10 @@ _ALIKE = 0.6  # the least share of their days that two stretches have in common
 class Truth(NamedTuple):
     """What a corpus knows of one event."""
 
-    stretch: Stretch  # the narrowest that the text supports
+    stretch: Stretch
+    is_narrowest: bool = True  # if not, any part of it may be right
     is_ongoing: bool = False  # at the text's date
+    may_be: tuple[str, ...] = ()  # other roles, if the corpus does not tell them from this
 
 
 class Lesson(NamedTuple):
@@ -24,10 +26,18 @@ class Lesson(NamedTuple):
 
 
 def right_roles(options: Options, truth: Truth) -> list[str]:
-    """Those that give the truth's days or nearly, or else the narrowest that hold them."""
     if truth.is_ongoing and "ONGOING" in options:
         return ["ONGOING"]
     gold = truth.stretch.in_whole_days()
+    if truth.is_narrowest:
+        giving = _giving(options, gold)
+    else:
+        giving = [role for role, option in options.items() if gold.holds(option.stretch)]
+    return [role for role in options if role in giving or role in truth.may_be]
+
+
+def _giving(options: Options, gold: Stretch) -> list[str]:
+    """The roles that give these days or nearly, or else the narrowest that hold them."""
     days = {role: option.stretch.in_whole_days() for role, option in options.items()}
     days.pop("ONGOING", None)
     if equal := [role for role in days if days[role] == gold]:

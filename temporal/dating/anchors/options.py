@@ -25,9 +25,17 @@ LAST = ("LAST1", "LAST2", "LAST3")
 _MEMORY = 12  # phrases that are searched, backwards or forwards
 
 
+NO_PHRASE = -1
+
+
 class Option(NamedTuple):
-    stretch: Stretch
-    phrase: int | None = None  # the number of the one that it rests on; None for the text's date
+    start: int
+    end: int
+    phrase: int = NO_PHRASE  # the number of the one that it rests on
+
+    @property
+    def stretch(self) -> Stretch:
+        return Stretch(self.start, self.end)
 
 
 Options = dict[str, Option]  # by role
@@ -67,23 +75,23 @@ class Setting:
         own = self.numbers_in(self.outline.analysis.tokens.sentences[sentence])
         options = dict(self._of_text)
         for role, number in zip(LAST, self._distinct_before(own.start), strict=False):
-            options[role] = Option(self.days[number], number)
+            options[role] = Option(*self.days[number], number)
         if own.stop < len(self.phrases):
-            options["NEXT"] = Option(self.days[own.stop], own.stop)
+            options["NEXT"] = Option(*self.days[own.stop], own.stop)
         return options
 
     @cached_property
     def _of_text(self) -> Options:
-        options = {"NONE": Option(ALWAYS)}
+        options = {"NONE": Option(*ALWAYS)}
         if self.today:
-            options["TODAY"] = Option(self.today)
-            options["PAST"] = Option(Stretch(FAR_PAST, self.today.end))
-            options["FUTURE"] = Option(Stretch(self.today.start, FAR_FUTURE))
-            options["ONGOING"] = Option(ALWAYS)
+            options["TODAY"] = Option(*self.today)
+            options["PAST"] = Option(FAR_PAST, self.today.end)
+            options["FUTURE"] = Option(self.today.start, FAR_FUTURE)
+            options["ONGOING"] = Option(*ALWAYS)
         numbers = range(len(self.phrases))
         lead = next((n for n in numbers if self._is_told(n) and self.days[n] != self.today), None)
         if lead is not None:
-            options["LEAD"] = Option(self.days[lead], lead)
+            options["LEAD"] = Option(*self.days[lead], lead)
             options |= self._since("SINCE_LEAD", lead)
         return options
 
@@ -92,7 +100,7 @@ class Setting:
         options = self._own(token) | self._around(token)
         if echo := self._echoes.of(event):
             number = self._numbers[echo]
-            options["ECHO"] = Option(self.days[number], number)
+            options["ECHO"] = Option(*self.days[number], number)
         return options
 
     def _own(self, token: int) -> Options:
@@ -104,29 +112,29 @@ class Setting:
         place = bisect.bisect(self.starts, token)
         near = [n for n in range(place - len(OWN), place + len(OWN)) if n in in_sentence]
 
-        def remoteness(number: int) -> tuple[bool, int]:
-            start = self.starts[number]
-            return clause_of[start] != clause_of[token], abs(start - token)
+        def remoteness(number: int) -> tuple[bool, bool, int]:
+            phrase = self.phrases[number]
+            distance = max(phrase.tokens.start - token, token - phrase.tokens.stop + 1)
+            names_another = self.attributive[number] and not 0 <= token - phrase.tokens.stop < 4
+            return names_another, clause_of[phrase.tokens.start] != clause_of[token], distance
 
         def stretch(number: int) -> Stretch:
             """A time of day holds only for its own clause."""
-            is_elsewhere, _ = remoteness(number)
+            is_elsewhere = clause_of[self.starts[number]] != clause_of[token]
             return self.days[number] if is_elsewhere else self.phrases[number].stretch
 
         near.sort(key=remoteness)
         options = {
-            role: Option(self._as_said(number, stretch(number)), number)
+            role: Option(*self._as_said(number, stretch(number)), number)
             for role, number in zip(OWN, near, strict=False)
         }
         nearest = near[0]
         bound = self.bound(nearest)
         start, end = stretch(nearest)
         if bound:
-            options["AT_OWN"] = Option(Stretch(start, end), nearest)
-        options["BY_OWN"] = Option(Stretch(FAR_PAST, start if bound == "before" else end), nearest)
-        options["FROM_OWN"] = Option(
-            Stretch(end if bound == "after" else start, FAR_FUTURE), nearest
-        )
+            options["AT_OWN"] = Option(start, end, nearest)
+        options["BY_OWN"] = Option(FAR_PAST, start if bound == "before" else end, nearest)
+        options["FROM_OWN"] = Option(end if bound == "after" else start, FAR_FUTURE, nearest)
         return options
 
     def bound(self, number: int) -> str | None:
@@ -158,13 +166,13 @@ class Setting:
             return {}
         start, end = self.days[reached]
         options = {
-            "BY_LAST": Option(Stretch(FAR_PAST, end), reached),
-            "FROM_LAST": Option(Stretch(start, FAR_FUTURE), reached),
+            "BY_LAST": Option(FAR_PAST, end, reached),
+            "FROM_LAST": Option(start, FAR_FUTURE, reached),
             **self._since("SINCE_LAST", reached),
         }
         for number in range(place, min(place + _MEMORY, len(self.phrases))):
             if self._is_told(number) and self.days[number].end > end:
-                options["BETWEEN"] = Option(Stretch(start, self.days[number].end), reached)
+                options["BETWEEN"] = Option(start, self.days[number].end, reached)
                 break
         return options
 
@@ -172,7 +180,7 @@ class Setting:
         start = self.days[number].start
         if self.today is None or start >= self.today.end:
             return {}
-        return {role: Option(Stretch(start, self.today.end), number)}
+        return {role: Option(start, self.today.end, number)}
 
     def _distinct_before(self, place: int) -> Iterator[int]:
         seen = set()
@@ -193,7 +201,12 @@ class Setting:
         return [
             phrase.stretch.is_closed
             and phrase.kind != "offset back"
-            and phrase.preposition not in lexicon.DETERMINERS
+            and not is_attributive
             and self.outline.enclosures[phrase.tokens.start] != "("
-            for phrase in self.phrases
+            for phrase, is_attributive in zip(self.phrases, self.attributive, strict=True)
         ]
+
+    @cached_property
+    def attributive(self) -> Sequence[bool]:
+        """Whether each phrase names a thing, as in "the 1990 act"."""
+        return [phrase.preposition in lexicon.DETERMINERS for phrase in self.phrases]

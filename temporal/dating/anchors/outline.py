@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from temporal.document import Event
 from temporal.facts import Analysis
-from temporal.languages.english import stemmer
+from temporal.languages.english import lexicon, stemmer
 from temporal.languages.english.clauses import Clause, Clauses, split
 
 NOUN, SENTENCE, PARAGRAPH = "NOUN", "SENTENCE", "PARAGRAPH"
@@ -156,4 +156,20 @@ class Outline:
     def _split(self) -> Clauses:
         events = zip(self.heads, self.events, strict=True)
         tenses = {token: event.tense for token, event in events if event.pos == "VERB"}
-        return split(self.words, self.analysis.tokens.sentences, tenses)
+        return split(self._without_times(), self.analysis.tokens.sentences, tenses)
+
+    def _without_times(self) -> list[str]:
+        """The commas of "May 3, 2020," end no clause."""
+        words = list(self.words)
+        for time in self.analysis.times:
+            tokens = self.analysis.spans[time.id]
+            stop = tokens.stop
+            is_set_off = "," in words[tokens.start : stop] and words[stop : stop + 1] == [","]
+            if is_set_off and stop + 1 < len(words) and not _may_open_a_clause(words[stop + 1]):
+                stop += 1
+            words[tokens.start : stop] = ["TIME"] * (stop - tokens.start)
+        return words
+
+
+def _may_open_a_clause(word: str) -> bool:
+    return word in lexicon.CLOSED_CLASS or word.endswith("ing")

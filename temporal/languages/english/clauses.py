@@ -169,7 +169,7 @@ def _subclause_start(words: Sequence[str], gap: range) -> tuple[int, str] | None
         if word in _STOPS or _joins_clauses(words, token):
             return None
         commas += word == ","
-        if word in _OPENS_A_SUBCLAUSE and commas % 2 == 0:
+        if word in _OPENS_A_SUBCLAUSE and (commas % 2 == 0 or word not in lexicon.PREPOSITIONAL):
             return token, word
     return None
 
