@@ -23,6 +23,7 @@ _LIKELIEST = 6  # options that are weighed
 LOOSE = 0.2  # if it is true, but wider
 ONE_SIDED = 0.1
 FALSE = -0.5
+NARROW = 0.8
 EQ1 = 0.6
 EQ2 = 0.2
 # The chance that an answer is true, if the text supports only something wider.
@@ -83,7 +84,7 @@ def _judged(low: Ints, high: Ints, start: Ints, end: Ints) -> tuple[Floats, Floa
 
     own_open_ends = (low == FAR_PAST).astype(int) + (high == FAR_FUTURE)
     is_narrow = (own_open_ends == 0) & (high - low <= 2 * (end - start) + DAY)
-    worth = np.where(is_narrow, 1.0, np.array([LOOSE, ONE_SIDED, 0.0])[own_open_ends])
+    worth = np.where(is_narrow, NARROW, np.array([LOOSE, ONE_SIDED, 0.0])[own_open_ends])
     is_equal = (low == start) & (end == high)
     worth = np.where(is_equal, np.array([1.0, EQ1, EQ2])[own_open_ends], worth)
     return truth, worth

@@ -92,7 +92,7 @@ class FactReader:
         return PhraseFacts(
             preposition=_plain(phrase.preposition),
             follower=self._follower(phrase.tokens),
-            kind=setting.bound(number) or phrase.kind,
+            kind=self._kind(number),
             age=measures.relation(days, setting.today),
             step=measures.relation(days, setting.days[number - 1] if number else None),
             slot=self._slot(phrase.tokens.start),
@@ -167,6 +167,11 @@ class FactReader:
         if not in_sentence:
             return "none" if in_sentence.start else "none yet"
         return "earlier" if self.setting.starts[in_sentence.start] < token else "later"
+
+    def _kind(self, number: int) -> str:
+        if self.setting.attributive[number]:
+            return "attributive"
+        return self.setting.bound(number) or self.setting.phrases[number].kind
 
     def _follower(self, tokens: range) -> str:
         outline = self._outline

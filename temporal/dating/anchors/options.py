@@ -16,7 +16,7 @@ from temporal.algebra.dates import FAR_FUTURE, FAR_PAST
 from temporal.dating.anchors.echoes import Echoes
 from temporal.dating.anchors.offsets import offsets_of
 from temporal.dating.anchors.outline import Outline
-from temporal.dating.anchors.phrases import phrases_of
+from temporal.dating.anchors.phrases import Phrase, phrases_of
 from temporal.dating.anchors.stretches import ALWAYS, Stretch
 from temporal.languages.english import lexicon
 
@@ -209,4 +209,20 @@ class Setting:
     @cached_property
     def attributive(self) -> Sequence[bool]:
         """Whether each phrase names a thing, as in "the 1990 act"."""
-        return [phrase.preposition in lexicon.DETERMINERS for phrase in self.phrases]
+        return list(map(self._is_attributive, self.phrases))
+
+    def _is_attributive(self, phrase: Phrase) -> bool:
+        outline = self.outline
+        tokens = phrase.tokens
+        if phrase.kind.startswith("offset"):
+            return False
+        if phrase.preposition in lexicon.DETERMINERS:
+            return True
+        if tokens.stop not in outline.analysis.tokens.sentence_at(tokens.start):
+            return False
+        follower = outline.words[tokens.stop]
+        is_verb = outline.clauses[outline.clause_of[tokens.stop]].verb == tokens.stop
+        is_noun = follower.isalpha() and follower not in lexicon.CLOSED_CLASS and not is_verb
+        is_led = phrase.preposition in lexicon.CLOSED_CLASS or not phrase.preposition.isalpha()
+        ends_in_a_number = outline.words[tokens.stop - 1].isdigit()
+        return is_noun and ends_in_a_number and (outline.words[tokens.start] == "the" or not is_led)
