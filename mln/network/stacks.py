@@ -15,6 +15,7 @@ from mln.support.arrays import Ints, distinct_rows, is_increasing
 
 TableFactors = LabelFactors | BundleFactors
 
+_FEW_ENTRIES = 100_000  # which are quicker to copy than to share
 _FEW_MEMBERS = 6  # as many as there are orders of three variables
 
 
@@ -30,7 +31,7 @@ class Stack:
         return self.members[0][0].pattern.shape
 
     def total(self, parts: Iterable[tuple[Ints | None, Costs]], kind: DTypeLike) -> Costs:
-        """A flat table for each scope, which is only a view if all have the same one."""
+        """A flat table for each scope, which may be a view if all have the same one."""
         shape = len(self.scopes), math.prod(self.shape)
         costs = np.zeros((1, shape[1]), kind)
         for places, tables in parts:
@@ -42,7 +43,10 @@ class Stack:
                 if len(costs) < shape[0]:
                     costs = costs.repeat(shape[0], axis=0)
                 self._add(costs, places, tables)
-        return costs if len(costs) == shape[0] else np.broadcast_to(costs, shape)
+        if len(costs) == shape[0]:
+            return costs
+        is_small = math.prod(shape) <= _FEW_ENTRIES
+        return costs.repeat(shape[0], axis=0) if is_small else np.broadcast_to(costs, shape)
 
     def _add(self, costs: Costs, places: Ints, tables: Costs) -> None:
         if self.is_disjoint:
@@ -58,11 +62,13 @@ class Stack:
 
 
 def stacks_of(members: Sequence[TableFactors], variables: int) -> list[Stack]:
-    """For factors of one shape. Those with one table each stay apart if that saves copying it."""
+    """For factors of one shape. Wide ones with one table each stay apart, so it is not copied."""
     stack = _stack(members, variables)
+    is_large = len(stack.scopes) * math.prod(stack.shape) > _FEW_ENTRIES
+    if not (is_large and len(stack.shape) > 2 and 1 < len(members) <= _FEW_MEMBERS):
+        return [stack]
     are_shared = all(isinstance(f, BundleFactors) and len(f.multipliers) == 1 for f in members)
-    is_wide = len(stack.shape) > 2
-    if are_shared and is_wide and 1 < len(members) <= _FEW_MEMBERS and stack.is_disjoint:
+    if are_shared and stack.is_disjoint:
         return [Stack(factors.table_scopes, [(factors, None)]) for factors in members]
     return [stack]
 

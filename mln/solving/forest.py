@@ -17,7 +17,7 @@ from mln.solving.trees import NO_TABLE, Leaves, trees_of
 from mln.support.arrays import Bools, Floats, Ints
 from mln.support.deadline import Deadline
 
-_FEW_VARIABLES = 100  # whose shapes recur, so that their schedules are at hand
+_FEW_FACTORS = 100  # for which a schedule, often one that is at hand, is quicker
 _KEPT_ENTRIES = 8_000_000  # further tables are made again on the way down
 
 
@@ -59,8 +59,8 @@ class Messages:
 
 
 def is_worthwhile(problem: Problem) -> bool:
-    has_pairs = len(problem.circuit) > 0 or any(t.scopes.shape[1] == 2 for t in problem.tables)
-    return has_pairs and len(problem.sizes) > _FEW_VARIABLES and not is_exact(problem.unary)
+    pairs = sum(len(tables.scopes) for tables in problem.tables if tables.scopes.shape[1] == 2)
+    return pairs + len(problem.circuit) > _FEW_FACTORS and not is_exact(problem.unary)
 
 
 def solve(problem: Problem, deadline: Deadline) -> tuple[Bools, Ints]:

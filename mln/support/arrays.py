@@ -72,8 +72,13 @@ def distinct_keys(keys: Ints) -> tuple[Ints, Ints]:
     if is_increasing(keys):
         places = np.arange(len(keys))
         return places, places
-    _, first, rank = np.unique(keys, return_index=True, return_inverse=True)
-    return first, rank
+    order = keys.argsort(kind="stable")  # `np.unique` does the same, but is slow to call
+    starts = run_starts(keys[order])
+    steps = np.zeros(len(keys), np.int64)
+    steps[starts[1:]] = 1
+    ranks = np.empty(len(keys), np.int64)
+    ranks[order] = steps.cumsum()
+    return order[starts], ranks
 
 
 def distinct_rows(rows: Ints) -> tuple[Ints, Ints]:

@@ -86,7 +86,7 @@ def chain_world(program, rng):
 @pytest.mark.parametrize("seed", range(8))
 def test_sets_of_right_labels_are_summed_over(seed, monkeypatch):
     if seed % 2:
-        monkeypatch.setattr(forest, "_FEW_VARIABLES", 0)
+        monkeypatch.setattr(forest, "_FEW_FACTORS", 0)
     rng = random.Random(seed)
     program = mln.parse(CHAIN)
     cases = [chain_world(program, rng) for _ in range(5)]

@@ -52,7 +52,10 @@ def assert_as_brute_force(program, world, query, result):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_a_batch_of_tables_has_the_marginals_of_its_worlds_alone(seed):
+def test_a_batch_of_tables_has_the_marginals_of_its_worlds_alone(seed, monkeypatch):
+    if seed % 2:  # as a large batch would be solved
+        monkeypatch.setattr("mln.network.stacks._FEW_ENTRIES", 0)
+        monkeypatch.setattr("mln.solving.forest._FEW_FACTORS", 0)
     rng = random.Random(seed)
     program = label_program(rng)
     assert_as_alone(program, [label_world(program, rng) for _ in range(6)], "Tag,Kind")

@@ -18,7 +18,7 @@ from tests.engine.solving.test_solvers import SEEDS, least, random_problem
 
 @pytest.fixture(autouse=True, params=["at once", "piecemeal"])
 def small_forests(request, monkeypatch):
-    monkeypatch.setattr(forest, "_FEW_VARIABLES", 0)
+    monkeypatch.setattr(forest, "_FEW_FACTORS", 0)
     if request.param == "piecemeal":
         monkeypatch.setattr(forest, "_KEPT_ENTRIES", 10)
         monkeypatch.setattr(trees, "_AT_ONCE", 1)

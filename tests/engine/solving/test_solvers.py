@@ -89,6 +89,17 @@ def test_settling_labels_keeps_the_best_world(seed):
     assert settled.cost(values) == pytest.approx(problem.cost(values))
 
 
+@pytest.mark.parametrize("seed", SEEDS[:10])
+def test_a_shared_table_settles_what_its_copies_do(seed):
+    rng = np.random.default_rng(seed)
+    free = Problem.free(np.full(9, 3), CircuitBuilder(27).build())
+    problem = replace(free, unary=rng.normal(scale=3, size=27))
+    scopes = np.arange(8)[:, None] + np.arange(2)
+    shared = np.broadcast_to(rng.normal(size=(3, 3)), (8, 3, 3))
+    one, other = (replace(problem, tables=[Tables(scopes, c)]) for c in (shared, shared.copy()))
+    assert dominance.settle(one).unary == pytest.approx(dominance.settle(other).unary)
+
+
 def test_a_confident_label_leaves_its_tables():
     problem = Problem.free(np.full(2, 2), CircuitBuilder(4).build())
     tables = [Tables(np.array([[0, 1]]), np.array([[[0.0, 1.0], [1.0, 0.0]]]))]
