@@ -6,25 +6,19 @@ cutting planes, or refused.
 
 from collections.abc import Collection
 
-from mln.grounding import joins
+from mln.grounding import joins, sizing
 from mln.grounding.building import NetworkBuilder
-from mln.grounding.plan import Bundle, Join, Lift, Plan, having, plans, situation_of
+from mln.grounding.plan import Bundle, Join, Lift, Plan, plans, situation_of
 from mln.grounding.query import Query, atoms_to_infer
-from mln.grounding.weights import WeightFinder
+from mln.grounding.weights import WeightFinder, empty_index
 from mln.language.evidence import Evidence
 from mln.language.program import Formula, Program
-from mln.language.weights import ABSENT, Blocks, FeatureIndex
+from mln.language.weights import ABSENT, FeatureIndex
 from mln.network.atoms import AtomTable
-from mln.network.limits import limits_of
 from mln.network.network import Network
 from mln.support.deadline import Deadline, as_deadline
-from mln.support.errors import TooLargeError
 
 _WORTH_A_TRIAL = 20_000  # rows
-_ALWAYS_LAZY = 2_000_000  # groundings
-_SMALL_WORLD = 300_000  # entries in one bundle's tables
-_SPARSE_GRAPH = 2  # tables for each variable
-_FEW_ROWS = 20
 
 
 def ground(
@@ -83,11 +77,6 @@ def join_sizes(atoms: AtomTable, formulas: Collection[Formula]) -> dict[Formula,
     return dict.fromkeys(formulas, 0) | sizes
 
 
-def empty_index(program: Program) -> FeatureIndex:
-    """An index that gives a place to every weight that grounding asks for."""
-    return FeatureIndex([Blocks() for _ in program.formulas], growing=True)
-
-
 def _rows(atoms: AtomTable, join: Join) -> joins.Sampled:
     return joins.Sampled(atoms, join.guards, join.types)
 
@@ -101,17 +90,23 @@ class _Grounder:
 
     def add(self, plan: Plan) -> None:
         rows = _rows(self.atoms, plan.join)
-        wants_to_wait = self._is_large(plan, rows.size) if self.lazy is None else self.lazy
-        if wants_to_wait and self._can_wait(plan):
+        wants_to_wait = (
+            sizing.is_large(self.atoms, plan, rows.size) if self.lazy is None else self.lazy
+        )
+        if wants_to_wait and sizing.can_wait(self.builder.weights, plan):
             is_hard = plan.formula.hard
-            self.left[plan.formula] = ABSENT if is_hard else self._place_of(plan)
+            self.left[plan.formula] = (
+                ABSENT if is_hard else self.builder.weights.only_place(plan.number)
+            )
             self.builder.groundings[plan.number] = min(rows.size, 2**62)
             return
         if not rows.is_whole and rows.size > _WORTH_A_TRIAL:
-            self._check_size(plan.formula, rows.size, self._entries_with(plan, rows))
+            sizing.check_size(
+                self.atoms, plan.formula, rows.size, sizing.entries_with(self.builder, plan, rows)
+            )
         for chunk in rows.all():
             self.builder.add(plan, chunk)
-            self._check_size(plan.formula, rows.size, self.builder.entries)
+            sizing.check_size(self.atoms, plan.formula, rows.size, self.builder.entries)
 
     def add_bundle(self, bundle: Bundle) -> None:
         batch = self.atoms.batch
@@ -119,66 +114,12 @@ class _Grounder:
             return
         rows = _rows(self.atoms, bundle.join)
         entries = rows.size * bundle.liftings[0].entries
-        if self.lazy or not self._suits_tables(bundle, rows.size):
+        if self.lazy or not sizing.suits_tables(self.atoms, bundle, rows.size):
             for plan in bundle.separately:
                 self.add(plan)
             return
-        self._check_size(bundle.liftings[0].formula, rows.size, self.builder.entries + entries)
+        sizing.check_size(
+            self.atoms, bundle.liftings[0].formula, rows.size, self.builder.entries + entries
+        )
         for chunk in rows.all():
             self.builder.add_bundle(bundle, chunk)
-
-    def _suits_tables(self, bundle: Bundle, rows: int) -> bool:
-        """Tables pay where elimination can take them, or where gates would be as large."""
-        sites = len(bundle.join.sites)
-        lifted = bundle.liftings[0]
-        variables = max(len(self.atoms.sizes), _FEW_ROWS)
-        if sites >= 3 and rows > variables:  # a knot, which is better left to cutting planes
-            return False
-        if sites == 1 or any(some.is_dense for some in bundle.liftings):
-            return True
-        is_small = rows * lifted.entries <= _SMALL_WORLD * self.atoms.batch.size
-        return is_small and rows <= _SPARSE_GRAPH * variables
-
-    def _is_large(self, plan: Plan, size: int) -> bool:
-        """Groundings of three hidden atoms, as in transitivity, tie the variables into one knot."""
-        variables = len(self.atoms.sizes)
-        is_knot = plan.hidden_atoms >= 3 and size > max(variables // 4, _FEW_ROWS)
-        return is_knot or size > max(_ALWAYS_LAZY, 20 * variables)
-
-    def _can_wait(self, plan: Plan) -> bool:
-        """Whether the formula has one weight, and an answer's true atoms lead to its violations."""
-        program = self.atoms.program
-        formula = plan.formula
-        if formula.scale or (formula.plus and not formula.hard):
-            return False
-        costly_truth = False
-        if program.weights and not (formula.hard or self.builder.weights.index.growing):
-            place = self._place_of(plan)
-            costly_truth = place != ABSENT and bool(program.weights.values[place] < 0)
-        guards = having(formula, costly_truth, program.predicates)
-        unknown = self.atoms.variables
-        return all(any(atom.predicate in unknown for atom in guard) for guard in guards)
-
-    def _place_of(self, plan: Plan) -> int:
-        return self.builder.weights.only_place(plan.number)
-
-    def _entries_with(self, plan: Plan, rows: joins.Sampled) -> float:
-        """Ground the sample on the side, to see what the whole would take."""
-        entries = float(self.builder.entries)
-        for sample in rows.sample:
-            weights = WeightFinder(self.atoms, empty_index(self.atoms.program))
-            trial = NetworkBuilder(self.atoms, weights, self.builder.deadline)
-            if sample.size:
-                trial.add(plan, sample)
-            entries += trial.entries * sample.stands_for
-        return entries
-
-    def _check_size(self, formula: Formula, size: int, entries: float) -> None:
-        limits = limits_of(self.atoms.batch)
-        if size > limits.rows or entries > limits.entries:
-            raise TooLargeError(
-                f"{formula} has about {size:,} groundings, which is too many: a network holds "
-                f"{limits.entries:,} entries (this one would need {entries:,.0f}), "
-                f"from joins of {limits.rows:,} rows at most",
-                formula.at,
-            )

@@ -16,7 +16,7 @@ from mln.network.circuit import CircuitBuilder, constant
 from mln.network.patterns import Margin, Pattern, SparsePattern
 from mln.support.arrays import Bools, Ints, offsets
 
-_SMALL_MATRIX = 10_000  # entries times groundings
+_SMALL_MATRIX = 50_000  # entries times groundings
 
 
 @lru_cache(maxsize=4096)

@@ -9,9 +9,11 @@ import numpy as np
 
 from mln.language.program import Predicate
 from mln.network.atoms import AtomTable, Choices, Possible, label_values
-from mln.network.batch import IS_FALSE, IS_TRUE, Batch, Listed
+from mln.network.batch import Batch
 from mln.network.circuit import TRUE
+from mln.network.contradictions import clash
 from mln.network.limits import limits_of
+from mln.network.listed import IS_FALSE, IS_TRUE, Listed
 from mln.network.relation import Relation
 from mln.support.arrays import NO_INTS, Bools, Ints, distinct_keys, offsets, sort_keys
 from mln.support.errors import Error, TooLargeError
@@ -142,7 +144,8 @@ def _unknown_labels(batch: Batch, listed: Listed, keys: Relation) -> _Unknowns:
     false = ((listed.states == IS_FALSE) & (rows >= 0)).nonzero()[0]
     has_none_left: Bools = np.bincount(rows[false], minlength=keys.size) == sizes
     for row in false[has_none_left[rows[false]]]:
-        batch.clash(listed, row, row, f"and every other label are false, but {predicate} needs one")
+        cause = f"and every other label are false, but {predicate} needs one"
+        clash(batch.atom, listed, row, row, cause)
     false = false[known[rows[false]] == 0]
     unknown = (known == 0).nonzero()[0]
     return _Unknowns(predicate, keys, known, unknown, sizes[unknown], rows[false], values[false])

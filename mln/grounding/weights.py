@@ -8,7 +8,7 @@ from itertools import count, repeat
 import numpy as np
 
 from mln.language.program import Program
-from mln.language.weights import ABSENT, FeatureIndex, KeyColumn
+from mln.language.weights import ABSENT, Blocks, FeatureIndex, KeyColumn
 from mln.network.atoms import AtomTable
 from mln.network.bindings import Bindings
 from mln.network.factors import Features
@@ -17,6 +17,11 @@ from mln.support.arrays import NO_INTS, Floats, Ints, distinct_keys, sort_keys
 from mln.support.errors import Error
 
 ONE_COLUMN = np.zeros(1, np.int64)
+
+
+def empty_index(program: Program) -> FeatureIndex:
+    """An index that gives a place to every weight that grounding asks for."""
+    return FeatureIndex([Blocks() for _ in program.formulas], growing=True)
 
 
 class Vocabulary:

@@ -12,9 +12,10 @@ from mln.inference.relaxation import Relaxation, count_violations
 from mln.language.evidence import Evidence, check_world
 from mln.language.program import Program
 from mln.network.atoms import AtomTable
-from mln.network.batch import IS_TRUE, UNKNOWN, Batch
+from mln.network.batch import Batch
 from mln.network.circuit import FALSE, TRUE
 from mln.network.costs import Costs
+from mln.network.listed import IS_TRUE, UNKNOWN
 from mln.network.network import Network
 from mln.network.problem import Problem
 from mln.network.relation import IntColumns

@@ -7,7 +7,7 @@ import numpy as np
 
 from mln.language.evidence import UNLABELLED
 from mln.network.atoms import AtomTable
-from mln.network.batch import IS_FALSE, IS_TRUE, UNKNOWN
+from mln.network.listed import IS_FALSE, IS_TRUE, UNKNOWN
 from mln.network.problem import Problem
 from mln.support.arrays import Bools, Ints
 

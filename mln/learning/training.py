@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from mln.grounding.grounder import empty_index
 from mln.grounding.query import Query, hidden_predicates
+from mln.grounding.weights import empty_index
 from mln.language.evidence import Evidence, check_many, check_world
 from mln.language.program import Program
 from mln.language.weights import Weights

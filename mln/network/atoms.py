@@ -14,8 +14,9 @@ import numpy as np
 from mln.language.evidence import Evidence
 from mln.language.logic import GroundAtom
 from mln.language.program import Predicate, Program
-from mln.network.batch import IS_TRUE, Batch
+from mln.network.batch import Batch
 from mln.network.circuit import FALSE, TRUE, constant, holds
+from mln.network.listed import IS_TRUE
 from mln.network.relation import IntColumns, Relation
 from mln.support.arrays import Bools, Ints, offsets, owners, ranges
 from mln.support.errors import Error

@@ -1,7 +1,7 @@
 """A `Network`: the ground formulas of a batch of worlds, which know their weights' places only."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,9 +14,9 @@ from mln.network.bindings import Bindings
 from mln.network.circuit import Circuit, holds
 from mln.network.costs import LARGEST_FLOAT_WEIGHT, Costs, exactly
 from mln.network.factors import BundleFactors, Features, LabelFactors, Penalties
-from mln.network.problem import Problem, Tables
-from mln.network.stacks import Stack, TableFactors, stacks_of
-from mln.support.arrays import NO_INTS, Floats, Ints, sum_by
+from mln.network.problem import Problem
+from mln.network.stacks import Stack, TableWeigher, add_by_world, stacks_of
+from mln.support.arrays import NO_INTS, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +85,9 @@ class Network:
     ) -> tuple[Problem, Costs]:
         """With each world's share of the problem's constant, which is 0 unless it is `shifted`."""
         shifts = np.zeros(self.atoms.batch.size, weights.dtype)
-        problem = self._with_tables(weights, shifts if shifted else None, hard)
+        problem = Problem.free(self.atoms.sizes, self.circuit, weights.dtype)
+        weigher = TableWeigher(weights, self.atoms, shifts if shifted else None, hard)
+        problem = weigher.filled(problem, self._stacks)
         literals = [self.forbidden if hard else NO_INTS]
         prices = [np.full(len(literals[0]), np.inf, weights.dtype)]
         for penalties in self.penalties:
@@ -93,7 +95,7 @@ class Network:
             literals.append(penalties.literals.ravel())
             prices.append(weight.repeat(penalties.literals.shape[1]))
             if shifted:
-                _add_by_world(shifts, penalties.worlds, -np.minimum(weight, 0))
+                add_by_world(shifts, penalties.worlds, -np.minimum(weight, 0))
         problem = replace(problem, constant=problem.constant + shifts.sum())
         if len(literals[0]) or self.penalties:
             problem = problem.charge(np.concatenate(literals), np.concatenate(prices))
@@ -114,42 +116,9 @@ class Network:
         """How many of the ground hard formulas that are gates a world breaks."""
         return int(holds(self.forbidden, self.circuit.evaluate(true_slots)).sum())
 
-    def _with_tables(self, weights: Costs, shifts: Costs | None, hard: bool) -> Problem:
-        """The problem with the tables' costs alone. Their shifts are added to those given."""
-        problem = Problem.free(self.atoms.sizes, self.circuit, weights.dtype)
-        tables = []
-        constant: float = 0
-        for stack in self._stacks:
-            shape = stack.shape
-            costs = stack.total(self._tables_of(stack, weights, shifts, hard), weights.dtype)
-            if len(shape) > 1:
-                tables.append(Tables(stack.scopes, costs.reshape(-1, *shape)))
-            elif shape:
-                problem.unary[self.atoms.starts[stack.scopes] + np.arange(shape[0])] = costs
-            else:  # hard formulas that the evidence alone decides
-                constant = costs.sum()
-        return replace(problem, tables=tables, constant=constant)
-
-    def _tables_of(
-        self, stack: Stack, weights: Costs, shifts: Costs | None, hard: bool
-    ) -> Iterator[tuple[Ints | None, Costs]]:
-        for factors, places in stack.members:
-            if not hard and isinstance(factors, BundleFactors) and factors.places is None:
-                continue
-            tables, their_shifts = factors.tables(weights, shifted=shifts is not None)
-            if shifts is not None and their_shifts is not None:
-                worlds = self.atoms.world_of[factors.table_scopes[:, 0]]
-                _add_by_world(shifts, worlds, their_shifts)
-            yield places, tables
-
     @cached_property
     def _stacks(self) -> list[Stack]:
-        by_shape: dict[tuple[int, ...], list[TableFactors]] = defaultdict(list)
-        every: list[TableFactors] = [*self.labelled, *self.bundled]
-        for factors in every:
-            by_shape[factors.pattern.shape].append(factors)
-        variables = len(self.atoms.sizes)
-        return [stack for members in by_shape.values() for stack in stacks_of(members, variables)]
+        return stacks_of([*self.labelled, *self.bundled], len(self.atoms.sizes))
 
     @cached_property
     def _scaled(self) -> list[Features | BundleFactors]:
@@ -168,8 +137,3 @@ class Network:
             elif some.scale is not None:
                 largest = max(largest, abs(some.scale).sum(axis=1).max())
         return largest
-
-
-def _add_by_world(totals: Costs, worlds: Ints, amounts: Costs) -> None:
-    """A single world may have millions of amounts, of which a plain `sum` loses fewer digits."""
-    totals += amounts.sum() if len(totals) == 1 else sum_by(worlds, amounts, len(totals))

@@ -42,10 +42,17 @@ class Margin:
 
     def tables(self, weights: Costs) -> Costs:
         amounts = weights.take(self.columns, axis=1) * _like(weights, self.counts)
-        runs = run_starts(self.entries)
+        if len(self._runs) < len(self.entries):
+            amounts = np.add.reduceat(amounts, self._runs, axis=1)
+        if len(self._runs) == math.prod(self.shape):
+            return amounts.reshape(-1, *self.shape)
         tables = np.zeros((len(weights), math.prod(self.shape)), weights.dtype)
-        tables[:, self.entries[runs]] = np.add.reduceat(amounts, runs, axis=1)
+        tables[:, self.entries[self._runs]] = amounts
         return tables.reshape(-1, *self.shape)
+
+    @cached_property
+    def _runs(self) -> Ints:
+        return run_starts(self.entries)
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,16 +2,19 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import DTypeLike
 
+from mln.network.atoms import AtomTable
 from mln.network.costs import Costs
 from mln.network.factors import BundleFactors, LabelFactors
-from mln.support.arrays import Ints, distinct_rows, is_increasing
+from mln.network.problem import Problem, Tables
+from mln.support.arrays import Ints, distinct_rows, is_increasing, sum_by
 
 TableFactors = LabelFactors | BundleFactors
 
@@ -61,8 +64,52 @@ class Stack:
         return sum(len(factors.table_scopes) for factors, _ in self.members) == len(self.scopes)
 
 
-def stacks_of(members: Sequence[TableFactors], variables: int) -> list[Stack]:
-    """For factors of one shape. Wide ones with one table each stay apart, so it is not copied."""
+@dataclass(frozen=True)
+class TableWeigher:
+    weights: Costs
+    atoms: AtomTable
+    shifts: Costs | None  # by world: the tables' own are added to these
+    hard: bool  # whether hard formulas count
+
+    def filled(self, free: Problem, stacks: Sequence[Stack]) -> Problem:
+        """A problem in which nothing cost anything, with the costs of these tables."""
+        tables = []
+        constant: float = 0
+        for stack in stacks:
+            shape = stack.shape
+            costs = stack.total(self._parts(stack), self.weights.dtype)
+            if len(shape) > 1:
+                tables.append(Tables(stack.scopes, costs.reshape(-1, *shape)))
+            elif shape:
+                free.unary[self.atoms.starts[stack.scopes] + np.arange(shape[0])] = costs
+            else:  # hard formulas that the evidence alone decides
+                constant = costs.sum()
+        return replace(free, tables=tables, constant=constant)
+
+    def _parts(self, stack: Stack) -> Iterator[tuple[Ints | None, Costs]]:
+        for factors, places in stack.members:
+            if not self.hard and isinstance(factors, BundleFactors) and factors.places is None:
+                continue
+            tables, shifts = factors.tables(self.weights, shifted=self.shifts is not None)
+            if self.shifts is not None and shifts is not None:
+                add_by_world(self.shifts, self.atoms.world_of[factors.table_scopes[:, 0]], shifts)
+            yield places, tables
+
+
+def add_by_world(totals: Costs, worlds: Ints, amounts: Costs) -> None:
+    """A single world may have millions of amounts, of which a plain `sum` loses fewer digits."""
+    totals += amounts.sum() if len(totals) == 1 else sum_by(worlds, amounts, len(totals))
+
+
+def stacks_of(every: Iterable[TableFactors], variables: int) -> list[Stack]:
+    by_shape: dict[tuple[int, ...], list[TableFactors]] = defaultdict(list)
+    for factors in every:
+        by_shape[factors.pattern.shape].append(factors)
+    return [stack for members in by_shape.values() for stack in _of_one_shape(members, variables)]
+
+
+def _of_one_shape(members: Sequence[TableFactors], variables: int) -> list[Stack]:
+    """Wide factors with one table each stay apart, so it is not copied."""
     stack = _stack(members, variables)
     is_large = len(stack.scopes) * math.prod(stack.shape) > _FEW_ENTRIES
     if not (is_large and len(stack.shape) > 2 and 1 < len(members) <= _FEW_MEMBERS):

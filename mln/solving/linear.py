@@ -1,17 +1,13 @@
 """A problem as an integer linear program (ILP).
 
 Each slot, each gate and each allowed entry of a table of costs has an *indicator*, which is 1 when
-it holds. The cost is linear in the indicators, and four kinds of row tie them together:
+it holds. The cost is linear in the indicators, and three kinds of row tie them together:
 
 - A variable takes one value, so its slots add up to 1.
 - A gate follows its literals. `1.5 Smokes(A) => Cancer(A)` is the gate `s and not c`, which costs
   1.5 when it holds. It adds `1.5 g` to the cost, and the row `s + (1 - c) - g <= 1`. No row is
   needed to keep `g` from being 1 without cause, since the cost does that.
-- A table's entries add up to its variables' slots. For a table over `x` and `y`, each value `i` of
-  `x` has the row `t[i,0] + t[i,1] + ... = x[i]`, and likewise for `y`. This is the tight form: on
-  a chain or a tree, the relaxation's optimum is already whole. A forbidden entry is left out.
-- A table that only forbids needs no indicators. If `x = 0` rules out `y = 1` and `y = 2`, that is
-  the row `x[0] + y[1] + y[2] <= 1`.
+- A table's entries add up to its variables' slots, as `table_rows` shows.
 
 The rows are first written over all the indicators. Then those that need no column of their own are
 substituted away: "false" is 1 minus "true", and a hard gate is a constant. With a final period in
@@ -26,7 +22,9 @@ import numpy as np
 from scipy import sparse
 
 from mln.network.costs import Costs, finite_part, is_infinite
-from mln.network.problem import Problem, Tables
+from mln.network.problem import Problem
+from mln.solving.rows import Rows, matrix_of
+from mln.solving.table_rows import allowed, cost_tables, forbidding_rows, sum_rows
 from mln.support.arrays import Bools, Floats, Ints
 
 _WHOLE = 1e-7  # a column this near to an integer counts as one
@@ -58,10 +56,10 @@ class LinearProgram:
         """The solution that stands for these values."""
         truth = self.problem.circuit.evaluate(self.problem.starts + values)
         parts = [truth[self.nodes]]
-        for tables in _cost_tables(self.problem):
+        for tables in cost_tables(self.problem):
             chosen = np.zeros(tables.costs.shape, bool)
             chosen[np.arange(len(chosen)), *values[tables.scopes].T] = True
-            parts.append(chosen[_allowed(tables)])
+            parts.append(chosen[allowed(tables)])
         return np.concatenate(parts).astype(float)
 
     def fractional(self, columns: Floats) -> Bools:
@@ -70,14 +68,6 @@ class LinearProgram:
         is_fractional = self.integer & (abs(columns - np.rint(columns)) > _WHOLE)
         vertices = problem.vertex_of[self.nodes[is_fractional.nonzero()[0]]]
         return np.isin(problem.components[: len(problem.sizes)], problem.components[vertices])
-
-
-class _Rows(NamedTuple):
-    """`left @ indicators <= right`, or with `=`."""
-
-    left: sparse.csr_array
-    right: Floats
-    are_equations: bool = False
 
 
 class _Substitution(NamedTuple):
@@ -95,8 +85,8 @@ def linear_program(problem: Problem) -> LinearProgram:
     blocks = [
         _choice_rows(problem, count),
         *_gate_rows(problem, count),
-        *_table_rows(problem, count),
-        *_forbidding_rows(problem, count),
+        *sum_rows(problem, count),
+        *forbidding_rows(problem, count),
     ]
     left = sparse.vstack([rows.left for rows in blocks], format="csr")
     right = np.concatenate([rows.right for rows in blocks])
@@ -128,20 +118,20 @@ def linear_program(problem: Problem) -> LinearProgram:
 def _objective(problem: Problem) -> tuple[Costs, float]:
     """Each indicator's finite cost, and what is paid when all are 0."""
     if_true, if_false = finite_part(problem.gate_costs).T
-    entries = [tables.costs[_allowed(tables)] for tables in _cost_tables(problem)]
+    entries = [tables.costs[allowed(tables)] for tables in cost_tables(problem)]
     costs = np.concatenate([finite_part(problem.unary), if_true - if_false, *entries])
     return costs, problem.constant + if_false.sum()
 
 
-def _choice_rows(problem: Problem, count: int) -> _Rows:
+def _choice_rows(problem: Problem, count: int) -> Rows:
     """With two values the substitution sees to it, so those variables need no row."""
     slots = np.arange(problem.circuit.inputs)
-    totals = _matrix(problem.variable_of, slots, 1, (len(problem.sizes), count))
+    totals = matrix_of(problem.variable_of, slots, 1, (len(problem.sizes), count))
     left = totals[problem.sizes != 2]
-    return _Rows(left, np.ones(left.shape[0]), are_equations=True)
+    return Rows(left, np.ones(left.shape[0]), are_equations=True)
 
 
-def _gate_rows(problem: Problem, count: int) -> Iterator[_Rows]:
+def _gate_rows(problem: Problem, count: int) -> Iterator[Rows]:
     """A gate is tied to its literals only against the pull of its cost, unless a gate reads it."""
     circuit = problem.circuit
     if_true, if_false = problem.gate_costs.T
@@ -154,70 +144,25 @@ def _gate_rows(problem: Problem, count: int) -> Iterator[_Rows]:
     signs = 1 - 2 * negated
     gates = np.arange(len(circuit))
     shape = (len(circuit), count)
-    total = _matrix(circuit.gate_of, nodes, signs, shape)
+    total = matrix_of(circuit.gate_of, nodes, signs, shape)
     negations = np.bincount(circuit.gate_of, negated, len(circuit)).astype(float)
 
     # If enough literals hold, the gate does.
-    slack = _matrix(gates, circuit.inputs + gates, circuit.widths - circuit.need + 1, shape)
-    yield _Rows((total - slack)[must_rise], (circuit.need - 1 - negations)[must_rise])
+    slack = matrix_of(gates, circuit.inputs + gates, circuit.widths - circuit.need + 1, shape)
+    yield Rows((total - slack)[must_rise], (circuit.need - 1 - negations)[must_rise])
 
     # If the gate holds, enough literals do.
     counting = must_fall & ~is_conjunction
-    needed = _matrix(gates, circuit.inputs + gates, circuit.need, shape)
-    yield _Rows((needed - total)[counting], negations[counting])
+    needed = matrix_of(gates, circuit.inputs + gates, circuit.need, shape)
+    yield Rows((needed - total)[counting], negations[counting])
 
     # For a conjunction it is tighter to say so of each literal.
     implied = (must_fall & is_conjunction)[circuit.gate_of].nonzero()[0]
     rows = np.arange(len(implied))
     shape = (len(implied), count)
-    literal = _matrix(rows, nodes[implied], signs[implied], shape)
-    gate = _matrix(rows, circuit.inputs + circuit.gate_of[implied], 1, shape)
-    yield _Rows(gate - literal, negated[implied].astype(float))
-
-
-def _table_rows(problem: Problem, count: int) -> Iterator[_Rows]:
-    """A row for each slot of each table: the entries with that value add up to the slot."""
-    first = problem.circuit.nodes
-    for tables in _cost_tables(problem):
-        table_of, *values = _allowed(tables).nonzero()
-        entries = first + np.arange(len(table_of))
-        first += len(entries)
-        for axis, size in enumerate(tables.costs.shape[1:]):
-            slots = (problem.starts[tables.scopes[:, axis], None] + np.arange(size)).ravel()
-            shape = (len(slots), count)
-            total = _matrix(table_of * size + values[axis], entries, 1, shape)
-            slot = _matrix(np.arange(len(slots)), slots, 1, shape)
-            yield _Rows(total - slot, np.zeros(len(slots)), are_equations=True)
-
-
-def _forbidding_rows(problem: Problem, count: int) -> Iterator[_Rows]:
-    """A row for each line through a table, along any axis, that has several forbidden entries."""
-    for tables in problem.tables:
-        kept = ~_has_costs(tables)
-        first_slots = problem.starts[tables.scopes[kept]]
-        forbidden = is_infinite(tables.costs[kept])
-        arity = first_slots.shape[1]
-        alone = forbidden.copy()  # the entries that no row has yet
-        for axis in range(arity):
-            is_row = forbidden.sum(axis + 1, keepdims=True) > 1
-            alone &= ~is_row
-            if axis == arity - 1:
-                is_row |= alone.any(axis + 1, keepdims=True)
-            yield _line_rows(first_slots, forbidden & is_row, axis, count)
-
-
-def _line_rows(first_slots: Ints, forbidden: Bools, axis: int, count: int) -> _Rows:
-    """For each line along this axis: its slots on the other axes and a forbidden one on this axis
-    cannot all hold."""
-    lines = np.moveaxis(forbidden, axis + 1, -1)
-    is_used = lines.any(axis=-1)
-    table_of, *other_values = np.nonzero(is_used)
-    row_of, values = lines[is_used].nonzero()
-    shape = (len(table_of), count)
-    left = _matrix(row_of, first_slots[table_of[row_of], axis] + values, 1, shape)
-    for starts, value in zip(np.delete(first_slots, axis, 1).T, other_values, strict=True):
-        left += _matrix(np.arange(len(table_of)), starts[table_of] + value, 1, shape)
-    return _Rows(left, np.full(len(table_of), float(len(other_values))))
+    literal = matrix_of(rows, nodes[implied], signs[implied], shape)
+    gate = matrix_of(rows, circuit.inputs + circuit.gate_of[implied], 1, shape)
+    yield Rows(gate - literal, negated[implied].astype(float))
 
 
 def _substitution(problem: Problem, count: int) -> _Substitution:
@@ -236,8 +181,8 @@ def _substitution(problem: Problem, count: int) -> _Substitution:
     column_of = np.cumsum(is_column) - 1
 
     shape = (count, len(kept))
-    themselves = _matrix(kept, column_of[kept], 1, shape)
-    opposites = _matrix(falses, column_of[falses + 1], 1, shape)
+    themselves = matrix_of(kept, column_of[kept], 1, shape)
+    opposites = matrix_of(falses, column_of[falses + 1], 1, shape)
     return _Substitution(constants, themselves - opposites, kept)
 
 
@@ -264,26 +209,3 @@ def _must_be_integer(problem: Problem, count: int) -> Bools:
 def _false_slots(problem: Problem) -> Ints:
     """The first slot of each variable with two values. The slot after it is its "true"."""
     return problem.starts[problem.sizes == 2]
-
-
-def _cost_tables(problem: Problem) -> Iterator[Tables]:
-    for tables in problem.tables:
-        kept = _has_costs(tables)
-        yield Tables(tables.scopes[kept], tables.costs[kept])
-
-
-def _has_costs(tables: Tables) -> Bools:
-    """Which of the tables do more than forbid."""
-    is_cost = _allowed(tables) & (tables.costs != 0)
-    return np.asarray(is_cost.any(axis=tuple(range(1, is_cost.ndim))))
-
-
-def _allowed(tables: Tables) -> Bools:
-    return ~is_infinite(tables.costs)
-
-
-def _matrix(
-    rows: Ints, columns: Ints, factors: Ints | int, shape: tuple[int, int]
-) -> sparse.csr_array:
-    data = np.broadcast_to(factors, rows.shape).astype(float)
-    return sparse.csr_array((data, (rows, columns)), shape)

@@ -188,7 +188,7 @@ def test_learning_from_a_batch_gives_the_weights_of_worlds_grounded_alone(
     worlds = [case.evidence(world) for world in case.rng.sample(list(case.worlds()), 4)]
     for world in worlds:
         world.add("Seen", [case.rng.choice("123")])
-    monkeypatch.setattr("mln.grounding.grounder._FEW_ROWS", 1000)  # so that no formula waits
+    monkeypatch.setattr("mln.grounding.sizing._FEW_ROWS", 1000)  # so that no formula waits
 
     def learned():
         program = mln.learn(case.program, worlds, case.query, method=method, epochs=1, max_step=9)

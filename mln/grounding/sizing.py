@@ -1,0 +1,75 @@
+"""What the size of a formula's join decides: tables or gates, now or later, or not at all."""
+
+from mln.grounding import joins
+from mln.grounding.building import NetworkBuilder
+from mln.grounding.plan import Bundle, Plan, having
+from mln.grounding.weights import WeightFinder, empty_index
+from mln.language.program import Formula
+from mln.language.weights import ABSENT
+from mln.network.atoms import AtomTable
+from mln.network.limits import limits_of
+from mln.support.errors import TooLargeError
+
+_ALWAYS_LAZY = 2_000_000  # groundings
+_SMALL_WORLD = 300_000  # entries in one bundle's tables
+_SPARSE_GRAPH = 2  # tables for each variable
+_FEW_ROWS = 20
+
+
+def suits_tables(atoms: AtomTable, bundle: Bundle, rows: int) -> bool:
+    """Tables pay where elimination can take them, or where gates would be as large."""
+    sites = len(bundle.join.sites)
+    lifted = bundle.liftings[0]
+    variables = max(len(atoms.sizes), _FEW_ROWS)
+    if sites >= 3 and rows > variables:  # a knot, which is better left to cutting planes
+        return False
+    if sites == 1 or any(some.is_dense for some in bundle.liftings):
+        return True
+    is_small = rows * lifted.entries <= _SMALL_WORLD * atoms.batch.size
+    return is_small and rows <= _SPARSE_GRAPH * variables
+
+
+def is_large(atoms: AtomTable, plan: Plan, size: int) -> bool:
+    """Groundings of three hidden atoms, as in transitivity, tie the variables into one knot."""
+    variables = len(atoms.sizes)
+    is_knot = plan.hidden_atoms >= 3 and size > max(variables // 4, _FEW_ROWS)
+    return is_knot or size > max(_ALWAYS_LAZY, 20 * variables)
+
+
+def can_wait(weights: WeightFinder, plan: Plan) -> bool:
+    """Whether the formula has one weight, and an answer's true atoms lead to its violations."""
+    program = weights.atoms.program
+    formula = plan.formula
+    if formula.scale or (formula.plus and not formula.hard):
+        return False
+    costly_truth = False
+    if program.weights and not (formula.hard or weights.index.growing):
+        place = weights.only_place(plan.number)
+        costly_truth = place != ABSENT and bool(program.weights.values[place] < 0)
+    guards = having(formula, costly_truth, program.predicates)
+    unknown = weights.atoms.variables
+    return all(any(atom.predicate in unknown for atom in guard) for guard in guards)
+
+
+def entries_with(builder: NetworkBuilder, plan: Plan, rows: joins.Sampled) -> float:
+    """Ground the sample on the side, to see what the whole would take."""
+    atoms = builder.atoms
+    entries = float(builder.entries)
+    for sample in rows.sample:
+        weights = WeightFinder(atoms, empty_index(atoms.program))
+        trial = NetworkBuilder(atoms, weights, builder.deadline)
+        if sample.size:
+            trial.add(plan, sample)
+        entries += trial.entries * sample.stands_for
+    return entries
+
+
+def check_size(atoms: AtomTable, formula: Formula, size: int, entries: float) -> None:
+    limits = limits_of(atoms.batch)
+    if size > limits.rows or entries > limits.entries:
+        raise TooLargeError(
+            f"{formula} has about {size:,} groundings, which is too many: a network holds "
+            f"{limits.entries:,} entries (this one would need {entries:,.0f}), "
+            f"from joins of {limits.rows:,} rows at most",
+            formula.at,
+        )
