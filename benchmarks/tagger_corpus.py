@@ -32,7 +32,9 @@ def documents(data: Path, without_fold: int | None = None) -> list[Document]:
     aquaint = list(map(verb_forms.described, read("TBAQ-cleaned/AQUAINT")))
     silver = read("silver")
     parsed = list(map(verb_forms.described, silver[:_PARSED_SILVER]))
-    unparsed = [_without(document, pos="", polarity="") for document in silver[_PARSED_SILVER:]]
+    unparsed = [
+        _without(document, pos="", aspect="", polarity="") for document in silver[_PARSED_SILVER:]
+    ]
     texts = [
         _without(verb_forms.described(text.document), cls="")
         for text in labelled.texts()

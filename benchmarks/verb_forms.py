@@ -53,11 +53,17 @@ def _dependents(word: Token, *relations: str) -> list[Token]:
 def _group(verb: Token) -> list[Token]:
     """A verb's auxiliaries, which may be those of a verb that it is joined to, and then itself."""
     first = verb
-    while first.dep_ == "conj" and first.head.tag_ == verb.tag_:
+    while first.dep_ == "conj" and _is_like(verb, first.head):
         if _dependents(first, "aux", "auxpass", "nsubj", "nsubjpass"):
             break
         first = first.head
     return [*_dependents(first, "aux", "auxpass"), verb]
+
+
+def _is_like(verb: Token, earlier: Token) -> bool:
+    """The parser often takes "hanged" for a past tense in "was tried and hanged"."""
+    is_passive = _dependents(earlier, "auxpass") and not _dependents(verb, "dobj", "ccomp", "xcomp")
+    return verb.tag_ == earlier.tag_ or (verb.tag_ == "VBD" and bool(is_passive))
 
 
 def _tense(group: list[Token]) -> str:

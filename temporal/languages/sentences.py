@@ -1,17 +1,17 @@
 """Where sentences start: after a full stop, and after a line break that is not mere wrapping."""
 
-import re
 from typing import TYPE_CHECKING
 
 from temporal.document import Span
+from temporal.languages import lines
+from temporal.languages.english import boundaries
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 _OPENING_MARKS = "\"'`“‘(["
-_WIDEST_WRAPPING = 100  # characters
-_FULL_LINE = 0.8  # the share of the width that a wrapped line fills, with the word that follows it
-_LINE = re.compile(r"(?P<line>[^\r\n]*+)(?:\r\n|\r|\n|\Z)(?P<gap>\s*+)(?=(?P<next>\S{0,40}))")
+_CLOSING_QUOTES = "\"'’”"
+_LONGEST_ITEM_NUMBER = 2  # digits
 
 
 def split_sentences(doc: "Doc", text: str) -> list[list[Span]]:
@@ -23,18 +23,39 @@ def split_sentences(doc: "Doc", text: str) -> list[list[Span]]:
 
     (follows_stop,) = Sentencizer().predict([doc])
     tokens = doc.to_array(["IDX", "LENGTH", "IS_SPACE"]).tolist()
-    breaks = _line_breaks(text)
+    line_starts = lines.sentence_starts(text)
     sentences: list[list[Span]] = [[]]
-    is_over = False
-    for (start, length, is_space), is_after_stop in zip(tokens, follows_stop, strict=True):
-        is_over = is_over or is_after_stop or start in breaks
+    starts_line = is_after_stop = False
+    for (start, length, is_space), follows in zip(tokens, follows_stop, strict=True):
+        starts_line = starts_line or start in line_starts
+        is_after_stop = is_after_stop or follows
         if is_space:
             continue
-        if is_over:
-            sentences.append(_take_opening_marks(text, sentences[-1], start))
-            is_over = False
+        current = sentences[-1]
+        may_be_over = current and (is_after_stop or text[current[-1][1] - 1] == ".")
+        following = text[start : start + length]
+        if starts_line or (may_be_over and _is_over(text, current, following, is_after_stop)):
+            sentences.append(_take_opening_marks(text, current, start))
+        starts_line = is_after_stop = False
         sentences[-1].append((start, start + length))
     return [sentence for sentence in sentences if sentence]
+
+
+def _is_over(text: str, sentence: list[Span], following: str, is_after_stop: bool) -> bool:
+    """`is_after_stop` is spaCy's guess, that a stop which is a whole token ends a sentence."""
+    last = text[slice(*sentence[-1])]
+    if not is_after_stop:
+        return len(sentence) > 1 and boundaries.ends_sentence(last, following)
+    if last in _CLOSING_QUOTES:  # as in '"Why?" he asked.'
+        return not following[:1].islower()
+    if last != "." or len(sentence) == 1:
+        return True
+    word = text[slice(*sentence[-2])]
+    if len(sentence) == 2 and word.isdigit() and len(word) <= _LONGEST_ITEM_NUMBER:
+        return False
+    if boundaries.is_abbreviation(word, following):
+        return boundaries.ends_sentence(word + last, following)
+    return True
 
 
 def _take_opening_marks(text: str, previous: list[Span], start: int) -> list[Span]:
@@ -47,26 +68,3 @@ def _take_opening_marks(text: str, previous: list[Span], start: int) -> list[Spa
         taken.insert(0, previous.pop())
         start = mark_start
     return taken
-
-
-def _line_breaks(text: str) -> set[int]:
-    """Where a paragraph starts, or a capital does after a line that stopped well short."""
-    longest = max((len(line.rstrip()) for line in text.splitlines()), default=0)
-    width = min(longest, _WIDEST_WRAPPING)
-    breaks = set()
-    for match in _LINE.finditer(text):
-        ends_paragraph = "\n" in match["gap"] or "\r" in match["gap"]
-        if ends_paragraph or _stands_alone(match["line"].rstrip(), match["next"], width):
-            breaks.add(match.end())
-    return breaks
-
-
-def _stands_alone(line: str, next_word: str, width: int) -> bool:
-    if line.endswith(",") or next_word[:1].islower():
-        return False
-    return len(line) + len(next_word) < _FULL_LINE * width or _is_title(line)
-
-
-def _is_title(line: str) -> bool:
-    long_words = [word for word in line.split() if len(word) > 3]
-    return len(long_words) > 2 and all(word[0].isupper() for word in long_words)

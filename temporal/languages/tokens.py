@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING
 
 import mln
 from temporal.document import Span
-from temporal.languages.english.tokenizer import tokenizer
+from temporal.languages.english.tokenizer import tokenize
 from temporal.languages.sentences import split_sentences
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
 MAX_CHARACTERS = 1_000_000
-_MAX_VOCABULARY = 100_000
 _SEPARATING = r"\s\ufeff\u200b\x00-\x1f\ud800-\udfff"
 _SEPARATORS = re.compile(f"[{_SEPARATING}]")
 _WORD = re.compile(f"[^{_SEPARATING}]+")
+_FOOTNOTE = re.compile(r"(?<=\S)\[(?:\d{1,3}|[a-z]|note \d\d?|citation needed)\]")
 _LONG_RUN = re.compile(r"(?<!\S)\S{200,}")
 # A pipeline's caches and string store change as it runs, so threads take turns.
 spacy_lock = threading.Lock()
@@ -28,12 +28,12 @@ def sentences(text: str) -> list[list[Span]]:
     """Each sentence's tokens."""
     check_text(text)
     plain = _SEPARATORS.sub(" ", text)
+    # spaCy would read "ended.[3]" as one word, and so miss both the word and the full stop.
+    plain = _FOOTNOTE.sub(lambda mark: " " * len(mark[0]), plain)
     # The tokenizer takes quadratic time over a long run of signs, so that is read as one word.
     plain = _LONG_RUN.sub(lambda run: "x" * len(run[0]), plain)
     with spacy_lock:
-        if len(tokenizer().vocab) > _MAX_VOCABULARY:  # it keeps every word that it has seen
-            tokenizer.cache_clear()
-        return split_sentences(tokenizer()(plain), text)
+        return split_sentences(tokenize(plain), text)
 
 
 def without_separators(given: Sequence[Sequence[Span]], text: str) -> list[list[Span]]:

@@ -21,7 +21,9 @@ from temporal.support.batches import batches
 # memory that a long text takes.
 _WORLD_SIZE = 10_000  # tokens to tag
 _ITERATIONS = 80
-_NOUN = "NOUN-NONE-NONE"
+_PREFIX_TOKENS = 2  # "re" and its hyphen
+_HIDDEN = ("class", "form", "aspect", "polarity")
+_NOUN = "NOUN-NONE"
 
 
 class _Attributes(NamedTuple):
@@ -34,9 +36,9 @@ class _Attributes(NamedTuple):
     pos: str
 
     @classmethod
-    def of(cls, event_class: str, form: str, polarity: str) -> "_Attributes":
-        pos, tense, aspect = form.split("-")
-        return cls(event_class, tense, aspect, polarity, pos)
+    def of(cls, event_class: str, form: str, aspect: str, polarity: str) -> "_Attributes":
+        pos, tense = form.split("-")
+        return cls(event_class, tense, aspect if pos == "VERB" else "NONE", polarity, pos)
 
 
 @dataclass(frozen=True)
@@ -68,14 +70,18 @@ class Tagger:
     def find_all(self, texts: Sequence[Tokens]) -> list[list[Event]]:
         """Each text's events, numbered from e1."""
         row = TokenRow(texts)
-        found = self._events_in(row)
-        attributes = self._attributes_at(row, found)
+        attributes = self._attributes_at(row, self._events_in(row))
+        is_event = np.zeros(len(row), bool)
+        is_event[list(attributes)] = True
+        has_prefix = np.roll(row.is_prefix, _PREFIX_TOKENS)
         result = []
         for text, positions in zip(texts, row.positions, strict=True):
-            events: list[Event] = []
-            for offsets, position in zip(text.offsets, positions.tolist(), strict=True):
-                if position in attributes:
-                    events.append(Event(f"e{len(events) + 1}", *offsets, *attributes[position]))
+            events = []
+            for number, token in enumerate(is_event[positions].nonzero()[0].tolist(), 1):
+                position = positions.item(token)
+                first = token - _PREFIX_TOKENS if has_prefix[position] else token
+                span = text.offsets[first][0], text.offsets[token][1]
+                events.append(Event(f"e{number}", *span, *attributes[position]))
             result.append(events)
         return result
 
@@ -111,7 +117,7 @@ class Tagger:
         found: list[_Attributes] = []
         for part in _parts(len(positions)):
             solution = mln.infer(self.attributes, evidence(self.attributes, facts, part))
-            labels = (self._labels(solution, name) for name in ("class", "form", "polarity"))
+            labels = (self._labels(solution, name) for name in _HIDDEN)
             found += map(_Attributes.of, *labels)
         return dict(zip(positions.tolist(), found, strict=True))
 
@@ -135,7 +141,7 @@ def _parts(count: int) -> list[slice]:
 
 
 def _candidates(row: TokenRow) -> Ints:
-    return row.having("may_be_event").nonzero()[0]
+    return (row.having("may_be_event") & ~row.is_prefix).nonzero()[0]
 
 
 def _label_names(program: mln.Program, predicate: str) -> Sequence[str]:
@@ -163,6 +169,7 @@ def _world_with_attributes(
     labels = {
         "class": [event.cls for event in gold.values()],
         "form": [_form(event) for event in gold.values()],
+        "aspect": [event.aspect for event in gold.values()],
         "polarity": [event.polarity for event in gold.values()],
     }
     for predicate, own in labels.items():
@@ -172,4 +179,4 @@ def _world_with_attributes(
 
 
 def _form(event: Event) -> str:
-    return _NOUN if event.pos == "NOUN" else f"{event.pos}-{event.tense}-{event.aspect}"
+    return _NOUN if event.pos == "NOUN" else f"{event.pos}-{event.tense}"

@@ -1,39 +1,42 @@
-"""The facts of `formulas/tokens.mln`, for a row of tokens.
+"""The facts of `events.mln` and `attributes.mln`, for a row of tokens.
 
-Each fact is a column with a value for every token that is to be tagged, so grounding joins nothing
-but tokens. In "She had never been tried or fined", both verbs are denied by "never". The
-auxiliaries of "tried" are "had been", and "fined" shares them.
+Each fact is a column with a value for every token that is to be tagged. In "She had never been
+tried or fined", the leader of "tried" is "been", its auxiliaries are "had been", and its denial is
+"never". The leader of "fined" is "or", so it has "had been" as shared auxiliaries.
 """
 
-from collections.abc import Mapping
+import itertools
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
 
 import mln
 from temporal.languages.english import word_traits
-from temporal.mentions.token_row import TokenRow, codes
+from temporal.mentions.token_row import TokenRow, coded
 from temporal.support.arrays import Bools, Ints
 
 _LONGEST_VERB_GROUP = 4  # auxiliaries
 _PAST_FORMS = ("verbed", "verbirregular")
 _TENSED = ("Be", "Have", "Do", "Modal", "verbs", *_PAST_FORMS)
 # For each predicate: a trait, and how many tokens away the word that has it is.
-_NEARBY = {
+_FOR_BOTH = {
     "word": ("word", 0),
     "lemma": ("lemma", 0),
-    "ending": ("ending", 0),
     "shape": ("shape", 0),
     "role": ("role", 0),
     "usage": ("usage", 0),
-    "nounTopic": ("noun_topic", 0),
     "verbTopic": ("verb_topic", 0),
-    "wordBefore": ("word", -1),
     "wordAfter": ("word", 1),
+    "roleAfter": ("role", 1),
+}
+_FOR_FINDING = {
+    "ending": ("ending", 0),
+    "nounTopic": ("noun_topic", 0),
+    "wordBefore": ("word", -1),
+    "roleBefore": ("role", -1),
     "secondWordBefore": ("word", -2),
     "secondWordAfter": ("word", 2),
-    "roleBefore": ("role", -1),
-    "roleAfter": ("role", 1),
     "secondRoleBefore": ("role", -2),
     "secondRoleAfter": ("role", 2),
 }
@@ -47,47 +50,58 @@ class TokenFacts:
 
     def for_finding(self, targets: Ints) -> Facts:
         """For tokens that may be events."""
-        return {**self._common(targets), "governor": _at(self._governors, targets)}
+        return {
+            **self._nearby(_FOR_BOTH | _FOR_FINDING, targets),
+            "auxiliaries": self._auxiliaries(targets),
+            "line": self._lines(targets),
+            "governor": self._governors(targets),
+        }
 
     def for_describing(self, events: Ints) -> Facts:
         """For all the events of the row, in order."""
-        role = self._row.column("role")
-        stops = self._row.having("role", {*_TENSED, *word_traits.CLAUSE_STARTS})
-        common = self._common(events)
+        row = self._row
+        role = row.column("role")
+        stops = row.having("role", {*_TENSED, *word_traits.CLAUSE_STARTS})
+        auxiliaries = self._auxiliaries(events)
+        shared = self._shared(events, auxiliaries)
         return {
-            **common,
-            "shared": self._shared(events, common["auxiliaries"]),
+            **self._nearby(_FOR_BOTH, events),
+            "auxiliaries": auxiliaries,
+            "firstAuxiliary": _first_words(auxiliaries),
+            "line": self._lines(events),
+            "leader": _at(row.column("word"), self._leaders[events]),
+            "leaderRole": _at(role, self._leaders[events]),
+            "shared": shared,
+            "firstShared": _first_words(shared),
             "denial": self._denials(events),
-            "verbBefore": _at(role, self._row.last(stops)[events]),
-            "verbAfter": _at(role, self._row.following(stops)[events]),
+            "verbBefore": _at(role, row.last(stops)[events]),
+            "verbAfter": _at(role, row.following(stops)[events]),
         }
 
-    def _common(self, targets: Ints) -> dict[str, mln.Coded]:
+    def _nearby(self, predicates: Mapping[str, tuple[str, int]], targets: Ints) -> Facts:
         """Two tokens past a sentence's end is the marker of the next, or the row's own end."""
         row = self._row
-        facts = {
+        return {
             predicate: _at(row.column(trait), np.clip(targets + offset, 0, len(row) - 1))
-            for predicate, (trait, offset) in _NEARBY.items()
+            for predicate, (trait, offset) in predicates.items()
         }
-        facts["auxiliaries"] = self._auxiliaries(targets)
-        facts["line"] = mln.Coded(row.in_heading()[targets].astype(np.int64), ["Prose", "Heading"])
-        return facts
+
+    def _lines(self, targets: Ints) -> mln.Coded:
+        return mln.Coded(self._row.in_heading[targets].astype(np.int64), ["Prose", "Heading"])
 
     @cached_property
     def _leaders(self) -> Ints:
         """For each token, the one before it, past adverbs and a prefix such as "re-"."""
         row = self._row
-        is_hyphen = row.having("word", "-") & row.is_attached & np.roll(row.is_attached, -1)
-        is_prefix = np.roll(is_hyphen, -1)
+        in_prefix = row.is_prefix | np.roll(row.is_prefix, 1)
         follows_auxiliary = np.roll(row.having("role", ("Have", "Do", "Modal")), 1)
         is_inverted = row.having("role", ("Subject",)) & follows_auxiliary
-        return row.last(~(row.having("is_interposed") | is_hyphen | is_prefix | is_inverted))
+        return row.last(~(row.having("is_interposed") | in_prefix | is_inverted))
 
-    @cached_property
-    def _governors(self) -> mln.Coded:
-        """For each token, the role of what stands before the noun phrase that it may end."""
+    def _governors(self, targets: Ints) -> mln.Coded:
+        """The role of what stands before the noun phrase that each may end."""
         outside = ~self._row.having("role", word_traits.IN_NOUN_PHRASE)
-        return _at(self._row.column("role"), self._row.last(outside))
+        return _at(self._row.column("role"), self._row.last(outside)[targets])
 
     def _auxiliaries(self, targets: Ints) -> mln.Coded:
         auxiliary = self._row.column("auxiliary")  # the code 0 is for none, as a marker has
@@ -125,14 +139,14 @@ class TokenFacts:
             else:
                 shared.append("")
                 groups[key] = own or "none"
-        names: dict[str, int] = {}
-        return mln.Coded(np.array(codes(shared, names), np.int64), list(names))
+        return coded(shared)
 
     def _denials(self, events: Ints) -> mln.Coded:
         """The negation before each event, if no other event and no clause's start lies between."""
         row = self._row
         is_negation = row.having("word", word_traits.NEGATIONS)
-        stops = is_negation | row.having("role", {",", *word_traits.CLAUSE_STARTS})
+        starts_clause = row.having("role", {",", *word_traits.CLAUSE_STARTS})
+        stops = is_negation | (starts_clause & ~row.having("is_interposed"))
         stops[events] = True
         nearest = row.last(stops)[events]
         return _at(row.column("word"), np.where(is_negation[nearest], nearest, 0))
@@ -144,9 +158,19 @@ def evidence(program: mln.Program, facts: Facts, part: slice = slice(None)) -> m
     world = mln.Evidence(program)
     world.add("token", tokens)
     for predicate, column in facts.items():
-        if predicate in program.predicates:
-            world.add(predicate, mln.Columns(tokens, mln.Coded(column.codes[part], column.names)))
+        world.add(predicate, mln.Columns(tokens, _in_use(column.codes[part], column.names)))
     return world
+
+
+def _in_use(codes: Ints, names: Sequence[str]) -> mln.Coded:
+    """Without the other names, each of which the engine would look up."""
+    is_used = np.bincount(codes, minlength=len(names)) > 0
+    new_codes = is_used.cumsum() - 1
+    return mln.Coded(new_codes[codes], list(itertools.compress(names, is_used.tolist())))
+
+
+def _first_words(column: mln.Coded) -> mln.Coded:
+    return mln.Coded(column.codes, [name.partition(" ")[0] for name in column.names])
 
 
 def _at(column: mln.Coded, positions: Ints) -> mln.Coded:

@@ -6,14 +6,16 @@ token      <edge>  Rain  fell  .  <edge>  <edge>  It  rose  <edge>
 Nothing looks past a marker, so one world can hold any number of texts.
 """
 
-from collections.abc import Container, Hashable, Iterable, Sequence
-from typing import Any, TypeVar
+import itertools
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from operator import attrgetter
 
 import numpy as np
 
 import mln
 from temporal.facts import Tokens
-from temporal.languages.english.word_traits import Traits, traits
+from temporal.languages.english.word_traits import PREFIXES, Traits, capitalised, traits
 from temporal.support.arrays import Bools, Ints
 
 EDGE = "<edge>"
@@ -22,8 +24,6 @@ _BEFORE_A_CAPITAL = frozenset(':"-–—')
 _SHORTEST_TITLE_WORD = 4  # shorter ones may be in lower case
 _LONGEST_HEADING = 20  # tokens
 _STOPS = frozenset(".?!")
-
-_Name = TypeVar("_Name", bound=Hashable)
 
 
 class TokenRow:
@@ -35,16 +35,18 @@ class TokenRow:
             self.positions.append(length + markers_before + np.arange(len(text.words)))
             length += len(text.words) + 2 * len(text.sentences)
 
-        self._code_at = np.zeros(length, np.int64)  # a place in `_traits`
         self.is_attached = np.zeros(length, bool)  # no space comes before it
         is_capitalised = np.zeros(length, bool)
-        words = {EDGE: 0}
         for text, positions in zip(texts, self.positions, strict=True):
-            self._code_at[positions] = codes(text.words, words)
-            spans = np.array(text.offsets, np.int64).reshape(-1, 2)
-            self.is_attached[positions[1:]] = spans[1:, 0] == spans[:-1, 1]
-            is_capitalised[positions] = [text.text[at : at + 1].isupper() for at, _ in text.offsets]
-        self._traits = [_MARKER, *(traits(word, is_capitalised=False) for word in list(words)[1:])]
+            offsets = np.fromiter(itertools.chain.from_iterable(text.offsets), np.int64)
+            starts, ends = offsets.reshape(-1, 2).T
+            self.is_attached[positions[1:]] = starts[1:] == ends[:-1]
+            is_capitalised[positions] = [text.text[at : at + 1].isupper() for at in starts.tolist()]
+
+        words = coded([EDGE, *itertools.chain.from_iterable(text.words for text in texts)])
+        self._traits = [_MARKER, *map(traits, words.names[1:])]
+        self._code_at = np.zeros(length, np.int64)  # a place in `_traits`
+        self._code_at[np.concatenate([np.zeros(0, np.int64), *self.positions])] = words.codes[1:]
         self._columns: dict[str, mln.Coded] = {}
         self.is_edge = self._code_at == 0
         self.sentence_at = self.last(self.is_edge)  # the position of its first marker
@@ -54,16 +56,26 @@ class TokenRow:
         return len(self._code_at)
 
     def column(self, trait: str) -> mln.Coded:
-        """One of the `Traits` at every position."""
+        """One of the `Traits` at every position. A marker's has the code 0."""
         if trait not in self._columns:
-            names: dict[str, int] = {}
-            own = np.array(codes((getattr(one, trait) for one in self._traits), names))
-            self._columns[trait] = mln.Coded(own[self._code_at], list(names))
+            own = coded(list(map(attrgetter(trait), self._traits)))
+            self._columns[trait] = mln.Coded(own.codes[self._code_at], own.names)
         return self._columns[trait]
 
-    def having(self, trait: str, values: Container[Any] = (True,)) -> Bools:
-        has = [getattr(one, trait) in values for one in self._traits]
-        return np.array(has)[self._code_at]
+    def having(self, trait: str, values: Iterable[object] = (True,)) -> Bools:
+        is_wanted = frozenset(values).__contains__
+        has = np.fromiter(map(is_wanted, map(attrgetter(trait), self._traits)), bool)
+        return has[self._code_at]
+
+    @cached_property
+    def is_hyphen(self) -> Bools:
+        """Within a word, as in "well-known"."""
+        return self.having("word", ["-"]) & self.is_attached & np.roll(self.is_attached, -1)
+
+    @cached_property
+    def is_prefix(self) -> Bools:
+        """As "re" is in "re-elected"."""
+        return self.having("word", PREFIXES) & np.roll(self.is_hyphen, -1)
 
     def last(self, marked: Bools) -> Ints:
         """For each position, the nearest before it that is marked or is a marker."""
@@ -76,6 +88,7 @@ class TokenRow:
         places = np.where(marked | self.is_edge, np.arange(len(self)), end)
         return np.append(np.minimum.accumulate(places[::-1])[::-1], end)[1:]
 
+    @cached_property
     def in_heading(self) -> Bools:
         """Whether each token's sentence is short, and has no full stop."""
         is_short = self._in_sentence(~self.is_edge) <= _LONGEST_HEADING
@@ -94,21 +107,19 @@ class TokenRow:
         in_title = (long_words > 1) & (self._in_sentence(is_long & is_capitalised) == long_words)
         is_first = self.is_edge[self.last((letters_at > 1) | is_capitalised)]
         follows_sign = np.roll(self.having("word", _BEFORE_A_CAPITAL), 1)
-        follows_hyphen = np.roll(self.having("word", "-"), 1) & self.is_attached
-        is_first |= follows_sign & ~follows_hyphen
+        is_first |= follows_sign & ~np.roll(self.is_hyphen, 1)
         self._restyle(is_capitalised & in_title, "Title")
         self._restyle(is_capitalised & ~in_title & is_first, "First")
-        self._restyle(is_capitalised & ~in_title & ~is_first, None)
+        self._restyle(is_capitalised & ~in_title & ~is_first, "Xx")
 
-    def _restyle(self, marked: Bools, shape: str | None) -> None:
-        """Give these tokens traits of their own: with another shape, or else those of a name."""
+    def _restyle(self, marked: Bools, shape: str) -> None:
+        """Give these tokens traits of their own."""
         old_codes, which = np.unique(self._code_at[marked], return_inverse=True)
         self._code_at[marked] = len(self._traits) + which
-        for old in [self._traits[code] for code in old_codes.tolist()]:
-            new = old._replace(shape=shape) if shape else traits(old.word, is_capitalised=True)
-            self._traits.append(new)
+        self._traits += [capitalised(self._traits[code], shape) for code in old_codes.tolist()]
 
 
-def codes(names: Iterable[_Name], known: dict[_Name, int]) -> list[int]:
-    """Each name's number. New names are added to those known."""
-    return [known.setdefault(name, len(known)) for name in names]
+def coded(values: Sequence[str]) -> mln.Coded:
+    """The names are in the order of their first use."""
+    numbers = dict(zip(dict.fromkeys(values), itertools.count()))
+    return mln.Coded(np.fromiter(map(numbers.__getitem__, values), np.int64), list(numbers))

@@ -1,12 +1,11 @@
 """What a word can be, whatever its context, by the word classes of `formulas/wordnet.txt`.
 
-word        as a verb       as a noun
-cuts        cut + s         cut + s, mostly an event
-withdrawn   withdraw + en
-reimaged    image + ed                                  the prefix is set aside
+word        as a verb               as a noun
+cuts        cut + s                 cut + s, mostly an event
+withdrawn   withdraw + irregular
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -29,8 +28,6 @@ _ENDINGS = {
     "adj": [("er", "e", "er"), ("er", "", "er"), ("est", "e", "er"), ("est", "", "er")],
     "adv": [],
 }
-_PREFIXES = ("re", "un", "de", "pre", "mis", "over", "under", "out", "co", "auto")
-_SHORTEST_ROOT = 4
 
 
 class Entry(NamedTuple):
@@ -54,33 +51,22 @@ class _Words(NamedTuple):
 
 def readings(word: str) -> dict[str, Reading]:
     """The likeliest reading of a word in lower case, as each part of speech that it can be."""
-    for root in _roots(word):
-        found = {part: reading for part in _ENDINGS if (reading := _reading(root, part))}
-        if found:
-            return found
-    return {}
+    found: dict[str, Reading] = {}
+    for part, (entries, irregular) in _dictionary().items():
+        lemmas = [(word, "")]
+        if word in irregular:
+            lemmas.append((irregular[word], _irregular_inflection(word)))
+        for ending, replacement, inflection in _ENDINGS[part]:
+            if word.endswith(ending):
+                lemmas.append((word.removesuffix(ending) + replacement, inflection))
+        for lemma, inflection in lemmas:
+            entry = entries.get(lemma)
+            if entry and (part not in found or entry.frequency > found[part].entry.frequency):
+                found[part] = Reading(lemma, inflection, entry)
+    return found
 
 
-def _roots(word: str) -> Iterator[str]:
-    yield word
-    for prefix in _PREFIXES:
-        if word.startswith(prefix) and len(word) - len(prefix) >= _SHORTEST_ROOT:
-            yield word.removeprefix(prefix)
-
-
-def _reading(word: str, part: str) -> Reading | None:
-    entries, irregular = _dictionary()[part]
-    lemmas = [(word, "")]
-    if word in irregular:
-        lemmas.append((irregular[word], _irregular_inflection(word, irregular[word])))
-    for ending, replacement, inflection in _ENDINGS[part]:
-        if word.endswith(ending):
-            lemmas.append((word.removesuffix(ending) + replacement, inflection))
-    found = [Reading(lemma, how, entries[lemma]) for lemma, how in lemmas if lemma in entries]
-    return max(found, key=lambda reading: reading.entry.frequency, default=None)
-
-
-def _irregular_inflection(form: str, lemma: str) -> str:
+def _irregular_inflection(form: str) -> str:
     """WordNet lists "stopped" and "tries" among the irregular forms."""
     for ending in ("s", "ed", "ing"):
         if form.endswith(ending):

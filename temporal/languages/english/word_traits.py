@@ -22,12 +22,14 @@ _AUXILIARIES = _classes_of_words(_LISTS["auxiliaries"])
 _INTERPOSED = frozenset(_LISTS["interposed"].split())
 _UNEVENTFUL = frozenset(_LISTS["uneventful"].split())
 _CONCRETE = frozenset(_LISTS["concrete"].split())
+PREFIXES = tuple(_LISTS["prefixes"].split())
 NEGATIONS = frozenset(_LISTS["negations"].split())
 IN_NOUN_PHRASE = frozenset(_LISTS["in_noun_phrase"].split())
 CLAUSE_STARTS = frozenset(_LISTS["clause_starts"].split())
 
 _LONGEST_WORD = 40
 _LONGEST_SHAPE = 4
+_SHORTEST_ROOT = 4
 _DIGIT = re.compile(r"\d")
 _REPEAT = re.compile(r"(.)\1+")
 
@@ -49,16 +51,19 @@ class Traits(NamedTuple):
 
 
 @lru_cache(maxsize=50_000)
-def traits(word: str, *, is_capitalised: bool) -> Traits:
+def capitalised(plain: Traits, shape: str) -> Traits:
+    """The shape Xx is that of a name."""
+    is_name = shape == "Xx" and plain.word not in _ROLES
+    return plain._replace(shape=shape, role="Name" if is_name else plain.role)
+
+
+@lru_cache(maxsize=50_000)
+def traits(word: str) -> Traits:
     """The word is in lower case."""
-    if is_capitalised:
-        plain = traits(word, is_capitalised=False)
-        role = plain.role if plain.word in _ROLES else "Name"
-        return plain._replace(shape="Xx", role=role)
     word = word[:_LONGEST_WORD]
     if not word.isalpha():
         word = _DIGIT.sub("9", word)
-    readings = dictionary.readings(word) if word.isalpha() else {}
+    readings = _readings(word) if word.isalpha() else {}
     role, usage = _role_and_usage(word, readings)
     verb = readings.get("verb")
     noun = readings.get("noun")
@@ -76,6 +81,17 @@ def traits(word: str, *, is_capitalised: bool) -> Traits:
         is_interposed=word in _INTERPOSED or role == "adv",
         may_be_event=word[:1].isalpha() and _may_be_event(word, role, readings),
     )
+
+
+def _readings(word: str) -> Mapping[str, Reading]:
+    """If the dictionary lacks "reimaged", those of "imaged"."""
+    if found := dictionary.readings(word):
+        return found
+    for prefix in PREFIXES:
+        root = word.removeprefix(prefix)
+        if _SHORTEST_ROOT <= len(root) < len(word) and (found := dictionary.readings(root)):
+            return found
+    return {}
 
 
 def _role_and_usage(word: str, readings: Mapping[str, Reading]) -> tuple[str, str]:

@@ -1,0 +1,25 @@
+"""Whether a full stop ends a sentence, by the word lists of `formulas/sentences.toml`."""
+
+import tomllib
+
+import mln
+from temporal.support.resources import FORMULAS
+
+_LISTS = tomllib.loads(mln.support.read_text(FORMULAS / "sentences.toml"))
+_ABBREVIATIONS = frozenset(_LISTS["abbreviations"].split())
+_BEFORE_NUMBERS = frozenset(_LISTS["before_numbers"].split())
+_NEVER_LAST = frozenset(_LISTS["never_last"].split())
+_OPENERS = frozenset(word.capitalize() for word in _LISTS["openers"].split())
+DANGLING = frozenset(_LISTS["dangling"].split())
+
+
+def is_abbreviation(word: str, following: str) -> bool:
+    """For a word whose full stop is a token of its own."""
+    if word.lower() in _BEFORE_NUMBERS:
+        return following[:1].isdigit()
+    return word in _ABBREVIATIONS or (word.lower() in _ABBREVIATIONS and not word.isupper())
+
+
+def ends_sentence(abbreviation: str, following: str) -> bool:
+    """As in "He moved to the U.S. He stayed." The abbreviation has its full stop."""
+    return following in _OPENERS and abbreviation.lower() not in _NEVER_LAST
