@@ -13,7 +13,7 @@ from temporal import Document, Event
 
 LINES = labelled.FOLDER.parent / "lines.txt"
 _MARK = re.compile(r"\[([^][|]+)\|([a-z]+)\]")
-_PARSED_SILVER = 800  # documents. More of them do not make the forms better.
+_PARSED_SILVER = 800  # documents, since parsing is slow. The rest teach events and classes.
 
 
 def documents(data: Path, without_fold: int | None = None) -> list[Document]:

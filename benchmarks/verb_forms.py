@@ -76,9 +76,15 @@ def _tense(group: list[Token]) -> str:
         and _tense(_group(verb.head)) == "PRESENT"
     ):
         return "FUTURE"
-    if first.tag_ == "VBN" and verb.dep_ == "ROOT":  # as in "Admitted on Monday."
+    if first.tag_ == "VBN" and _is_main(verb):
         return "PAST"
     return _TENSE_OF_TAG.get(first.tag_, "NONE")
+
+
+def _is_main(participle: Token) -> bool:
+    """As in "Admitted on Monday", and where the parser mistakes the past tense after "and"."""
+    is_joined = participle.dep_ == "conj" and _tense(_group(participle.head)) == "PAST"
+    return participle.dep_ == "ROOT" or is_joined
 
 
 def _aspect(group: list[Token]) -> str:

@@ -17,6 +17,8 @@ from temporal.mentions.token_row import TokenRow, coded
 from temporal.support.arrays import Bools, Ints
 
 _LONGEST_VERB_GROUP = 4  # auxiliaries
+_LINES = ("Prose", "Fragment", "Heading", "Label")
+_NEAR_TIME = 3  # tokens, as in "surgery on 20 June"
 _PAST_FORMS = ("verbed", "verbirregular")
 _TENSED = ("Be", "Have", "Do", "Modal", "verbs", *_PAST_FORMS)
 # For each predicate: a trait, and how many tokens away the word that has it is.
@@ -55,6 +57,7 @@ class TokenFacts:
             "auxiliaries": self._auxiliaries(targets),
             "line": self._lines(targets),
             "governor": self._governors(targets),
+            "timeAfter": self._times_after(targets),
         }
 
     def for_describing(self, events: Ints) -> Facts:
@@ -87,7 +90,11 @@ class TokenFacts:
         }
 
     def _lines(self, targets: Ints) -> mln.Coded:
-        return mln.Coded(self._row.in_heading[targets].astype(np.int64), ["Prose", "Heading"])
+        """Where no other word is likely to be a verb, a doubtful one more often is an event."""
+        row = self._row
+        is_verb = row.having("role", ("verb", *_TENSED))
+        is_alone = row.in_sentence(is_verb)[targets] == is_verb[targets]
+        return mln.Coded(2 * row.in_heading[targets] + is_alone, _LINES)
 
     @cached_property
     def _leaders(self) -> Ints:
@@ -102,6 +109,13 @@ class TokenFacts:
         """The role of what stands before the noun phrase that each may end."""
         outside = ~self._row.having("role", word_traits.IN_NOUN_PHRASE)
         return _at(self._row.column("role"), self._row.last(outside)[targets])
+
+    def _times_after(self, targets: Ints) -> mln.Coded:
+        """The role of the next word, if a month, a day or a year comes soon."""
+        row = self._row
+        time = row.following(row.having("role", ["Time"]))[targets]
+        is_near = (time - targets <= _NEAR_TIME) & ~row.is_edge[time]
+        return _at(row.column("role"), np.where(is_near, targets + 1, 0))
 
     def _auxiliaries(self, targets: Ints) -> mln.Coded:
         auxiliary = self._row.column("auxiliary")  # the code 0 is for none, as a marker has

@@ -91,10 +91,10 @@ class TokenRow:
     @cached_property
     def in_heading(self) -> Bools:
         """Whether each token's sentence is short, and has no full stop."""
-        is_short = self._in_sentence(~self.is_edge) <= _LONGEST_HEADING
-        return is_short & (self._in_sentence(self.having("word", _STOPS)) == 0)
+        is_short = self.in_sentence(~self.is_edge) <= _LONGEST_HEADING
+        return is_short & (self.in_sentence(self.having("word", _STOPS)) == 0)
 
-    def _in_sentence(self, marked: Bools) -> Ints:
+    def in_sentence(self, marked: Bools) -> Ints:
         """For each token, how many in its sentence are marked."""
         return np.bincount(self.sentence_at[marked], minlength=len(self))[self.sentence_at]
 
@@ -103,8 +103,8 @@ class TokenRow:
         letters = [len(one.word) if one.word.isalpha() else 0 for one in self._traits]
         letters_at = np.array(letters)[self._code_at]
         is_long = letters_at >= _SHORTEST_TITLE_WORD
-        long_words = self._in_sentence(is_long)
-        in_title = (long_words > 1) & (self._in_sentence(is_long & is_capitalised) == long_words)
+        long_words = self.in_sentence(is_long)
+        in_title = (long_words > 1) & (self.in_sentence(is_long & is_capitalised) == long_words)
         is_first = self.is_edge[self.last((letters_at > 1) | is_capitalised)]
         follows_sign = np.roll(self.having("word", _BEFORE_A_CAPITAL), 1)
         is_first |= follows_sign & ~np.roll(self.is_hyphen, 1)
