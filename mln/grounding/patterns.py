@@ -1,7 +1,10 @@
 """Which entries of a table violate which of a formula's groundings, for rows of one signature."""
 
 import math
+from collections.abc import Hashable
 from functools import lru_cache
+from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -17,24 +20,39 @@ from mln.network.patterns import Margin, Pattern, SparsePattern
 from mln.support.arrays import Bools, Ints, offsets
 
 _SMALL_MATRIX = 50_000  # entries times groundings
+_BY_OUTLINE: WeakValueDictionary[Hashable, Pattern] = WeakValueDictionary()
+
+
+class _Leaves(NamedTuple):
+    mentions: dict[logic.Expression, Mention]  # the unknown ones
+    known: dict[logic.Expression, Bools]  # the truth of the others, in each grounding
 
 
 @lru_cache(maxsize=4096)
 def of_formula(lifted: Lifting, join: Join, signature: Signature) -> Pattern | None:
     """With a column for each weight. None if the evidence decides every grounding."""
-    regions, matters = _evaluate(lifted, join, signature)
-    if not matters.any():
-        return None
+    leaves = _leaves(lifted, join, signature)
     # The `+` labels come first, so the groundings that share a weight stand together.
     sharing = lifted.combinations // len(lifted.columns)
-    pattern = _sparse(signature.shape, regions, matters).as_matrix(sharing)
-    return _shared(signature.shape, np.vstack([pattern.violated, pattern.groundings]).tobytes())
+    outline = _outline(lifted.formula.body, leaves), signature.shape, sharing
+    if known := _BY_OUTLINE.get(outline):
+        return known
+    regions, matters = _evaluate(lifted, leaves, signature.shape)
+    if not matters.any():
+        return None
+    matrix = _sparse(signature.shape, regions, matters).as_matrix(sharing)
+    pattern = _shared(signature.shape, np.vstack([matrix.violated, matrix.groundings]).tobytes())
+    _BY_OUTLINE[outline] = pattern
+    return pattern
 
 
 @lru_cache(maxsize=256)
 def of_bundle(bundle: Bundle, signature: Signature) -> Pattern | SparsePattern | None:
     """With a column for each grounding. None if none of them can matter."""
-    evaluated = [_evaluate(lifted, bundle.join, signature) for lifted in bundle.liftings]
+    evaluated = [
+        _evaluate(lifted, _leaves(lifted, bundle.join, signature), signature.shape)
+        for lifted in bundle.liftings
+    ]
     matters = np.concatenate([some for _, some in evaluated])
     if not matters.any():
         return None
@@ -49,14 +67,14 @@ def of_bundle(bundle: Bundle, signature: Signature) -> Pattern | SparsePattern |
     return pattern.as_matrix() if is_small else pattern
 
 
-def _evaluate(lifted: Lifting, join: Join, signature: Signature) -> tuple[Regions, Bools]:
+def _evaluate(lifted: Lifting, leaves: _Leaves, shape: tuple[int, ...]) -> tuple[Regions, Bools]:
     """Where the groundings that matter are violated, and which those are."""
-    mentions, known = _leaves(lifted, join, signature)
+    mentions, known = leaves
     body = lifted.formula.body
     size = lifted.combinations
-    regions = violated_regions(body, mentions, known, len(signature.shape), size)
+    regions = violated_regions(body, mentions, known, len(shape), size)
 
-    starts = offsets(np.array(signature.shape, np.int64))
+    starts = offsets(np.array(shape, np.int64))
     literals = {leaf: constant(truth) for leaf, truth in known.items()}
     literals |= {leaf: 2 * (starts[axis] + values) for leaf, (axis, values) in mentions.items()}
     connectives = Connectives(CircuitBuilder(int(starts[-1])), literals.__getitem__, size)
@@ -66,10 +84,7 @@ def _evaluate(lifted: Lifting, join: Join, signature: Signature) -> tuple[Region
     return regions.where(matters[regions.groundings]), matters
 
 
-def _leaves(
-    lifted: Lifting, join: Join, signature: Signature
-) -> tuple[dict[logic.Expression, Mention], dict[logic.Expression, Bools]]:
-    """The unknown ones, and the truth of the others, in each grounding."""
+def _leaves(lifted: Lifting, join: Join, signature: Signature) -> _Leaves:
     states = zip(signature.axes, signature.values, strict=True)
     state_of = dict(zip([*join.sites, *join.parts], states, strict=True))
     state_of |= {atom: (KNOWN, truth) for atom, truth in lifted.switches}
@@ -92,7 +107,20 @@ def _leaves(
             known[leaf] = np.full(lifted.combinations, truth)
         else:
             mentions[leaf] = Mention(axis, np.full(lifted.combinations, value))
-    return mentions, known
+    return _Leaves(mentions, known)
+
+
+def _outline(expression: logic.Expression, leaves: _Leaves) -> Hashable:
+    """All that a pattern depends on. A model's many features differ only in their evidence."""
+    if isinstance(expression, logic.Not):
+        return "!", _outline(expression.body, leaves)
+    if isinstance(expression, logic.Connective):
+        operands = [_outline(operand, leaves) for operand in expression.operands]
+        return expression.operator, *operands
+    if expression in leaves.known:
+        return leaves.known[expression].tobytes()
+    axis, values = leaves.mentions[expression]
+    return axis, values.tobytes()
 
 
 def _sparse(shape: tuple[int, ...], regions: Regions, matters: Bools) -> SparsePattern:

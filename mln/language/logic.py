@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from mln.language.spelling import spell
@@ -29,6 +30,7 @@ class Constant:
 
 
 Term = Variable | Constant
+_name_of = attrgetter("name")
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,10 @@ class Atom:
     terms: tuple[Term, ...]
     starred: bool = False
     at: Location | None = field(default=None, compare=False)
+
+    def __hash__(self) -> int:
+        """Planning looks atoms up all the time, and names are quicker to hash than terms."""
+        return hash((self.predicate, *map(_name_of, self.terms)))
 
     def __str__(self) -> str:
         return f"{self.predicate}({', '.join(map(str, self.terms))})"
@@ -160,6 +166,8 @@ def free_variables(expression: Expression) -> list[Variable]:
 
 
 def free_names(expression: Expression) -> set[str]:
+    if isinstance(expression, Atom):
+        return {term.name for term in expression.terms if isinstance(term, Variable)}
     return {variable.name for variable in free_variables(expression)}
 
 

@@ -71,7 +71,7 @@ def as_numbers(values: Any) -> Floats | None:
     if type(values) is np.ndarray and values.dtype.kind == "f":
         return values.astype(np.float64, order="C")
     try:
-        if np.ma.isMaskedArray(values):
+        if hasattr(values, "recordmask"):  # a masked array; `np.ma` is slow to import
             values = np.ma.filled(values.astype(float), np.nan)
         elif _is_tensor(values):
             values = values.double().numpy(force=True)

@@ -22,6 +22,7 @@ from mln.network.relation import Relation
 from mln.support.arrays import (
     NO_INTS,
     Ints,
+    distinct,
     sort_keys,
 )
 from mln.support.errors import Error
@@ -138,7 +139,7 @@ class Batch:
             worlds, *columns = self.listed(name).relation.columns
             keys.append(sort_keys([worlds, columns[position]], [self.size, radix]))
         if self.size * radix > _SPARSEST * sum(map(len, keys)):
-            members = np.unique(np.concatenate(keys))
+            members = distinct(np.concatenate(keys))
         else:
             is_member = np.zeros(self.size * radix, bool)
             for some in keys:

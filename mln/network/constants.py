@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mln.language.codes import LARGEST_NATURAL, Codebook, Shared, as_integer, as_natural
-from mln.support.arrays import Bools, Ints, offsets
+from mln.support.arrays import Bools, Ints, distinct, offsets
 
 _SPARSEST = 4  # whole numbers are ranked if the largest is this many times their count
 _FEW = 1024
@@ -34,7 +34,7 @@ class Constants:
         largest = max([int(np.maximum.reduce(column)) for column in columns], default=-1)
         self._is_ranked = largest > _SPARSEST * sum(map(len, columns)) + _FEW
         if self._is_ranked:
-            self.naturals = np.unique(np.concatenate(columns))
+            self.naturals = distinct(np.concatenate(columns))
             self.naturals = self.naturals[self.naturals >= 0]
         else:
             self.naturals = np.arange(largest + 1)

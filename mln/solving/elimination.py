@@ -14,7 +14,7 @@ from mln.network.costs import Costs, is_exact
 from mln.network.problem import Problem
 from mln.solving import gates, shapes
 from mln.solving.schedule import Cap, Pace, Schedule, Term, schedule_of
-from mln.support.arrays import Bools, Ints, sum_by
+from mln.support.arrays import Bools, Ints, distinct, sum_by
 from mln.support.deadline import Deadline
 
 _CAP = Cap(always=50_000, briefly=2**21)
@@ -137,10 +137,10 @@ def _hopeless(problem: Problem, cap: Cap) -> Bools:
         return np.zeros(components, bool)
     bits = np.log2(np.concatenate([problem.sizes, np.full(len(circuit), 2)]))
     reads = circuit.gate_of * len(bits) + problem.vertex_of[circuit.literals >> 1]
-    gate, vertex = np.divmod(np.unique(reads), len(bits))
+    gate, vertex = np.divmod(distinct(reads), len(bits))
     # A graph's width is at least its number of edges for each vertex.
     pairs = (vertex[:-1] * len(bits) + vertex[1:])[gate[:-1] == gate[1:]]
-    edge_ends = np.unique(pairs) // len(bits)
+    edge_ends = distinct(pairs) // len(bits)
     is_vertex = np.concatenate([np.ones(len(problem.sizes), bool), circuit.inner])
     vertices = np.bincount(labels[is_vertex], minlength=components)
     edge_bits = sum_by(labels[edge_ends], bits[edge_ends], components)

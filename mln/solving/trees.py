@@ -13,7 +13,15 @@ import numpy as np
 
 from mln.network.problem import Problem
 from mln.solving.pairs import PairGates, cells_of, pair_gates
-from mln.support.arrays import NO_INTS, Bools, Ints, distinct_keys, owners, ranges, run_starts
+from mln.support.arrays import (
+    NO_INTS,
+    Bools,
+    Ints,
+    distinct,
+    distinct_keys,
+    owners,
+    ranges,
+)
 
 NO_TABLE = -1
 _AT_ONCE = 100_000  # entries in a step's table, which then stays in the cache
@@ -111,8 +119,7 @@ def _peeled(ends: Ints, in_tree: Bools) -> tuple[Ints, Ints]:
         parents = end_sums[edges] - leaf_of[edges]
         np.subtract.at(degrees, parents, 1)
         np.subtract.at(edge_sums, parents, edges)
-        leaves = np.sort(parents[degrees[parents] == 1])
-        leaves = leaves[run_starts(leaves)]
+        leaves = distinct(parents[degrees[parents] == 1])
         number += 1
     return leaf_of, round_of
 

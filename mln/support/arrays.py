@@ -40,6 +40,12 @@ def run_starts(ordered: Ints) -> Ints:
     return is_first.nonzero()[0]
 
 
+def distinct(numbers: Ints) -> Ints:
+    """In order. `np.unique` would first import `numpy.ma`, which is slow."""
+    ordered = np.sort(numbers)
+    return ordered[run_starts(ordered)]
+
+
 def is_increasing(keys: Ints) -> bool:
     """Whether they are in order, with no two equal."""
     return not np.count_nonzero(keys[1:] <= keys[:-1])
