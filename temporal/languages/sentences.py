@@ -2,9 +2,13 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from temporal.document import Span
 from temporal.languages import lines
+from temporal.languages.characters import characters
 from temporal.languages.english import boundaries
+from temporal.support.arrays import Bools, Ints
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -22,23 +26,32 @@ def split_sentences(doc: "Doc", text: str) -> list[list[Span]]:
     from spacy.pipeline import Sentencizer  # noqa: PLC0415 - slow to import
 
     (follows_stop,) = Sentencizer().predict([doc])
-    tokens = doc.to_array(["IDX", "LENGTH", "IS_SPACE"]).tolist()
-    line_starts = lines.sentence_starts(text)
+    starts, lengths, is_space = doc.to_array(["IDX", "LENGTH", "IS_SPACE"]).astype(np.int64).T
+    words = np.flatnonzero(is_space == 0)
+    is_after_stop = _passed_to(words, np.array(follows_stop, bool))
+    starts_line = _passed_to(words, np.isin(starts, list(lines.sentence_starts(text))))
+    ends = (starts + lengths)[words]
+    is_after_dot = np.roll(characters(text)[ends - 1] == ".", 1)
+    spans = list(zip(starts[words].tolist(), ends.tolist(), strict=True))
+
     sentences: list[list[Span]] = [[]]
-    starts_line = is_after_stop = False
-    for (start, length, is_space), follows in zip(tokens, follows_stop, strict=True):
-        starts_line = starts_line or start in line_starts
-        is_after_stop = is_after_stop or follows
-        if is_space:
-            continue
+    done = 0
+    for token in np.flatnonzero(starts_line | is_after_stop | is_after_dot).tolist():
         current = sentences[-1]
-        may_be_over = current and (is_after_stop or text[current[-1][1] - 1] == ".")
-        following = text[start : start + length]
-        if starts_line or (may_be_over and _is_over(text, current, following, is_after_stop)):
+        current += spans[done:token]
+        done = token
+        start, end = spans[token]
+        if not current:
+            continue
+        if starts_line[token] or _is_over(text, current, text[start:end], is_after_stop[token]):
             sentences.append(_take_opening_marks(text, current, start))
-        starts_line = is_after_stop = False
-        sentences[-1].append((start, start + length))
+    sentences[-1] += spans[done:]
     return [sentence for sentence in sentences if sentence]
+
+
+def _passed_to(words: Ints, marked: Bools) -> Bools:
+    """For each of these tokens, whether it or the white space before it is marked."""
+    return np.diff(marked.cumsum()[words], prepend=0) > 0
 
 
 def _is_over(text: str, sentence: list[Span], following: str, is_after_stop: bool) -> bool:

@@ -141,7 +141,7 @@ def _parts(count: int) -> list[slice]:
 
 
 def _candidates(row: TokenRow) -> Ints:
-    return (row.having("may_be_event") & ~row.is_prefix).nonzero()[0]
+    return row.may_be_event.nonzero()[0]
 
 
 def _label_names(program: mln.Program, predicate: str) -> Sequence[str]:

@@ -103,7 +103,7 @@ class TokenFacts:
         in_prefix = row.is_prefix | np.roll(row.is_prefix, 1)
         follows_auxiliary = np.roll(row.having("role", ("Have", "Do", "Modal")), 1)
         is_inverted = row.having("role", ("Subject",)) & follows_auxiliary
-        return row.last(~(row.having("is_interposed") | in_prefix | is_inverted))
+        return row.last(~(row.is_interposed | in_prefix | is_inverted))
 
     def _governors(self, targets: Ints) -> mln.Coded:
         """The role of what stands before the noun phrase that each may end."""
@@ -160,7 +160,7 @@ class TokenFacts:
         row = self._row
         is_negation = row.having("word", word_traits.NEGATIONS)
         starts_clause = row.having("role", {",", *word_traits.CLAUSE_STARTS})
-        stops = is_negation | (starts_clause & ~row.having("is_interposed"))
+        stops = is_negation | (starts_clause & ~row.is_interposed)
         stops[events] = True
         nearest = row.last(stops)[events]
         return _at(row.column("word"), np.where(is_negation[nearest], nearest, 0))

@@ -15,6 +15,7 @@ import numpy as np
 
 import mln
 from temporal.facts import Tokens
+from temporal.languages.characters import characters
 from temporal.languages.english.word_traits import PREFIXES, Traits, capitalised, traits
 from temporal.support.arrays import Bools, Ints
 
@@ -41,7 +42,7 @@ class TokenRow:
             offsets = np.fromiter(itertools.chain.from_iterable(text.offsets), np.int64)
             starts, ends = offsets.reshape(-1, 2).T
             self.is_attached[positions[1:]] = starts[1:] == ends[:-1]
-            is_capitalised[positions] = [text.text[at : at + 1].isupper() for at in starts.tolist()]
+            is_capitalised[positions] = np.char.isupper(characters(text.text)[starts])
 
         words = coded([EDGE, *itertools.chain.from_iterable(text.words for text in texts)])
         self._traits = [_MARKER, *map(traits, words.names[1:])]
@@ -62,10 +63,19 @@ class TokenRow:
             self._columns[trait] = mln.Coded(own.codes[self._code_at], own.names)
         return self._columns[trait]
 
-    def having(self, trait: str, values: Iterable[object] = (True,)) -> Bools:
-        is_wanted = frozenset(values).__contains__
-        has = np.fromiter(map(is_wanted, map(attrgetter(trait), self._traits)), bool)
-        return has[self._code_at]
+    def having(self, trait: str, values: Iterable[str]) -> Bools:
+        column = self.column(trait)
+        is_wanted = np.fromiter(map(frozenset(values).__contains__, column.names), bool)
+        return is_wanted[column.codes]
+
+    @cached_property
+    def may_be_event(self) -> Bools:
+        by_itself = np.array([one.may_be_event for one in self._traits])[self._code_at]
+        return by_itself & ~self.is_prefix
+
+    @cached_property
+    def is_interposed(self) -> Bools:
+        return np.array([one.is_interposed for one in self._traits])[self._code_at]
 
     @cached_property
     def is_hyphen(self) -> Bools:
@@ -113,7 +123,7 @@ class TokenRow:
         self._restyle(is_capitalised & ~in_title & ~is_first, "Xx")
 
     def _restyle(self, marked: Bools, shape: str) -> None:
-        """Give these tokens traits of their own."""
+        """Give these tokens traits of their own. Only the column of words is in use before."""
         old_codes, which = np.unique(self._code_at[marked], return_inverse=True)
         self._code_at[marked] = len(self._traits) + which
         self._traits += [capitalised(self._traits[code], shape) for code in old_codes.tolist()]
