@@ -88,7 +88,7 @@ def learn(
             weights = likelihood.fit(networks, weights, l2, epochs)
         else:
             weights = pseudolikelihood.fit(examples, weights, l2, epochs)
-        log.info("done%s", _accuracy(held_out, weights))
+        log.info("finished%s", _accuracy(held_out, weights))
     return replace(
         program,
         weights=Weights(index, weights),
