@@ -11,6 +11,7 @@ import corpora
 import labelled
 
 from temporal import Document, Timex
+from temporal.algebra import dates
 from temporal.facts import Tokens
 from temporal.mentions.tagger import shipped_tagger
 from temporal.mentions.times import TimeModel, training
@@ -18,6 +19,9 @@ from temporal.mentions.times.reading import Reading
 
 _WIKIWARS_DATE = "2009-12-19"
 _TIMEX2 = re.compile(r"<TIMEX2(?: [^>]*?\bval=\"(?P<value>[^\"]*)\")?[^>]*>|</TIMEX2>")
+_YEAR = re.compile(r"\b\d{3,4}\b")
+_SENTENCE = re.compile(r"(?<![^\n ])[A-Z][^.!?]{20,200}[.!?]")
+_AROUND = 365 * dates.DAY
 _EXCERPT = 1_200  # characters, at least
 
 
@@ -48,11 +52,27 @@ def excerpts(article: Document) -> Iterator[Document]:
     """Runs of paragraphs, each of which states a year, though maybe only after its first dates."""
     start = 0
     while (end := article.text.find("\n", start + _EXCERPT)) >= 0:
-        inside = [time for time in article.times if start <= time.start and time.end <= end]
-        times = [replace(time, start=time.start - start, end=time.end - start) for time in inside]
-        if re.search(r"\b\d{3,4}\b", article.text[start:end]):
-            yield replace(article, text=article.text[start:end], times=times)
+        if _YEAR.search(article.text, start, end):
+            yield _part(article, start, end)
         start = end
+
+
+def notes(document: Document) -> Iterator[Document]:
+    """Its sentences that state no year and speak only of the months around its date."""
+    today = dates.period(document.date or "")
+    for sentence in _SENTENCE.finditer(document.text):
+        part = _part(document, *sentence.span())
+        periods = [period for time in part.times if (period := dates.period(time.value))]
+        if not (today and periods) or _YEAR.search(part.text):
+            continue
+        if all(abs(period.start - today.start) < _AROUND for period in periods):
+            yield part
+
+
+def _part(document: Document, start: int, end: int) -> Document:
+    inside = [time for time in document.times if start <= time.start and time.end <= end]
+    times = [replace(time, start=time.start - start, end=time.end - start) for time in inside]
+    return Document(document.text[start:end], (), times, (), document.date, document.name)
 
 
 def news(data: Path) -> list[Document]:
@@ -69,11 +89,15 @@ def readings(documents: Sequence[Document]) -> list[Reading]:
 
 @cache
 def lessons(data: Path) -> list[training.Lesson]:
-    """Each labelled text comes again without its date, since many users have none."""
+    """Each labelled text comes again without its date, since many users have none.
+
+    WikiWars counts three times, as the only narratives that people wrote.
+    """
     articles = wikiwars(data)
     written = [text.document for text in labelled.texts()]
-    complete = [*articles, *news(data), *written]
+    complete = [*3 * articles, *news(data), *written]
     variants = [excerpt for article in articles for excerpt in excerpts(article)]
+    variants += [note for document in written for note in notes(document)][::3]
     variants += [replace(document, date=None) for document in written if document.date]
     return [
         training.Lesson(reading, document, marks_all)

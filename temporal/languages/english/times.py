@@ -9,7 +9,8 @@ from temporal.support.resources import FORMULAS
 
 TABLE = tomllib.loads(mln.support.read_text(FORMULAS / "times.toml"))
 KINDS = {name: kind for name, kind in TABLE.items() if "trigger" in kind}
-CUES = {name: re.compile(cue, re.IGNORECASE) for name, cue in TABLE["cues"].items()}
+CUES = {name: re.compile(rf"\b(?:{cue})\b", re.IGNORECASE) for name, cue in TABLE["cues"].items()}
+HEADERS = {name: re.compile(header, re.IGNORECASE) for name, header in TABLE["headers"].items()}
 
 
 def _key(spelling: str) -> str:

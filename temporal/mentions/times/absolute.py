@@ -6,7 +6,7 @@ from temporal.mentions.times import holidays
 from temporal.mentions.times.rules import Fields
 from temporal.mentions.times.stretches import value_at
 
-_WHOLE = {"year", "decade", "century"}
+_WHOLE = {"year", "decade", "century", "hundreds"}
 
 
 def is_whole(fields: Fields) -> bool:
@@ -17,7 +17,7 @@ def moves_yearly(fields: Fields) -> bool:
     """Whether its month and day depend on the year."""
     if "holiday" in fields:
         return not holidays.is_fixed(fields["holiday"])
-    return "part_number" in fields
+    return "part_number" in fields or "weekend" in fields
 
 
 def stated_year(fields: Fields) -> int:
@@ -30,6 +30,8 @@ def whole(fields: Fields) -> str:
     era = "BC" if _is_bc(fields) else ""
     if "century" in fields:
         return f"{era}{int(number(fields['century'])) - 1:02}"
+    if "hundreds" in fields:
+        return str(fields["hundreds"])
     if "decade" in fields:
         return f"{era}{int(fields['decade']):03}"
     return in_year(stated_year(fields), fields)

@@ -22,6 +22,8 @@ from temporal.mentions.times.symbols import Encoded
 
 _YEARS_AHEAD = 15  # a year of two digits is no later than this
 _SAME_ERA = 200  # years from a date BC, within which a bare year is BC too
+_LONGEST_SHORT_RANGE = 60  # years
+_BARE_YEAR = {"year", "short_year", "era"}
 _CLOSE = 15  # days from the document's date, at which a date shows its order
 
 
@@ -30,20 +32,64 @@ def completed(matches: Sequence[Match], text: Encoded, today: Stretch | None) ->
     day_first = _text_has_day_first(matches, today)
     for match in matches:
         _order_day_and_month(match.fields, day_first)
-        if "tonight" in match.fields:
-            match.fields.update(shift=0, day_part=match.fields["tonight"])
+        _spell_out(match.fields)
     ranges = [pair for pair in itertools.pairwise(matches) if is_gap("range", text, *pair)]
     for first, second in reversed(ranges):
         _share_backwards(first.fields, second.fields)
     for first, second in ranges:
         _share_forwards(first.fields, second.fields)
     _complete_years(matches, today)
-    return [replace(match, way=_way(match)) for match in matches]
+    codes = {match.start for pair in ranges if _is_code(*pair) for match in pair}
+    kept = [match for match in matches if match.start not in codes and not _is_number(match)]
+    return [replace(match, way=_way(match)) for match in _with_log_entries(kept, text)]
 
 
 def is_ambiguous(match: Match) -> bool:
     """Whether it is such as 03/04/2013, and nothing shows which number is the day."""
     return "first" in match.fields and "month" not in match.fields
+
+
+def _spell_out(fields: Fields) -> None:
+    """Tonight is this night, and 48 hours later is two days later."""
+    if "tonight" in fields:
+        fields.update(shift=0, day_part=fields["tonight"])
+    is_by_hours = fields.get("unit") == "TH" and "count" in fields and "unit2" not in fields
+    if is_by_hours and "step" in fields and number(fields["count"]) % 24 == 0:
+        fields.update(unit="D", count=str(number(fields["count"]) // 24))
+
+
+def _is_code(first: Match, second: Match) -> bool:
+    """Such as 2024/1187, which is no range of years."""
+    are_years = all({"year"} <= one.fields.keys() <= _BARE_YEAR for one in (first, second))
+    if not are_years or second.start - first.end > 1:
+        return False
+    years = absolute.stated_year(second.fields) - absolute.stated_year(first.fields)
+    return not 0 < years < (_LONGEST_SHORT_RANGE if "short_year" in second.fields else _SAME_ERA)
+
+
+def _is_number(match: Match) -> bool:
+    """One of two digits is a year only near those of its era."""
+    return (
+        "year" in match.fields and number(match.fields["year"]) < 100 and "era" not in match.fields
+    )
+
+
+def _with_log_entries(matches: Sequence[Match], text: Encoded) -> Sequence[Match]:
+    """If some line starts with a time such as 0700, then one that starts with 1345 has no year."""
+
+    def starts_line(match: Match) -> bool:
+        return match.end - match.start == 4 and text.text[match.start - 1 : match.start] in "\n"
+
+    model = next((one for one in matches if one.way == "clock" and starts_line(one)), None)
+    entries = []
+    for match in matches:
+        digits = match.fields.get("year")
+        if model and isinstance(digits, str) and starts_line(match):
+            fields = {"hour": digits[:2], "minute": digits[2:]}
+            entries.append(replace(match, rule=model.rule, way="clock", fields=fields))
+        else:
+            entries.append(match)
+    return entries
 
 
 def _way(match: Match) -> str:
@@ -158,8 +204,8 @@ def _complete_years(matches: Sequence[Match], today: Stretch | None) -> None:
         _complete_century(fields, near, this_year)
         if "year" not in fields:
             continue
-        if last_year is not None and abs(last_year + number(fields["year"])) < _SAME_ERA:
-            fields.setdefault("era", -1 if last_year < 0 else 1)
+        if last_year is not None and abs(abs(last_year) - number(fields["year"])) < _SAME_ERA:
+            fields.setdefault("era", -1 if last_year <= 0 else 1)
         if not match.is_doubtful:
             last_year = absolute.stated_year(fields)
 

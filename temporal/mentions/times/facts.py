@@ -27,8 +27,13 @@ _CLASSES = {symbols.NAME: "Name", symbols.PLURAL: "Plural", symbols.WORD: "Word"
 _SHARES_OF_CYCLE = (0.04, 0.13, 0.3, 0.5, 0.7, 0.9)
 _AGES = (-YEAR, 0, 3 * dates.DAY, 31 * dates.DAY, YEAR, 3 * YEAR)
 _YEARS_APART = (2, 15, 60, 300)
+_CLOSENESS = (3 * dates.DAY, 15 * dates.DAY, 70 * dates.DAY, YEAR // 2, YEAR)
+_PACES = (10 * dates.DAY, YEAR // 4, YEAR, 3 * YEAR)
+_REMEMBERED = 10  # matches
+_LONG = 60  # matches
 _OLD = 2 * YEAR
 _NEARBY = 6  # matches, over which a passage's setting is taken
+_REPORTING = 800  # characters for each "said"
 _LONGEST_WORD = 20
 
 
@@ -69,10 +74,14 @@ class _Facts:
         self.reading = reading
         self.sites = reading.sites
         self.offers = offers
+        self.stretches = [stretch_of(value or "") for value in offers.values]
         self.rules = Counter(site.match.rule for site in self.sites)
         self.first_mentions: dict[str | None, int] = {}
         for number, value in enumerate(offers.values):
             self.first_mentions.setdefault(value, number)
+        stated = (stretch for _, stretch in reading.stated if stretch.is_within("Y"))
+        self.stated_years = Counter(stretches.year_at(stretch.middle) for stretch in stated)
+        self.voice = _voice(reading.text.text)
         self.speaks_of_now = any("shift" in site.match.fields for site in self.sites)
 
     def add_all(self) -> None:
@@ -157,9 +166,24 @@ class _Facts:
         self._add("family", number, _FAMILIES.get(match.way, match.way.title()))
         self._add("pointer", number, values.pointer(match))
         self._add("tense", number, site.tense)
+        self._add("verb", number, site.verb)
+        self._add("pace", number, self._pace(number))
         self._add("preposition", number, _looking(self._neighbour(match, -1)[0]))
         for setting in self._setting(number):
             self._add("setting", number, setting)
+
+    def _recent(self, number: int) -> list[Stretch]:
+        """The last few times before a match that have a year, in the text's order."""
+        earlier = self.stretches[max(number - _REMEMBERED, 0) : number]
+        return [stretch for stretch in earlier if stretch and stretch.has_year]
+
+    def _pace(self, number: int) -> str:
+        """How far apart the times before a match lie: days in a log, and years in a life."""
+        middles = [stretch.middle for stretch in self._recent(number)]
+        steps = sorted(abs(later - earlier) for earlier, later in itertools.pairwise(middles))
+        if len(steps) < 3:
+            return "Unknown"
+        return f"Pace{bisect.bisect(_PACES, steps[len(steps) // 2])}"
 
     def _setting(self, number: int) -> Iterator[str]:
         today = self.reading.today
@@ -167,18 +191,21 @@ class _Facts:
             yield "Undated"
             return
         yield "SpeaksOfNow" if self.speaks_of_now else "SilentOnNow"
+        yield self.voice
+        yield "Long" if len(self.sites) > _LONG else "Short"
         nearby = self.sites[max(number - _NEARBY, 0) : number + _NEARBY + 1]
         if not any("shift" in site.match.fields for site in nearby):
             yield "SilentHere"
         if number == 0:
             yield "First"
         yield "".join(_era(stated, today) for stated in self.reading.stated_around(number))
-        if self.sites[number].standing == "Heading":
-            yield "Heading"
+        last, _ = self.reading.stated_around(number)
+        yield f"{self.sites[number].standing}After{_era(last, today)}"
 
     def _add_option(self, number: int, place: int, option: Option) -> None:
         self._add("offered", number, place)
-        self._add("framed", number, place, _frame(option.ways))
+        is_undated = not option.ways and self.reading.today is None
+        self._add("framed", number, place, "Undated" if is_undated else _frame(option.ways))
         stretch = stretch_of(option.value)
         if not option.ways or stretch is None:
             return
@@ -189,9 +216,11 @@ class _Facts:
             for trait in self._traits(number, way):
                 self._add("source", number, place, way.role, trait)
             frame = _frame([way])
+            distance = _distance(stretch, way, cycle)
+            if way.role in ("Previous", "Front", "Central"):
+                self._add("source", number, place, way.role, distance)
             if frame not in frames:  # the nearest reference speaks for the narrative
                 frames.add(frame)
-                distance = _distance(stretch, way, cycle)
                 self._add("step", number, place, frame, way.choice.turn, distance)
         if (today := self.reading.today) and stretch.has_year:
             self._add("side", number, place, _side(stretch, today))
@@ -206,19 +235,37 @@ class _Facts:
         sentences = abs(site.sentence - other.sentence)
         yield f"Sentences{min(sentences, 2)}" if sentences < 6 else "Far"
         yield other.standing
+        if way.role == "Heading":
+            yield (
+                other.standing + ("Level", "Deeper", "Shallower")[np.sign(site.depth - other.depth)]
+            )
         if sentences and other.line != site.line:
             yield "OtherLine"
         if site.joined and way.choice.reference == number - 1:
             yield f"Range{way.choice.turn}"
-        if way.role in ("Previous", "Heading"):
+        if way.role in ("Previous", "Heading", "Stated", "Front"):
             today = self.reading.today
             if today and way.stretch.has_year:
                 yield f"Age{bisect.bisect(_AGES, today.start - way.stretch.start)}"
             yield f"From{values.pointer(other.match) if other.leans else 'Whole'}"
             yield "Day" if way.stretch.is_within("D") else "Longer"
+        if way.role in ("Previous", "Stated"):
+            yield self._agreement(way.choice.reference, way.stretch)
+        if way.role in ("Previous", "Stated"):
+            yield f"In{other.tense}"
         if way.role == "Previous":
             yield "Nearest" if way.choice.reference == number - 1 else "PastOthers"
             yield f"Under{self._neighbour(other.match, -1)[0]}"
+
+    def _agreement(self, number: int, stretch: Stretch) -> str:
+        """Whether a reference's year is also that of the times on both sides of it."""
+        year = stretches.year_at(stretch.middle)
+        earlier = self._recent(number)
+        neighbours = [earlier[-1] if earlier else None, self.reading.stated_around(number)[1]]
+        signs = [
+            np.sign(year - stretches.year_at(one.middle)) if one else "None" for one in neighbours
+        ]
+        return "Years{}And{}".format(*signs)
 
     def _fits(self, number: int, stretch: Stretch, way: Way) -> Iterator[str]:
         fields = self.sites[number].match.fields
@@ -232,9 +279,22 @@ class _Facts:
         if not stretch.has_year:
             yield "Yearless"
             return
-        if stretches.year_at(stretch.middle) == stretches.year_at(way.stretch.middle):
+        if apart := [
+            abs(other.middle - stretch.middle)
+            for other in self._recent(number)
+            if other.is_within("Q")
+        ]:
+            yield f"Closest{bisect.bisect(_CLOSENESS, min(apart))}"
+        year = stretches.year_at(stretch.middle)
+        yield f"YearStated{min(self.stated_years[year], 3)}"
+        if year == stretches.year_at(way.stretch.middle):
             yield f"SameYearAs{_frame([way])}"
-        for name, stated in zip(("Last", "Next"), self.reading.stated_around(number), strict=True):
+        if today := self.reading.today:
+            yield f"Age{bisect.bisect(_AGES, today.start - stretch.start)}"
+        last, following = self.reading.stated_around(number)
+        if last and following and 0 <= following.middle - last.middle < _OLD:
+            yield f"{_side(stretch, last)}And{_side(stretch, following)}"
+        for name, stated in (("Last", last), ("Next", following)):
             if stated and abs(stated.middle - stretch.middle) < _OLD:
                 is_near = abs(stated.middle - stretch.middle) < YEAR
                 yield f"{'Near' if is_near else 'Far'}{_side(stretch, stated)}{name}"
@@ -245,6 +305,12 @@ def _kind(match: Match) -> str:
         return f"Shift{values.grain(match)}{'Counted' if 'count' in match.fields else ''}"
     name = next((name for name in _KINDS if name in match.fields), "")
     return _FAMILIES[match.way] + name.title()
+
+
+def _voice(text: str) -> str:
+    """News says "said" every few sentences."""
+    reports = len(CUES["reporting"].findall(text))
+    return "Reporting" if reports * _REPORTING > len(text) else "Telling"
 
 
 def _looking(word: str) -> str:

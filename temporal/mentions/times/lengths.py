@@ -63,6 +63,6 @@ def frequency(fields: Fields) -> str | None:
 
 def _count(fields: Fields, serial: str) -> float:
     if "half" in fields:
-        return 0.5
+        return float(fields["half"])
     count = number(fields.get(f"count{serial}", 1))
     return count + 0.5 if "and_a_half" in fields and not serial else count

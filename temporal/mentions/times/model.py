@@ -93,12 +93,12 @@ def _was_misled(offers: Offers, decided: Values) -> bool:
 
 def _least_chance(reading: Reading, number: int) -> float:
     """In a text that states no year, the document's date is all that a time can have in mind."""
-    match = reading.sites[number].match
-    if match.way == "ahead":  # its other reading is a duration
+    site = reading.sites[number]
+    if site.alone.startswith("P"):  # its other reading is a duration, or the present
         return 0.5
-    return (
-        _LEAST_CHANCE if reading.stated or values.pointer(match) == "Narrative" else _FAINT_CHANCE
-    )
+    if values.pointer(site.match) == "Narrative" or reading.stated:
+        return _LEAST_CHANCE
+    return _FAINT_CHANCE
 
 
 def _best(chances: np.ndarray, least: float) -> int:

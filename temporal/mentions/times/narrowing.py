@@ -31,6 +31,8 @@ def narrowed(value: str, fields: Fields) -> str:
     """Raises ValueError if there is no such part."""
     if "part_number" in fields:
         return _nth_part(_known(value), fields)
+    if "weekend" in fields:  # that of a Monday or a Tuesday is the one before it
+        return value_at(_known(value).start - 2 * dates.DAY, "WE")
     if "weekday" in fields and re.fullmatch(r"\w+-W\d\d", value):
         value = value_at(in_same_week(_known(value).start, fields["weekday"]), "D")
     if "hour" in fields or "noon" in fields:

@@ -9,15 +9,19 @@ from functools import cached_property
 
 from temporal.document import Event, Span
 from temporal.facts import Tokens
-from temporal.languages.english.times import CUES
+from temporal.languages.english.times import CUES, HEADERS
 from temporal.mentions.times import completing, rules, tenses, values
 from temporal.mentions.times.rules import Match
 from temporal.mentions.times.stretches import Stretch, stretch_of
 from temporal.mentions.times.symbols import Encoded
 
+HEADINGS = ("Sent", "Wrote", "Dateline")
+
+_LONGEST_CLAUSE = 100  # characters
 _LONGEST_LINE = 200  # characters that are searched for the ends of a line
 _OPENING = 16  # characters at a sentence's start, within which a time opens it
 _FARTHEST_AHEAD = 3  # matches
+_OPEN_QUOTE = re.compile(r"(?:“|``|(?<!\S)\")[^\"”]*$")
 _LINE_END = re.compile(r"[^\w\n]*(?:(?:at )?\d[^\n]{0,16})?(?:\n|\Z)")
 
 
@@ -30,8 +34,10 @@ class Site:
     leans: bool
     sentence: int
     line: int
+    depth: int  # of quoting in mail: how many > start its line
     tense: str
-    standing: str  # Heading, Opening, Aside or Inside
+    verb: str
+    standing: str  # one of HEADINGS, or Opening, Aside, Quoted, Subordinate or Inside
     joined: bool = False  # it ends a range or a list that the previous match is in
     tie: int | None = None  # the match that its words make it lean on
     ahead: int | None = None  # a later match that it may lean on
@@ -96,31 +102,43 @@ def _sites(
         number = max(bisect.bisect(sentences, match.start, key=lambda span: span[0]) - 1, 0)
         sentence = sentences[number] if sentences else (0, len(text))
         leans = values.leans(match)
-        tense = tenses.tense_at(match, text, sentence, finite) if leans else "None"
-        standing = _standing(match, text, sentence)
-        sites.append(Site(match, values.alone(match), leans, number, line, tense, standing))
+        tense = tenses.tense_at(match, text, sentence, finite)
+        verb = tenses.verb_before(match, text, sentence, events)
+        line_before = text[max(match.start - _LONGEST_LINE, 0) : match.start].rpartition("\n")[2]
+        depth = len(line_before) - len(line_before.lstrip(">"))
+        standing = _standing(match, text, sentence, line_before)
+        sites.append(
+            Site(match, values.alone(match), leans, number, line, depth, tense, verb, standing)
+        )
     return sites
 
 
-def _standing(match: Match, text: str, sentence: Span) -> str:
-    before = text[max(match.start - _LONGEST_LINE, 0) : match.start].rpartition("\n")[2]
-    if _is_heading(match, text, before):
-        return "Heading"
-    if before.rfind("(") > before.rfind(")"):
+def _standing(match: Match, text: str, sentence: Span, line_before: str) -> str:
+    if heading := _heading(match, text, line_before):
+        return heading
+    if line_before.rfind("(") > line_before.rfind(")"):
         return "Aside"
-    return "Opening" if match.start - sentence[0] <= _OPENING else "Inside"
+    if _OPEN_QUOTE.search(line_before):
+        return "Quoted"
+    if match.start - sentence[0] <= _OPENING:
+        return "Opening"
+    clause_start = max(sentence[0], match.start - _LONGEST_CLAUSE)
+    return (
+        "Subordinate" if CUES["subordinate"].search(text, clause_start, match.start) else "Inside"
+    )
 
 
-def _is_heading(match: Match, text: str, line_before: str) -> bool:
+def _heading(match: Match, text: str, line_before: str) -> str | None:
     """Such as "Sent: ...", "On ..., Ann wrote:", or a date with a line to itself."""
     if not {"day", "holiday"} & match.fields.keys():
-        return False
-    if CUES["heading_before"].fullmatch(line_before):
-        return True
-    if len(line_before) < _OPENING and CUES["heading_after"].match(text, match.end):
-        return True
+        return None
+    if HEADERS["before"].fullmatch(line_before):
+        return "Sent"
+    if len(line_before) < _OPENING and HEADERS["after"].match(text, match.end):
+        return "Wrote"
     starts_line = not any(map(str.isalnum, line_before))
-    return starts_line and bool(_LINE_END.match(text, match.end, match.end + _LONGEST_LINE))
+    ends_line = _LINE_END.match(text, match.end, match.end + _LONGEST_LINE)
+    return "Dateline" if starts_line and ends_line else None
 
 
 def _with_ties(sites: Sequence[Site], text: Encoded) -> list[Site]:

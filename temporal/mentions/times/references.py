@@ -10,17 +10,20 @@ In "They met on 3 May 1999. In June they married.", written in March 2013, "June
 """
 
 import bisect
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from temporal.mentions.times import values
-from temporal.mentions.times.reading import Reading, Site
+from temporal.mentions.times.reading import HEADINGS, Reading, Site
 from temporal.mentions.times.stretches import Stretch, stretch_of
 
 DOCUMENT = -1  # in place of a match's number
-MAX_OPTIONS = 12
+MAX_OPTIONS = 16
 _REMEMBERED = 10  # the last times, among which the nearest references are sought
+_FEW = 5
+_FARTHEST = 30  # matches, over which a text may return to its first day
 _NEAREST = ("Previous", "Second", "Third")
 
 Values = list[str | None]  # for each match; None if it is no time
@@ -119,7 +122,7 @@ def _options(site: Site, references: Sequence[_Reference]) -> list[Option]:
     for role, number, stretch in references:
         if stretch not in turns_from:
             turns_from[stretch] = values.turns(site.match, stretch)
-        for turn, value in _allowed(turns_from[stretch], role).items():
+        for turn, value in _allowed(turns_from[stretch], role, site).items():
             if value not in by_value and len(by_value) < MAX_OPTIONS:
                 by_value[value] = Option(value)
             if value in by_value and value != site.alone:
@@ -127,14 +130,20 @@ def _options(site: Site, references: Sequence[_Reference]) -> list[Option]:
     return list(by_value.values())
 
 
-def _allowed(turns: values.Turns, role: str) -> values.Turns:
+def _allowed(turns: values.Turns, role: str, site: Site) -> values.Turns:
     """The start of a range is not after its end, and a clock time is on the day beside it."""
-    if not role.startswith("Tied"):
+    is_todays_clock = role == "Document" and site.match.way == "clock"
+    if not (role.startswith("Tied") or is_todays_clock):
         return turns
     wrong = {values.AFTER if role == "TiedAhead" else values.BEFORE}
     if values.DURING in turns:
         wrong = {values.BEFORE, values.AFTER}
     return {turn: value for turn, value in turns.items() if turn not in wrong}
+
+
+def _day_of_year(site: Site) -> str:
+    """Such as 07-03, if its own words say it."""
+    return site.alone[-5:] if re.search(r"\w{4}-\d\d-\d\d$", site.alone) else ""
 
 
 class _Narrative:
@@ -145,6 +154,7 @@ class _Narrative:
         self.stretches: dict[int, Stretch] = {}
         self.reached: list[int] = []  # in the text's order
         self.latest: dict[str, int] = {}  # by role
+        self.namesakes: dict[str, int] = {}  # the last mention of each day of the year
 
     def reach(self, number: int, stretch: Stretch) -> None:
         site = self.reading.sites[number]
@@ -152,8 +162,14 @@ class _Narrative:
         bisect.insort(self.reached, number)
         if not site.leans and stretch.is_within("Y"):
             self.latest["Stated"] = number
-        if site.standing in ("Heading", "Opening"):
-            self.latest[site.standing] = number
+        if stretch.is_within("D"):
+            self.latest.setdefault("FirstDay", number)
+        if site.standing in HEADINGS:
+            self.latest["Heading"] = number
+        if site.standing == "Opening":
+            self.latest["Opening"] = number
+        if day := _day_of_year(site):
+            self.namesakes[day] = number
 
     def references(self, number: int) -> Iterator[_Reference]:
         """The best anchor comes first: a correction of a year is to spread through a narrative."""
@@ -177,10 +193,16 @@ class _Narrative:
         site = self.reading.sites[number]
         grain = values.grain(site.match)
         roles = {"Ahead": site.ahead}
-        roles |= zip(_NEAREST, self._nearest(number, grain), strict=False)
+        nearest = self._nearest(number, grain)
+        roles |= zip(_NEAREST, nearest, strict=False)
         roles |= self.latest
+        roles["Front"] = self._front(nearest)
+        roles["Namesake"] = self.namesakes.get(_day_of_year(site))
+        roles["Central"] = self._central(nearest)
+        if grain == "Y" or number - self.latest.get("FirstDay", 0) > _FARTHEST:
+            roles["FirstDay"] = None
         if values.pointer(site.match) == "Speaker":
-            roles = {role: roles.get(role) for role in ("Heading", "Previous")}
+            roles = {role: roles.get(role) for role in ("Heading", "Previous", "Stated")}
         for role, other in roles.items():
             if other is not None and other in self.stretches:
                 yield _Reference(role, other, self.stretches[other])
@@ -195,6 +217,22 @@ class _Narrative:
             if self.stretches[other].is_within(grain):
                 by_stretch.setdefault(self.stretches[other], other)
         return list(by_stretch.values())
+
+    def _front(self, numbers: Sequence[int]) -> int | None:
+        """The latest past time among these. A narrative returns to it from a flashback."""
+        today = self.reading.today
+        past = [
+            number
+            for number in numbers
+            if self.reading.sites[number].tense.startswith("Past")
+            and not (today and self.stretches[number].end > today.start)
+        ]
+        return max(past, key=lambda number: self.stretches[number].middle, default=None)
+
+    def _central(self, numbers: Sequence[int]) -> int | None:
+        """The median of the last few, which no single aside can move."""
+        ordered = sorted(numbers[:_FEW], key=lambda number: self.stretches[number].middle)
+        return ordered[len(ordered) // 2] if len(ordered) > 2 else None
 
     def _next_stated(self, number: int) -> Iterator[_Reference]:
         stated = self.reading.stated

@@ -23,7 +23,7 @@ Fields = dict[str, Any]
 _FIELD_OF_WORD = {word: field for field, words in TABLE["fields"].items() for word in words}
 # A time does not start or end inside an amount, a longer number or a code such as INC-2041.
 _BEFORE = rf"(?<![{ANY_WORD}\d$#@+=_\\])(?:(?!\d)|(?<!\d[.,:/])(?<![{UNKNOWN}][-/.]))"
-_AFTER = rf"(?![{ANY_WORD}\d%@_]|(?<=\d)[.,:/]\d)"
+_AFTER = rf"(?![{ANY_WORD}\d%@_]|(?<=\d)[.,:]\d)"
 _KNOWN_RUN = re.compile(f"[^{UNKNOWN}\n]*")
 _LONGEST_OPENING = 24  # symbols of a match before its trigger
 _CONTEXT = 10  # symbols that a rule may read past the words that the table has
@@ -95,9 +95,13 @@ def _run_end(symbols: str, start: int) -> int:
 
 def _start(match: re.Match[str]) -> int:
     """Past its context, if it has one."""
-    if "start" in match.re.groupindex:
-        return max(match.start("start"), match.start())
-    return match.start()
+    return max(map(match.start, _start_groups(match.re)))
+
+
+@cache
+def _start_groups(pattern: re.Pattern[str]) -> list[int]:
+    marks = [group for name, group in pattern.groupindex.items() if name.startswith("start__")]
+    return [0, *marks]
 
 
 def _with_fields(match: re.Match[str], rule: str, way: str, text: Encoded) -> Match:

@@ -25,7 +25,7 @@ _LETTERS = r"[^\W\d_]+"
 _PIECE = re.compile(rf"https?://\S+|www\.\S+|{_LETTERS}|\s+|.")
 _PLURAL = re.compile(r"\w\w+[^siu]s|people|men|women|children|staff")
 _SIGNS = dict.fromkeys("‐‑‒–−", "-") | dict.fromkeys("‘’", "'") | dict.fromkeys("£€¥₹", "$")
-_NOTATION = {"_": "[ -]", "’": "'", "\n": "", r"\K": "(?P<start>)"}
+_NOTATION = {"_": "[ -]", "’": "'", "\n": ""}
 _SHORTHAND = re.compile(
     r"(?P<kept>\\.|\[[^\]]+\])|<(?P<silent>\?)?(?P<name>\w+)>"
     r"|(?P<word>[A-Za-z]+)(?P<optional>\?)?|[_’\n]"
@@ -63,6 +63,8 @@ def translated(pattern: str, serials: Iterator[int] | None = None) -> str:
             return _any_of(_spellings(shorthand))
         if shorthand["name"]:
             return _entry(shorthand["name"], None if shorthand["silent"] else serials)
+        if shorthand[0] == r"\K" and serials:
+            return f"(?P<start__{next(serials)}>)"
         return _NOTATION.get(shorthand[0], shorthand[0])
 
     return _SHORTHAND.sub(translate, pattern)

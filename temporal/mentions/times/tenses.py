@@ -34,6 +34,15 @@ def tense_at(match: Match, text: str, sentence: Span, finite: Sequence[Event]) -
     return tense
 
 
+def verb_before(match: Match, text: str, sentence: Span, events: Sequence[Event]) -> str:
+    """The word of the last event before a time in its sentence, such as "postponed"."""
+    place = bisect.bisect(events, match.start, key=lambda event: event.start)
+    if place == 0 or events[place - 1].start < sentence[0]:
+        return "None"
+    event = events[place - 1]
+    return "Infinitive" if event.tense == "INFINITIVE" else text[event.start : event.end].lower()
+
+
 def _verb(match: Match, sentence: Span, finite: Sequence[Event]) -> Event | None:
     """The last one before the time in its sentence, or else the next."""
     start, end = sentence

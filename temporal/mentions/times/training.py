@@ -12,20 +12,20 @@ from temporal.mentions.times import references
 from temporal.mentions.times.facts import HIDDEN, World
 from temporal.mentions.times.model import TimeModel
 from temporal.mentions.times.reading import Reading
-from temporal.mentions.times.references import DOCUMENT, Option
+from temporal.mentions.times.references import Option
 from temporal.mentions.times.rules import Match
 from temporal.mentions.times.stretches import stretch_of
 
+_SLACK = 4  # characters, such as a "the"
+
 
 class Lesson(NamedTuple):
-    """A time without a value may still have the document's date as its `anchor`."""
-
     reading: Reading
     gold: Document
     marks_all: bool = True  # so that what it leaves unmarked is no time
 
 
-def train(lessons: Sequence[Lesson], *, l2: float = 3.0) -> TimeModel:
+def train(lessons: Sequence[Lesson], *, l2: float = 5.0) -> TimeModel:
     program = shipped_formulas("times")
     worlds = [_world(program, lesson) for lesson in lessons if lesson.reading.sites]
     learned = mln.learn(program, worlds, HIDDEN, method="likelihood", l2=l2, epochs=150)
@@ -42,7 +42,9 @@ def _world(program: mln.Program, lesson: Lesson) -> mln.Evidence:
         time = gold[number]
         if time is None and lesson.marks_all and reading.sites[number].match.is_doubtful:
             return None
-        right = _right(options, time, lesson.gold.date_id) if time and len(options) > 1 else []
+        right = (
+            _right(options, time, reading.sites[number].match) if time and len(options) > 1 else []
+        )
         labels.extend((number, place) for place in right)
         if len(right) == 1:
             return options[right[0]].value
@@ -65,19 +67,18 @@ def _overlapping(match: Match, times: Sequence[Timex]) -> Timex | None:
     return times[place] if place < len(times) and times[place].start < match.end else None
 
 
-def _right(options: Sequence[Option], time: Timex, date_id: str) -> list[int]:
+def _right(options: Sequence[Option], time: Timex, match: Match) -> list[int]:
     """Corpora differ in how finely they give a value, so one that overlaps it will do."""
     places = range(len(options))
-    if not time.value:
-        on_document = [any(way.choice.reference == DOCUMENT for way in one.ways) for one in options]
-        return [place for place in places if time.anchor == date_id and on_document[place]]
     gold = stretch_of(time.value)
     if gold is None:
         # Annotators also leave open what they could have worked out, as in 1998-XX.
-        return [0] if time.value.startswith("P") and options[0].value.startswith("P") else []
+        is_other_reading = time.value.startswith("P") and options[0].value.startswith("P")
+        return [0] if is_other_reading or time.value.startswith("XXXX") else []
     if not gold.has_year and not any(one.value == time.value for one in options):
         return []
     stretches = [stretch_of(option.value) for option in options]
     same = [place for place in places if (one := stretches[place]) and one[1:] == gold[1:]]
     near = [place for place in places if (one := stretches[place]) and one.overlaps(gold)]
-    return same or near or [0]
+    is_part = time.start < match.start - _SLACK  # as "Easter" is of "two days before Easter"
+    return same or near or ([] if is_part else [0])

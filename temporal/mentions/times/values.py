@@ -58,13 +58,16 @@ def alone(match: Match) -> str:
         return lengths.duration(fields)
     if match.way == "set":
         return lengths.repetition(fields)
+    if fields == {"shift": 0}:  # "today" may mean these days
+        return "PRESENT_REF"
     if match.way.endswith("_REF"):
         return match.way
     if match.way == "unknown" and "first" in fields and "year" in fields:
         return f"{fields['year']}-XX-XX"
     if match.way == "unknown":
         return stretches.unknown(fields.get("unit", "D"))
-    return _attempt(partial(_date_alone, match.way, fields)) or UNKNOWN_DAY
+    value = _attempt(partial(_date_alone, match.way, fields))
+    return value if value and ("X" in value or stretch_of(value)) else UNKNOWN_DAY
 
 
 def turns(match: Match, reference: Stretch) -> Turns:
@@ -181,8 +184,10 @@ def _shifted(fields: Fields, reference: Stretch) -> Turns:
         return value + reference.zone if unit.startswith("T") else narrowed(value, fields)
 
     steps = offset(fields)
-    if steps is None and "count" in fields:  # "in two weeks"
+    if steps is None and _is_counted(fields):  # "in two weeks"
         steps = 1
+    if unit == "WE" and not _is_counted(fields) and abs(steps or 0) < 2:
+        return _by_side(moved_by, range(-1, 2), fields, reference)
     if steps is not None or "year_back" in fields:
         return _only(partial(moved_by, steps or 0))
     return _possible({turn: partial(moved_by, steps) for turn, steps in _NEIGHBOURS.items()})
@@ -200,10 +205,14 @@ _WAYS = {
 
 def _unit(fields: Fields) -> str:
     """That of a shift's value. "Two decades ago" is a year, and "18 months ago" a month."""
-    if "count" in fields or "half" in fields:
+    if _is_counted(fields):
         return "WE" if fields["unit"] == "WE" else list(lengths.amounts(fields))[-1]
     unit = str(fields.get("unit", "Y" if "year_back" in fields else "D"))
     return "W" if unit == "FN" else unit
+
+
+def _is_counted(fields: Fields) -> bool:
+    return "count" in fields or "half" in fields
 
 
 def _moved(moment: int, length: str, times: int) -> int:

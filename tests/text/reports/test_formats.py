@@ -13,7 +13,7 @@ from lxml import etree
 import temporal
 from temporal import Timeline
 from temporal.reports.terminal import table
-from tests.text.mentions.test_times import CASES
+from tests.text.mentions.times.test_values import CASES
 from tests.text.samples import HOSTILE, STORY
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 import temporal
+from temporal.algebra import dates
 
 # A sentence, then each of its times as words=value.
 CASES = """
@@ -71,6 +72,55 @@ She swims daily. | daily=P1D
 She swims twice a week. | twice a week=P1W
 She now works, and recently moved. | now=PRESENT_REF; recently=PAST_REF
 She will move in the future. | the future=FUTURE_REF
+She left on 07-Feb-12. | 07-Feb-12=2012-02-07
+She left on Mar-09-2011 and on 2011-Apr-02. | Mar-09-2011=2011-03-09; 2011-Apr-02=2011-04-02
+It froze [04/Mar/2011:09:15:02 +0100] again. | 04/Mar/2011:09:15:02 +0100=2011-03-04T09:15:02+01:00
+It froze Fri Mar 4 09:15:02 UTC 2011. | Fri Mar 4 09:15:02 UTC 2011=2011-03-04T09:15:02Z
+It froze 2011-03-04T10:00-08:00. | 2011-03-04T10:00-08:00=2011-03-04T10:00-08:00
+It froze 20110304T101500Z. | 20110304T101500Z=2011-03-04T10:15:00Z
+Date: Fri, 4 Mar 2011 09:15:02 -0500 | Fri, 4 Mar 2011 09:15:02 -0500=2011-03-04T09:15:02-05:00
+It froze at 3 p.m. ET on 4 July 2011. | 3 p.m. ET=2011-07-04T15:00-04:00; 4 July 2011=2011-07-04
+It froze on 4 July 2011 at 15:00 UTC+2. | 4 July 2011=2011-07-04; 15:00 UTC+2=2011-07-04T15:00+02:00
+She wrote on 2/19 and we replied on 3/4. | 2/19=2013-02-19; 3/4=2013-03-04
+She wrote on 19/2 and we replied on 4/3. | 19/2=2013-02-19; 4/3=2013-03-04
+It ran 9-11 May 2004. | 9=2004-05-09; 11 May 2004=2004-05-11
+It ran May 9-11, 2004. | May 9=2004-05-09; 11, 2004=2004-05-11
+It ran on 9, 10 and 12 May 2004. | 9=2004-05-09; 10=2004-05-10; 12 May 2004=2004-05-12
+It ran from November to February 2004. | November=2003-11; February 2004=2004-02
+It ran 1898–02. | 1898=1898; 02=1902
+It ran 1998-99. | 1998=1998; 99=1999
+It ran from 11 to 1 p.m. yesterday. | 11=2013-03-21T11:00; 1 p.m. yesterday=2013-03-21T13:00
+It ran from 431 to 404 BC. | 431=BC0431; 404 BC=BC0404
+He won in 490 BC, and died in 486. | 490 BC=BC0490; 486=BC0486
+He died on 15 March 44 BC. | 15 March 44 BC=BC0044-03-15
+He won in 2 BC, and died three years later. | 2 BC=BC0002; three years later=0002
+It grew in the 5th century BC. | the 5th century BC=BC04
+It grew in the 1700s. | the 1700s=17
+It fell in A.D. 410. | A.D. 410=0410
+It froze in the winter of 1962-63. | the winter of 1962-63=1963-WI
+She left on the second Monday of May 2004. | the second Monday of May 2004=2004-05-10
+She left on the last day of February 2012. | the last day of February 2012=2012-02-29
+She left in the first week of May 2004. | the first week of May 2004=2004-W19
+She left on Tuesday of last week. | Tuesday of last week=2013-03-12
+She left the week before last. | the week before last=2013-W10
+She left on Friday the 15th. | Friday the 15th=2013-03-15
+She left on Good Friday 1998. | Good Friday 1998=1998-04-10
+She left on Labor Day 2005. | Labor Day 2005=2005-09-05
+She left over Memorial Day weekend 2005. | Memorial Day weekend 2005=2005-W21-WE
+Sales fell in 2Q11 and H2 2012. | 2Q11=2011-Q2; H2 2012=2012-H2
+It took 1 hr 20 mins. | 1 hr 20 mins=PT1H20M
+It took eighty-eight days. | eighty-eight days=P88D
+It took a quarter of an hour. | a quarter of an hour=PT15M
+She left two days before he came. | two days=P2D
+Give it q6h. | q6h=PT6H
+She left in May of the election year. | May of the election year=XXXX-XX-XX
+She left on the Monday before the vote. | the Monday=XXXX-XX-XX
+She will leave a week on Friday. | a week on Friday=XXXX-XX-XX
+She left on the fifth Monday of May 2005. | the fifth Monday of May 2005=2005-05-30
+She left on the fifth Friday of May 2005. | the fifth Friday of May 2005=XXXX-XX-XX
+Give 1500 mg under § 1988, as ticket OPS-2011 and file 2011/1187 say. |
+See 530 U.S. 1999 and https://example.org/2011/03/04 at 1998 Oak Street. |
+Mrs May approved the minutes and read Luke 10:25. |
 About 2000 people paid $1999 for tickets in room 2012. |
 Call 555-2013 about flight 1989, which rose 20.13 percent to 1,999. |
 A 25-year-old man may march with Theresa May for a second time. |
@@ -85,6 +135,47 @@ def test_a_time_gets_its_value(case):
     assert (
         "; ".join(f"{document.words(time.id)}={time.value}" for time in document.times) == expected
     )
+
+
+@pytest.mark.parametrize(
+    ("words", "mod"),
+    [
+        ("in early 1997", "START"),
+        ("in mid-1997", "MID"),
+        ("at the end of May 1997", "END"),
+        ("c. 1597", "APPROX"),
+        ("for more than two years", "MORE_THAN"),
+        ("earlier this year", None),
+    ],
+)
+def test_a_time_gets_its_mod(words, mod):
+    (time,) = temporal.find_mentions(f"She wrote {words}.", "2013-03-22").times
+    assert time.mod == mod
+
+
+def test_a_set_gets_its_frequency():
+    (time,) = temporal.find_mentions("She swims three times a week.").times
+    assert time.freq == "3X"
+
+
+def test_hours_are_counted_from_a_date_with_a_clock():
+    (time,) = temporal.find_mentions("It failed 90 minutes ago.", "2013-03-22T00:30Z").times
+    assert time.value == "2013-03-21T23:00Z"
+
+
+def test_a_logs_lines_start_with_clock_times_and_not_with_years():
+    log = "Ward note, 20 March 2013\n\n0745 Woke early.\n1320 Walked.\n"
+    values = [time.value for time in temporal.find_mentions(log, "2013-03-22").times]
+    assert values == ["2013-03-20", "2013-03-20T07:45", "2013-03-20T13:20"]
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["999999999 years ago", "0 days later", "9999 BC", "24:59", "31 April", "week 53 of 2013"],
+)
+def test_a_time_at_the_calendars_edge_has_no_false_value(words):
+    for time in temporal.annotate(f"She left {words}.", "2013-03-22").document.times:
+        assert "X" in time.value or dates.period(time.value)
 
 
 def test_a_value_has_its_type():
