@@ -110,7 +110,7 @@ def _add_mention(body: Element, mention: Mention) -> Element:
     element = etree.SubElement(body, "TIMEX3", tid=mention.id)
     for name in schema.TIME_ATTRIBUTES:
         if (value := getattr(mention, name)) is not None:
-            element.set(name, value)
+            element.set(name, schema.allowed_value(value) if name == "value" else value)
     return element
 
 

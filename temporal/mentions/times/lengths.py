@@ -29,6 +29,8 @@ def amounts(fields: Fields) -> dict[str, float]:
     for unit, (factor, smaller) in _SMALLER.items():
         found[unit], fraction = divmod(found[unit], 1)
         found[smaller] += round(fraction * factor)
+    if found["W"] and sum(map(bool, found.values())) > 1:  # ISO 8601 has weeks only alone
+        found["D"] += 7 * found.pop("W")
     return {unit: count for unit, count in found.items() if count} or {"D": 0}
 
 

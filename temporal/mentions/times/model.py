@@ -1,7 +1,7 @@
 """The learned choices of `formulas/times.mln`: which matches are times, and what each leans on.
 
 A time's options depend on the values of the times before it, and those on earlier choices. So a
-text is first decoded on guessed values, and then again on the decoded ones, until they agree.
+text is first decoded on guessed values, and then again on the decoded ones if those differ.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -18,7 +18,7 @@ from temporal.mentions.times.facts import HIDDEN, World
 from temporal.mentions.times.reading import Reading
 from temporal.mentions.times.references import DOCUMENT, Choice, Offers, Option, Values
 
-_MOST_ROUNDS = 3
+_MOST_ROUNDS = 2  # a third changes hardly anything
 _LEAST_CHANCE = 0.35  # of an option; below it, a time gets no calendar value
 _FAINT_CHANCE = 0.1
 _WORLD_SIZE = 5_000  # matches

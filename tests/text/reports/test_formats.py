@@ -58,6 +58,11 @@ def test_every_rule_gives_valid_timeml(corpora, date):
     schema.assertValid(etree.fromstring(markup.encode()))
 
 
+def test_timeml_gives_a_time_with_an_offset_in_utc():
+    timeline = temporal.annotate("It failed at 11 p.m. EST on 4 March 2011.")
+    assert 'value="2011-03-05T04:00Z"' in temporal.to_timeml(timeline)
+
+
 def test_wide_characters_keep_a_tables_columns_aligned():
     assert table([("東京", 1), ("Paris", 22)]) == "東京    1\nParis  22\n"
 
