@@ -13,6 +13,7 @@ from mln.grounding.grounder import network_of
 from mln.grounding.variables import table_of_world
 from mln.inference.constraints import AtomLike, Constraint, as_atom, literals_of_ids
 from mln.inference.dense import DenseArrays, places_on_axis
+from mln.inference.unanswered import Unanswered
 from mln.language.evidence import UNLABELLED, Evidence
 from mln.language.logic import GroundAtom
 from mln.network.atoms import AtomTable
@@ -203,32 +204,18 @@ class Solution(World):
         return f"Solution(status={self.status!r}, cost={self.cost:.6g}, bound={self.bound:.6g})"
 
 
-class NoSolution(Solution):
+class NoSolution(Unanswered, Solution):
     """What `infer_all` gives for a world that has no answer. Reading its atoms raises its error."""
+
+    _ANSWER = "_assignment", "_cost", "_number"
 
     def __init__(
         self, evidence: Evidence, status: Status, why: Error | Callable[[], Error]
     ) -> None:
+        super().__init__(evidence, why)
         self.status = status
         self.cost = math.inf
         self.bound = math.inf if status == "unsatisfiable" else 0.0
-        self._evidence = evidence
-        self._why = why
-
-    @property
-    def error(self) -> Error:
-        if not isinstance(self._why, Error):
-            self._why = self._why()
-        return self._why
 
     def __reduce__(self) -> tuple[Any, ...]:
         return NoSolution, (self._evidence, self.status, self.error)
-
-    @property
-    def evidence(self) -> Evidence:
-        return self._evidence
-
-    def __getattr__(self, name: str) -> Any:
-        if name in ("_assignment", "_cost", "_number"):
-            raise self.error.with_traceback(None)
-        raise AttributeError(name)

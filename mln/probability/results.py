@@ -1,6 +1,5 @@
 """Marginals as callers read them: by atom, or as dense arrays."""
 
-from collections.abc import Callable
 from functools import cached_property
 from typing import Any, Literal
 
@@ -9,6 +8,7 @@ import numpy as np
 from mln.grounding.variables import table_of_world
 from mln.inference.constraints import AtomLike, as_atom
 from mln.inference.dense import DenseArrays
+from mln.inference.unanswered import Unanswered
 from mln.language.evidence import Evidence
 from mln.language.logic import GroundAtom
 from mln.network.atoms import AtomTable
@@ -125,27 +125,10 @@ class Marginals:
         return self._estimates.of_world(self._number)
 
 
-class NoMarginals(Marginals):
+class NoMarginals(Unanswered, Marginals):
     """What `marginals_all` gives for a world that has none. Reading them raises its error."""
 
-    def __init__(self, evidence: Evidence, why: Error | Callable[[], Error]) -> None:
-        self._evidence = evidence
-        self._why = why
-
-    @property
-    def evidence(self) -> Evidence:
-        return self._evidence
-
-    @property
-    def error(self) -> Error:
-        if not isinstance(self._why, Error):
-            self._why = self._why()
-        return self._why
-
-    def __getattr__(self, name: str) -> Any:
-        if name in ("_estimates", "_number", "sampled", "samples"):
-            raise self.error.with_traceback(None)
-        raise AttributeError(name)
+    _ANSWER = "_estimates", "_number", "sampled", "samples"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return NoMarginals, (self._evidence, self.error)
