@@ -1,6 +1,6 @@
 """The pipeline from plain text: its accuracy on documents that it never saw, and how it scales.
 
-annotating.py has its speed.
+annotating.py has its speed, awareness.py scores its links, and ordering.py its order.
 """
 
 import argparse
@@ -18,7 +18,6 @@ import spans
 import temporal
 from temporal import Document, Link
 from temporal.algebra import relations
-from temporal.links.evaluation import Quality
 
 BEST = {"events": 0.811, "times": 0.903, "values": 0.776}  # F1 of TempEval-3's best systems
 # For each measure: the mentions, and the attribute that must be right too.
@@ -60,15 +59,15 @@ def links(report: harness.Report, gold: Sequence[Document], model: str) -> None:
         gold, temporal.annotate_many(texts, dates, model=model), strict=True
     ):
         judged += judge(timeline.document, document)
-    gold_labels = [link.relation for document in gold for link in document.links]
-    rows = []
-    for name, ignored in (("all labels", None), ("without VAGUE", relations.VAGUE)):
-        answers = [one.is_right for one in judged if one.link.relation != ignored]
-        expected = sum(label != ignored for label in gold_labels)
-        rows.append((name, *Quality.of(sum(answers), len(answers), expected)))
-    title = "Links from plain text, on TimeBank-Dense's test documents"
-    report.table(title, ("", "precision", "recall", "F1"), rows)
-    confidences(report, [one for one in judged if one.gold and one.link.confidence])
+    definite = [one for one in judged if one.link.relation != relations.VAGUE and one.gold]
+    decided = [one for one in definite if one.gold != relations.VAGUE]
+    rows = [
+        (name, len(some), np.mean([one.is_right for one in some]))
+        for name, some in (("all", definite), ("those that the gold decides", decided))
+    ]
+    title = "Our links that are not VAGUE, between pairs of TimeBank-Dense's test documents"
+    report.table(title, ("", "links", "accuracy"), rows)
+    confidences(report, decided)
 
 
 def judge(found: Document, gold: Document) -> list[Judged]:
@@ -89,7 +88,7 @@ def confidences(report: harness.Report, judged: Sequence[Judged]) -> None:
         (f"fifth {number}", confidence[fifth].mean(), is_right[fifth].mean())
         for number, fifth in enumerate(np.array_split(confidence.argsort(), 5), 1)
     ]
-    title = "Confidence, on the links that the gold has too"
+    title = "Confidence, on the links that the gold decides"
     report.table(title, ("", "mean confidence", "accuracy"), rows)
 
 

@@ -5,6 +5,7 @@ signal opens the sentence. The pair (left, noon) has that one too, and BEFORE at
 """
 
 import bisect
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -19,10 +20,15 @@ from temporal.languages.english import lexicon
 from temporal.support.arrays import Ints
 
 _CLUSTERS = list(dict.fromkeys(lexicon.SIGNALS.values()))
-_FIRST_WORDS = {phrase[0] for phrase in lexicon.SIGNALS}
 _LONGEST_PHRASE = 4
 # For the earlier mention and then the later: a signal within a sentence, and one that opens it.
 _SIDES = ("BEFORE", "BEGIN", "BETWEEN", "BEGIN-NEXT")
+
+
+class Phrase(NamedTuple):
+    first: int  # its first token
+    last: int
+    cluster: str
 
 
 class PairSignals(NamedTuple):
@@ -57,7 +63,7 @@ def pair_signals(asked: AskedPairs) -> PairSignals:
 def _nearest_signals(analysis: Analysis) -> Ints:
     """A row for each mention: the first token of the last signal shortly before it, or NOWHERE;
     that signal's cluster; and whether it opens the sentence."""
-    signals = signal_phrases(analysis.tokens)
+    signals = {phrase.last: phrase for phrase in find_phrases(analysis.tokens, lexicon.SIGNALS)}
     last_tokens = sorted(signals)
     numbers = analysis.document.numbers
     rows = [(NOWHERE, 0, False)] * len(numbers)
@@ -65,18 +71,16 @@ def _nearest_signals(analysis: Analysis) -> Ints:
         earlier = bisect.bisect_left(last_tokens, span.start)
         sentence = analysis.tokens.sentence_at(span.start)
         if earlier and last_tokens[earlier - 1] >= max(sentence.start, span.start - CLOSE):
-            first, cluster = signals[last_tokens[earlier - 1]]
+            first, _, cluster = signals[last_tokens[earlier - 1]]
             rows[numbers[name]] = (first, _CLUSTERS.index(cluster), first == sentence.start)
     return np.array(rows, np.int64)
 
 
-def signal_phrases(tokens: Tokens) -> dict[int, tuple[int, str]]:
-    """By each signal's last token: its first, and its cluster. The longest phrase is taken."""
-    found = {}
-    for first in tokens.find(_FIRST_WORDS):
+def find_phrases(tokens: Tokens, clusters: Mapping[tuple[str, ...], str]) -> Iterator[Phrase]:
+    """The longest of these phrases that starts at each token, in the text's order."""
+    for first in tokens.find({phrase[0] for phrase in clusters}):
         phrase = tuple(tokens.words[first : first + _LONGEST_PHRASE])
-        while phrase and phrase not in lexicon.SIGNALS:
+        while phrase and phrase not in clusters:
             phrase = phrase[:-1]
         if phrase:
-            found[first + len(phrase) - 1] = (first, lexicon.SIGNALS[phrase])
-    return found
+            yield Phrase(first, first + len(phrase) - 1, clusters[phrase])

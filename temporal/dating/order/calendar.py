@@ -7,13 +7,15 @@ a AFTER b       may hold, but would narrow b to 1998
 a BEFORE 2004   must hold
 """
 
+import itertools
 from typing import NamedTuple
 
 import numpy as np
 
 from temporal.algebra import dates, relations
 from temporal.consistency.points import Points
-from temporal.document import Document, Link
+from temporal.document import Link
+from temporal.facts import Analysis
 from temporal.support.arrays import Bools, Ints
 
 _ANY_TIME = dates.Period(dates.FAR_PAST, dates.FAR_FUTURE, exact=False)
@@ -58,12 +60,14 @@ def verdicts(points: Points, ends: Ints) -> Verdicts:
     return Verdicts(*map(np.column_stack, (holds, may_hold, narrows)))
 
 
-def between_times(document: Document) -> list[Link]:
-    """A link from each time to the document's date, where their values alone decide it."""
+def between_times(analysis: Analysis) -> list[Link]:
+    """A link from each time to the next in its sentence, where their values alone decide it."""
+    document = analysis.document
+    placed = [time for time in analysis.times if document.period(time) and not time.mod]
     links = []
-    for time in document.times:
-        if document.date and document.period(time) and not time.mod:
-            label = dates.order(time.value, document.date, zone=document.zone)
+    for first, second in itertools.pairwise(placed):
+        if analysis.same_sentence(first.id, second.id):
+            label = dates.order(first.value, second.value, zone=document.zone)
             if label in relations.DENSE:
-                links.append(Link(time.id, document.date_id, label, confidence=1.0))
+                links.append(Link(first.id, second.id, label, confidence=1.0))
     return links

@@ -10,6 +10,7 @@ A label's *confidence* is the chance that it is right, if annotators link the pa
 """
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -23,11 +24,12 @@ from temporal.support.arrays import Bools, Floats, Ints
 # Chosen on development data
 _LIKELY = 0.5  # the least confidence of a link
 _LIKELY_TO_NARROW = 0.9  # and of one that would narrow an event's dates
-_SURE = 0.8  # from here a link between events is kept whatever its worth, and needs no vote
+_SURE = 0.8  # from here a link between events is kept whatever its worth
 _WORTHWHILE = 0.2
-_WORTH_A_VOTE = 0.35  # the chance that annotators link the pair
+_UNSURE = 0.6  # below this confidence, the pair model votes
+_WORTH_A_VOTE = 0.5  # if annotators link the pair at least this often
 _DOUBT_IN_DATES = 0.2  # the share of its probability that a label keeps against the dates
-_NO_SAY = 0.35  # the order model already knows all that a pair model this often right does
+_NO_SAY = 0.3  # the order model already knows all that a pair model this often right does
 _UNCALIBRATED = 0.6  # stands for the confidence of a pair model that gives none
 _HIGHEST = 0.999
 
@@ -51,20 +53,21 @@ class Choice:
         is_dated = np.array([link is not None for link in self._dated], bool)
         self._is_settled = is_dated | self._verdicts.holds.any(axis=1)
 
-    def open_pairs(self) -> dict[int, Link]:
+    def open_pairs(self) -> list[Link]:
         """Those on which the pair model should vote."""
         is_often_linked = self._odds[:, -1] <= 1 - _WORTH_A_VOTE
-        is_unsure = self._confidences().max(axis=1) < _SURE
+        is_unsure = self._confidences().max(axis=1) < _UNSURE
         pairs = (is_often_linked & is_unsure & ~self._is_settled).nonzero()[0]
-        return {pair: Link(*self.names[pair]) for pair in pairs.tolist()}
+        return [Link(*self.names[pair]) for pair in pairs.tolist()]
 
-    def count_votes(self, pairs: Sequence[int], votes: Sequence[Link]) -> None:
+    def count_votes(self, votes: Sequence[Link]) -> None:
         """A vote multiplies the odds of the labels that agree with it, the more if it is sure."""
-        for pair, vote in zip(pairs, votes, strict=True):
+        numbers = {ends: pair for pair, ends in enumerate(self.names)}
+        for vote in votes:
             confidence = _UNCALIBRATED if vote.confidence is None else vote.confidence
             say = _odds(min(confidence, _HIGHEST)) / _odds(_NO_SAY)
             if say > 1:
-                self._odds[pair, _agreeing(vote.relation)] *= say
+                self._odds[numbers[vote.source, vote.target], _agreeing(vote.relation)] *= say
 
     def settled_links(self) -> dict[int, Link]:
         """Those that follow from the dates, and are worth writing down."""
@@ -120,6 +123,7 @@ def _odds(chance: float) -> float:
     return chance / (1 - chance)
 
 
+@cache
 def _agreeing(label: str | None) -> list[int]:
     """The labels that say at least as much as this one, which may be any corpus's."""
     label = label or relations.VAGUE

@@ -14,10 +14,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from temporal.dating.anchors.outline import Outline
-from temporal.facts.signals import signal_phrases
+from temporal.facts import Tokens
+from temporal.facts.signals import Phrase, find_phrases
 from temporal.languages.english import lexicon
 from temporal.languages.english.clauses import Clause, Form
 
+_SIGNALS = lexicon.SIGNALS | lexicon.CAUSES
 _REACH = 5  # words: how far before an event its auxiliaries or its preposition may stand
 _ENDS_A_PHRASE = frozenset({",", ";", ":", "(", ")"})
 _PLAIN_PREPOSITIONS = frozenset({"IN", "FOR", "FROM", "BY"})
@@ -35,12 +37,12 @@ class EventForm(NamedTuple):
 class FormReader:
     def __init__(self, outline: Outline) -> None:
         self._outline = outline
-        self._signals = signal_phrases(outline.analysis.tokens)
+        self._signals = _signals(outline.analysis.tokens)
         self._phases: list[str] = []
         for clause in outline.clauses:
             self._phases.append(self._phase(clause))
         self._inner_signals: dict[int, list[str]] = defaultdict(list)
-        for last, (first, cluster) in self._signals.items():
+        for first, last, cluster in self._signals.values():
             number = outline.clause_of[first]
             clause = outline.clauses[number]
             opens_it = (
@@ -48,6 +50,8 @@ class FormReader:
             )
             if cluster not in _PLAIN_PREPOSITIONS and not opens_it:
                 self._inner_signals[number].append(cluster)
+                if first == outline.analysis.tokens.sentence_at(first).start:
+                    self._inner_signals[number].append(f"opening {cluster}")
 
     def form(self, event: int) -> EventForm:
         outline = self._outline
@@ -80,7 +84,7 @@ class FormReader:
 
     def _signal_or_word(self, token: int) -> str:
         if token in self._signals:
-            return self._signals[token][1]
+            return self._signals[token].cluster
         return self._outline.words[token]
 
     def _phase(self, clause: Clause) -> str:
@@ -111,3 +115,14 @@ class FormReader:
         """Those of its sentence, the nearest first."""
         first = max(token - _REACH, self._outline.analysis.tokens.sentence_at(token).start)
         return range(token - 1, first - 1, -1)
+
+
+def _signals(tokens: Tokens) -> dict[int, Phrase]:
+    """By each one's last token. The "soon" of "as soon as" is no signal of its own."""
+    found = {}
+    done = -1
+    for phrase in find_phrases(tokens, _SIGNALS):
+        if phrase.first > done:
+            found[phrase.last] = phrase
+            done = phrase.last
+    return found

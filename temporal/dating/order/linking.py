@@ -7,7 +7,7 @@
 4. The least likely link of each contradiction becomes VAGUE. The dates never yield.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -44,24 +44,35 @@ def link_all(
     probabilities = order_model.weigh(texts)
     choices = list(map(Choice, dated, [text.ends for text in texts], probabilities))
     ballots = [choice.open_pairs() for choice in choices]
-    asked = map(_with_only, dated, ballots)
-    decodings = pair_model.decode_all(asked, analyses=analyses, allow_contradictions=True)
-    for text, choice, ballot in zip(texts, choices, ballots, strict=True):
-        try:
-            decoding = next(decodings)
-        except mln.Error as error:
-            yield error
+    outcomes = _votes(pair_model, analyses, ballots)
+    for analysis, text, choice, votes in zip(analyses, texts, choices, outcomes, strict=True):
+        if isinstance(votes, mln.Error):
+            yield votes
             continue
-        choice.count_votes(list(ballot), decoding.document.links)
-        settled = _settled_links(choice)
+        if votes:
+            choice.count_votes(votes.document.links)
+        settled = [*_settled_links(choice), *calendar.between_times(analysis)]
         guesses = _without_contradictions(replace(choice.document, links=settled), choice)
         document = replace(choice.document, links=[*settled, *guesses])
-        formulas = _reasons(order_model, text, choice, document, decoding) if reasons else {}
+        formulas = _reasons(order_model, text, choice, document, votes) if reasons else {}
         yield Timeline(document, formulas)
 
 
-def _with_only(document: Document, links: Mapping[int, Link]) -> Document:
-    return replace(document, links=list(links.values()), limits={})
+def _votes(
+    pair_model: Model, analyses: Sequence[Analysis], ballots: Sequence[Sequence[Link]]
+) -> Iterator[Decoding | mln.Error | None]:
+    """The pair model's labels for each text's open pairs, or None if it has none."""
+    asked = [analysis for analysis, ballot in zip(analyses, ballots, strict=True) if ballot]
+    documents = (
+        replace(analysis.document, links=ballot)
+        for analysis, ballot in zip(asked, filter(None, ballots), strict=True)
+    )
+    decodings = pair_model.decode_all(documents, analyses=asked, allow_contradictions=True)
+    for ballot in ballots:
+        try:
+            yield next(decodings) if ballot else None
+        except mln.Error as error:
+            yield error
 
 
 def _settled_links(choice: Choice) -> list[Link]:
@@ -69,7 +80,7 @@ def _settled_links(choice: Choice) -> list[Link]:
     document = choice.document
     worthwhile = choice.settled_links().values()
     needed = [link for link in document.links if _is_needed(link, document)]
-    return list(dict.fromkeys([*needed, *worthwhile, *calendar.between_times(document)]))
+    return list(dict.fromkeys([*needed, *worthwhile]))
 
 
 def _is_needed(link: Link, document: Document) -> bool:
@@ -96,7 +107,11 @@ def _without_contradictions(settled: Document, choice: Choice) -> list[Link]:
 
 
 def _reasons(
-    order_model: OrderModel, text: NearPairs, choice: Choice, linked: Document, votes: Decoding
+    order_model: OrderModel,
+    text: NearPairs,
+    choice: Choice,
+    linked: Document,
+    votes: Decoding | None,
 ) -> Reasons:
     """The order model's, and then the pair model's if it voted for the same label."""
     by_ends = {(link.source, link.target): link for link in linked.links}
@@ -104,7 +119,7 @@ def _reasons(
     labels = {
         n: str(link.relation) for n, link in links.items() if link.relation != relations.VAGUE
     }
-    for_votes = votes.reasons()
+    for_votes = votes.reasons() if votes else {}
     found = {}
     for pair, own in order_model.reasons(text, labels).items():
         formulas = [*own, *for_votes.get(links[pair], ())]

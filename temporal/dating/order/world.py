@@ -12,7 +12,10 @@ _EVENT, _TIME, _DATE = range(3)  # what a pair's second mention is
 
 
 class World:
-    """Events, times and pairs are each numbered through all the texts."""
+    """Events, times and pairs are each numbered through all the texts.
+
+    The engine's events and times start at 1, so that in one text's reasons the event 3 is e3.
+    """
 
     def __init__(self, texts: Sequence[NearPairs]) -> None:
         self._events = [facts for text in texts for facts in text.events]
@@ -34,7 +37,7 @@ class World:
         """A world of these pairs alone, which are numbered from 0 there."""
         kind, first, second = self._table[chosen].T
         pairs = np.arange(len(chosen))
-        rows = np.column_stack([pairs, first, second])
+        rows = np.column_stack([pairs, first + 1, second + 1])
         evidence = mln.Evidence(program)
         evidence.add("near", pairs)
         evidence.add("events", rows[kind == _EVENT])
@@ -45,9 +48,9 @@ class World:
         events = np.union1d(first, second[kind == _EVENT])
         times = np.unique(second[kind == _TIME])
         _add(evidence, PairFacts._fields, pairs, [self._pairs[n] for n in chosen.tolist()])
-        _add(evidence, EventFacts._fields, events, [self._events[n] for n in events.tolist()])
-        _add(evidence, TimeFacts._fields, times, [self._times[n] for n in times.tolist()])
-        evidence.add("signal", [(n, one) for n in events.tolist() for one in self._signals[n]])
+        _add(evidence, EventFacts._fields, events + 1, [self._events[n] for n in events.tolist()])
+        _add(evidence, TimeFacts._fields, times + 1, [self._times[n] for n in times.tolist()])
+        evidence.add("signal", [(n + 1, one) for n in events.tolist() for one in self._signals[n]])
         return evidence
 
 

@@ -39,6 +39,7 @@ SIGNALS: dict[tuple[str, ...], str] = {
     for cluster, phrases in _WORDS["signals"].items()
     for phrase in phrases.split(",")
 }
+CAUSES = {tuple(phrase.split()): "CAUSE" for phrase in _WORDS["causes"].split(",")}
 PHASES = {word: phase for phase, words in _WORDS["phases"].items() for word in words.split()}
 
 

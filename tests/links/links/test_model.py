@@ -146,7 +146,8 @@ def test_a_document_that_runs_out_of_time_spoils_no_other(monkeypatch, caplog):
     assert first == expected
     assert third == expected
     assert not temporal.is_contradictory(second)
-    assert [record.getMessage().split(":")[0] for record in caplog.records] == ["hard"]
+    warnings = [record for record in caplog.records if record.levelname == "WARNING"]
+    assert [record.getMessage().split(":")[0] for record in warnings] == ["hard"]
 
 
 @pytest.mark.parametrize("scores", [[], [{}, {}], {("e1", "e3"): {"AFTER": 1}}])
