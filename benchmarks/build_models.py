@@ -7,12 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 
 import corpora
+import dating_lessons
 import harness
 import order_lessons
 import time_corpora
 
 import temporal
 from temporal import Document, Model
+from temporal.dating.anchors.dater import Dater
 from temporal.dating.order.model import OrderModel
 from temporal.mentions.tagger import Tagger, shipped_tagger
 
@@ -29,6 +31,9 @@ and AQUAINT (UzZaman et al. 2013; for research use) without TimeBank-Dense's tes
 the model-written texts of data/texts.""",
     "dense": """Trained with no parser on TimeBank-Dense's 27 training and development documents
 (Cassidy, McDowell, Chambers and Bethard 2014). The data is for research use.""",
+    "dating": """Trained on the model-written texts of data/texts, on TDG's training articles (Yao,
+Qiu, Min and Xue 2020), and on EventTime (Reimers, Dehghani and Gurevych 2016) and TimeBank without
+TimeBank-Dense's test documents. The corpora are for research use.""",
     "order": """Trained on TempEval-3's TimeBank, AQUAINT and silver data, TimeBank-Dense, MATRES,
 TDG, CaTeRS's training stories and data/texts, without any test document. The corpora are for
 research use.""",
@@ -75,6 +80,8 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
             tagger(arguments.data).save(FOLDER, NOTES[name])
         elif name == "times":
             time_corpora.time_model(arguments.data).save(FOLDER, NOTES[name])
+        elif name == "dating":
+            Dater.train(dating_lessons.lessons(arguments.data)).save(FOLDER, NOTES[name])
         elif name == "order":
             OrderModel.train(order_lessons.lessons(arguments.data)).save(FOLDER, NOTES[name])
         else:

@@ -1,10 +1,11 @@
 """From the roles' probabilities to one answer for each event: the most useful that is likely true.
 
-Roles that give the same days pool their probabilities. If none is likely enough, a wider answer
-that covers several is worth more:
+A date that the sentence most likely states is the answer. Otherwise each candidate is judged
+against each likely option, as if that were all that the text supports. So options with the same
+days pool their probabilities, and a wider answer wins if the narrow ones are too doubtful:
 
-    LAST1     within May 1910       .5
-    BETWEEN   May 1910 to 1911      .3      the answer, since it holds both
+    LAST1     within May 1910       .4
+    BETWEEN   May 1910 to 1911      .4      the answer, since it holds both
     NONE                            .2
 """
 
@@ -14,77 +15,90 @@ from typing import NamedTuple
 import numpy as np
 
 from temporal.algebra.dates import DAY, FAR_FUTURE, FAR_PAST
+from temporal.dating.anchors.options import NO_PHRASE, STATING
 from temporal.dating.anchors.stretches import Stretch
 from temporal.dating.anchors.world import OptionTable
 from temporal.support.arrays import Floats, Ints
 
 _LIKELIEST = 6  # options that are weighed
-# An answer's worth is 1 if it is about as narrow as the truth.
-LOOSE = 0.2  # if it is true, but wider
-ONE_SIDED = 0.1
-FALSE = -0.5
-NARROW = 0.8
-EQ1 = 0.6
-EQ2 = 0.2
-# The chance that an answer is true, if the text supports only something wider.
-OVERLAPPING = 0.8
-INSIDE_AN_OPEN_ONE = 0.3
-UNSUPPORTED = 0.3
+
+# These were chosen on development data. A list has an entry for a stretch that is closed, one that
+# is open at one end, and one that is open at both.
+_WORTH_IF_EQUAL = [1.0, 0.6, 0.2]  # to what the text supports
+_WORTH_IF_NARROW = 0.8  # about as narrow as that
+_WORTH_IF_WIDER = [0.2, 0.1, 0.0]
+_WORTH_IF_FALSE = -0.8
+_TRUE_IF_PART = [0.9, 0.3, 0.3]  # the chance that an answer is true, if it is only a part of that
 
 
 class Answer(NamedTuple):
     stretch: Stretch
     role: str  # the likeliest of those that give it, or else of those that it holds
     phrase: int | None  # the one that this role rests on
-    is_widened: bool
+    is_stated: bool
     chance: float  # that it is true
+
+
+class _Stretches(NamedTuple):
+    start: Ints
+    end: Ints
+
+    def at(self, *index: object) -> "_Stretches":
+        return _Stretches(self.start[index], self.end[index])  # type: ignore[index]
+
+    def open_ends(self) -> Ints:
+        return (self.start == FAR_PAST).astype(np.int64) + (self.end == FAR_FUTURE)
 
 
 def decide(probabilities: Floats, options: OptionTable, names: Sequence[str]) -> list[Answer]:
     """`probabilities` has a row for each event, and a column for each role that `names` has."""
-    starts, ends, phrases, _ = options
+    events = np.arange(len(probabilities))
     roles = np.argsort(-probabilities, axis=1, kind="stable")[:, :_LIKELIEST]
-    chances = np.take_along_axis(probabilities, roles, axis=1)
-    chances /= chances.sum(axis=1, keepdims=True)
-    start = np.take_along_axis(starts, roles, axis=1)
-    end = np.take_along_axis(ends, roles, axis=1)
+    chances = probabilities[events[:, None], roles]
+    likely = _Stretches(options.start, options.end).at(events[:, None], roles)
+    states = np.isin(names, STATING)[roles]
 
-    # The answers to weigh: each option, each together with the likeliest, and silence.
-    silence = np.ones((len(roles), 1), np.int64)
-    low = np.hstack([start, np.minimum(start, start[:, :1]), FAR_PAST * silence])
-    high = np.hstack([end, np.maximum(end, end[:, :1]), FAR_FUTURE * silence])
-    truth, worth = _judged(low[:, :, None], high[:, :, None], start[:, None], end[:, None])
-    expected = ((truth * worth + (1 - truth) * FALSE) * chances[:, None]).sum(axis=2)
-    best = expected.argmax(axis=1)
-
-    events = np.arange(len(roles))
-    low, high = low[events, best], high[events, best]
-    is_held = (low[:, None] <= start) & (end <= high[:, None])
-    is_equal = (low[:, None] == start) & (end == high[:, None])
-    is_widened = ~is_equal.any(axis=1)
-    place = np.where(is_widened, is_held.argmax(axis=1), is_equal.argmax(axis=1))
+    candidates = _candidates(likely)
+    truth, worth = _judged(candidates.at(..., None), likely.at(slice(None), None))
+    expected = ((truth * worth + (1 - truth) * _WORTH_IF_FALSE) * chances[:, None]).sum(axis=2)
+    is_surely_stated = states[:, 0] & (chances[:, 0] >= 0.5)
+    best = np.where(is_surely_stated, 0, expected.argmax(axis=1))
     chance = (truth[events, best] * chances).sum(axis=1)
+
+    answer = candidates.at(events, best, None)
+    is_held = (answer.start <= likely.start) & (likely.end <= answer.end)
+    is_equal = (answer.start == likely.start) & (likely.end == answer.end)
+    place = np.where(is_equal.any(axis=1), is_equal.argmax(axis=1), is_held.argmax(axis=1))
     role = roles[events, place]
-    columns = (low, high, role, phrases[events, role], is_widened, chance)
+    is_stated = (is_equal & states)[events, place]
+    columns = (*answer, role, options.phrase[events, role], is_stated, chance)
     return [
-        Answer(Stretch(first, last), names[its_role], None if phrase < 0 else phrase, wide, sure)
-        for first, last, its_role, phrase, wide, sure in zip(
-            *(c.tolist() for c in columns), strict=True
+        Answer(Stretch(start, end), names[role], phrase if phrase > NO_PHRASE else None, *rest)
+        for start, end, role, phrase, *rest in zip(
+            *(c.ravel().tolist() for c in columns), strict=True
         )
     ]
 
 
-def _judged(low: Ints, high: Ints, start: Ints, end: Ints) -> tuple[Floats, Floats]:
-    """If the text supports `start` to `end`: the chance that an answer is true, and its worth."""
-    open_ends = (start == FAR_PAST).astype(int) + (end == FAR_FUTURE)
-    holds = (low <= start) & (end <= high)
-    meets = (low < end) & (start < high)
-    partly = np.array([OVERLAPPING, INSIDE_AN_OPEN_ONE, UNSUPPORTED])[open_ends]
-    truth = np.where(holds, 1.0, meets * partly)
+def _candidates(likely: _Stretches) -> _Stretches:
+    """Each option, each together with the likeliest, and silence."""
+    start, end = likely
+    column = np.ones((len(start), 1), np.int64)
+    return _Stretches(
+        np.hstack([start, np.minimum(start, start[:, :1]), FAR_PAST * column]),
+        np.hstack([end, np.maximum(end, end[:, :1]), FAR_FUTURE * column]),
+    )
 
-    own_open_ends = (low == FAR_PAST).astype(int) + (high == FAR_FUTURE)
-    is_narrow = (own_open_ends == 0) & (high - low <= 2 * (end - start) + DAY)
-    worth = np.where(is_narrow, NARROW, np.array([LOOSE, ONE_SIDED, 0.0])[own_open_ends])
-    is_equal = (low == start) & (end == high)
-    worth = np.where(is_equal, np.array([1.0, EQ1, EQ2])[own_open_ends], worth)
-    return truth, worth
+
+def _judged(answer: _Stretches, supported: _Stretches) -> tuple[Floats, Floats]:
+    """The chance that an answer is true, and what it is then worth."""
+    holds = (answer.start <= supported.start) & (supported.end <= answer.end)
+    meets = (answer.start < supported.end) & (supported.start < answer.end)
+    truth = np.where(holds, 1.0, meets * np.take(_TRUE_IF_PART, supported.open_ends()))
+
+    open_ends = answer.open_ends()
+    is_equal = (answer.start == supported.start) & (answer.end == supported.end)
+    longest = 2 * (supported.end - supported.start) + DAY
+    is_narrow = (open_ends == 0) & (answer.end - answer.start <= longest)
+    worth = np.where(is_narrow, _WORTH_IF_NARROW, np.take(_WORTH_IF_WIDER, open_ends))
+    return truth, np.where(is_equal, np.take(_WORTH_IF_EQUAL, open_ends), worth)

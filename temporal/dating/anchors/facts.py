@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from temporal.algebra.dates import DAY, HOUR
 from temporal.dating.anchors import measures
+from temporal.dating.anchors.hinges import RETOLD, hinges_of
 from temporal.dating.anchors.options import Setting
+from temporal.dating.order.forms import FormReader
 from temporal.document import Event
 from temporal.languages.english import lexicon
-from temporal.languages.english.clauses import Form
 
 _NEWS = 7 * DAY  # a time this near to the text's date is topical
 _TOPICAL_SHARE = 1 / 6  # of its times, from which a text is
@@ -26,6 +27,7 @@ class EventFacts(NamedTuple):
     stem: str
     auxiliaries: str
     joint: str
+    opener: str
     governor: str
     position: str
     company: str
@@ -50,6 +52,8 @@ class FactReader:
         self.setting = setting
         self._outline = setting.outline
         self._tokens = setting.outline.analysis.tokens
+        self._forms = list(map(FormReader(self._outline).form, range(len(self._outline.events))))
+        self.hinges = hinges_of(setting)
         self._register = _register(setting)
         self._topical = _topical(setting)
         clause_of = self._outline.clause_of
@@ -63,13 +67,15 @@ class FactReader:
         event = outline.events[number]
         token = outline.heads[number]
         governor = self._governor(number)
+        form = self._forms[number]
         return EventFacts(
-            form=_form(event),
-            mood=self._mood(token),
+            form=form.phase,
+            mood=form.setting,
             sort=event.cls,
             polarity=event.polarity,
             stem=outline.stems[number],
             auxiliaries=lexicon.verb_group(outline.analysis.words_before[event.id]),
+            opener=f"{form.role} {form.opener}",
             joint=self._joint(number, is_governed=governor is not None),
             governor=f"{governor.cls} {governor.tense}" if governor else "",
             position=self._position(token),
@@ -96,7 +102,7 @@ class FactReader:
             age=measures.relation(days, setting.today),
             step=measures.relation(days, setting.days[number - 1] if number else None),
             slot=self._slot(phrase.tokens.start),
-            verb="" if verb is None else _form(outline.events[verb]),
+            verb="" if verb is None else self._forms[verb].phase,
         )
 
     def path(self, event: int, phrase: int) -> str:
@@ -104,6 +110,8 @@ class FactReader:
         outline = self._outline
         token = outline.heads[event]
         start = self.setting.starts[phrase]
+        if token in self.setting.phrases[phrase].tokens:
+            return "inside"
         side = "<" if start < token else ">"
         ups = outline.lineage(outline.clause_of[token])
         downs = outline.lineage(outline.clause_of[start])
@@ -120,7 +128,7 @@ class FactReader:
     def _governor(self, number: int) -> Event | None:
         """The event that it hangs on, if that is in its sentence."""
         outline = self._outline
-        hinge = outline.hinges[number]
+        hinge = self.hinges[number]
         sentence = self._tokens.sentence_at(outline.heads[number])
         if hinge is None or outline.heads[hinge.event] not in sentence:
             return None
@@ -128,26 +136,13 @@ class FactReader:
 
     def _joint(self, number: int, *, is_governed: bool) -> str:
         outline = self._outline
-        hinge = outline.hinges[number]
+        hinge = self.hinges[number]
         if hinge is None:
             return "FIRST"
         clause = outline.clauses[outline.clause_of[outline.heads[number]]]
-        if is_governed or clause.parent is None:
+        if is_governed or clause.parent is None or hinge.kind == RETOLD:
             return hinge.kind
         return f"{hinge.kind} {clause.opener}"
-
-    def _mood(self, token: int) -> str:
-        """The modal verb or the tense of the nearest finite clause at or above an event."""
-        outline = self._outline
-        for above in outline.lineage(outline.clause_of[token]):
-            clause = outline.clauses[above]
-            if clause.form is Form.FINITE:
-                group = outline.words[max(clause.start, clause.verb - 4) : clause.verb + 1]
-                auxiliary = next((word for word in group if word in lexicon.AUXILIARIES), None)
-                event = outline.event_at.get(clause.verb)
-                tense = "" if event is None else outline.events[event].tense
-                return lexicon.TENSES.get(auxiliary or "", tense)
-        return ""
 
     def _position(self, token: int) -> str:
         outline = self._outline
@@ -194,10 +189,6 @@ class FactReader:
         if token - self._tokens.sentences[sentence].start < _OPENING:
             return "opening"
         return f"{'main' if is_main else 'sub'} {'before' if token < clause.verb else 'after'}"
-
-
-def _form(event: Event) -> str:
-    return f"{event.tense} {event.aspect}" if event.pos == "VERB" else event.pos
 
 
 def _plain(word: str) -> str:

@@ -20,75 +20,82 @@ from temporal.dating.anchors.stretches import ALWAYS, Stretch
 from temporal.document import Timex
 from temporal.languages.english import lexicon
 
+ORIGIN = "origin of an offset"  # the kind of a phrase that dates the other event
 _REACH = 10  # tokens after "after" in which the other event, or its time, is sought
 _LAST_UNIT = re.compile(r"(PT?).*?([A-Z]+)")
 
 
 def offsets_of(outline: Outline, phrases: Sequence[Phrase]) -> Iterator[Phrase]:
-    durations = [time for time in outline.analysis.times if time.type == "DURATION"]
-    offsets = [(time, sign) for time in durations if (sign := _sign(outline, time))]
-    echoes = Echoes(outline, phrases) if offsets else None
-    for time, sign in offsets:
-        assert echoes is not None
-        yield _offset(outline, phrases, echoes, time, sign)
+    echoes = Echoes(outline, phrases)
+    for time in outline.analysis.times:
+        following = "".join(outline.analysis.words_after(time.id, 1))
+        if time.type == "DURATION" and following in lexicon.OFFSETS:
+            offset = _Offset(outline, time, lexicon.OFFSETS[following])
+            yield from offset.phrases(phrases, echoes)
 
 
-def _sign(outline: Outline, time: Timex) -> int | None:
-    """1 for "after", and -1 for "before"."""
-    following = outline.analysis.words_after(time.id, 1)
-    return lexicon.OFFSETS.get("".join(following))
+class _Offset:
+    def __init__(self, outline: Outline, time: Timex, sign: int) -> None:
+        """`sign` is 1 for "after", and -1 for "before"."""
+        self._outline = outline
+        self._time = time
+        self._sign = sign
+        self._tokens = outline.analysis.spans[time.id]
+        self._sentence = outline.analysis.tokens.sentence_at(self._tokens.start)
+        self._preposition = preposition_before(outline, self._tokens.start)
+        self._other = self._up_to_the_other_event()
 
+    def phrases(self, plain: Sequence[Phrase], echoes: Echoes) -> Iterator[Phrase]:
+        """For whichever of the two events has no time of its own."""
+        place = bisect.bisect(plain, self._tokens.start, key=lambda phrase: phrase.tokens.start)
+        before = plain[place - 1] if place else None
+        after = plain[place] if place < len(plain) else None
+        if after and after.tokens.start in self._reach():
+            yield self._onward(after, "offset from its time")
+            return
+        events = [self._outline.event_at.get(token) for token in self._other]
+        echo = next(filter(None, (echoes.of(event) for event in events if event is not None)), None)
+        own = [one for one in (before, after) if one and one.tokens.start in self._sentence]
+        if own and self._other:
+            yield self._back(own[0], echo)
+        elif echo:
+            yield self._onward(echo, "offset from an echo")
+            yield echo._replace(tokens=self._other, kind=ORIGIN, preposition="")
+        elif before:
+            yield self._onward(before, "offset from the narrative")
+        else:
+            yield Phrase(self._tokens, ALWAYS, self._time.id, "offset", self._preposition)
 
-def _offset(
-    outline: Outline, phrases: Sequence[Phrase], echoes: Echoes, time: Timex, sign: int
-) -> Phrase:
-    tokens = outline.analysis.spans[time.id]
-    sentence = outline.analysis.tokens.sentence_at(tokens.start)
-    other = _other_event(outline, range(tokens.stop, sentence.stop))
-    place = bisect.bisect(phrases, tokens.start, key=lambda phrase: phrase.tokens.start)
-    before = phrases[place - 1] if place else None
-    after = phrases[place] if place < len(phrases) else None
-    preposition = preposition_before(outline, tokens.start)
+    def _onward(self, base: Phrase, kind: str) -> Phrase:
+        stretch = _shifted(base.stretch, self._time, self._sign)
+        if self._preposition in lexicon.UP_TO_AN_OFFSET:
+            stretch = stretch.joined(base.stretch)
+        return Phrase(
+            self._tokens, stretch, self._time.id, kind, self._preposition, base.confidence
+        )
 
-    def derived(base: Phrase, kind: str) -> Phrase:
-        stretch = _shifted(base.stretch, time, sign)
-        if preposition in lexicon.UP_TO_AN_OFFSET and stretch != ALWAYS:
-            stretch = Stretch(
-                min(stretch.start, base.stretch.start), max(stretch.end, base.stretch.end)
-            )
-        return Phrase(tokens, stretch, time.id, kind, preposition, base.confidence)
+    def _back(self, own: Phrase, echo: Phrase | None) -> Phrase:
+        """An offset is rough, and another mention of the other event may have the very day."""
+        stretch = _shifted(own.stretch, self._time, -self._sign)
+        if echo and stretch.holds(echo.stretch):
+            return echo._replace(tokens=self._other, kind=ORIGIN, preposition="")
+        return Phrase(self._other, stretch, self._time.id, ORIGIN, "", own.confidence)
 
-    if after and _is_in_reach(outline, range(tokens.stop, after.tokens.start), sentence):
-        return derived(after, "offset from its time")
-    own = next((one for one in (before, after) if one and one.tokens.start in sentence), None)
-    if own and other is not None:
-        where = range(outline.heads[other], outline.heads[other] + 1)
-        stretch = _shifted(own.stretch, time, -sign)
-        return Phrase(where, stretch, time.id, "offset back", "", own.confidence)
-    if other is not None and (echo := echoes.of(other)):
-        return derived(echo, "offset from an echo")
-    if before:
-        return derived(before, "offset from the narrative")
-    return Phrase(tokens, ALWAYS, time.id, "offset from nothing", preposition)
+    def _up_to_the_other_event(self) -> range:
+        """The tokens from "after" to the verb of its clause, or else to the next event; or none."""
+        outline = self._outline
+        first = self._tokens.stop
+        clause = outline.clauses[outline.clause_of[first]]
+        if clause.start == first and clause.verb in outline.event_at:
+            return range(first, clause.verb + 1)
+        event = next((token for token in self._reach() if token in outline.event_at), None)
+        return range(0) if event is None else range(first, event + 1)
 
-
-def _other_event(outline: Outline, rest: range) -> int | None:
-    """The first event in the rest of the sentence: its verb, if "after" opens a clause."""
-    clause = outline.clauses[outline.clause_of[rest.start]]
-    if clause.start == rest.start and clause.verb in outline.event_at:
-        return outline.event_at[clause.verb]
-    for token in rest[:_REACH]:
-        if outline.words[token] == ",":
-            break
-        if token in outline.event_at:
-            return outline.event_at[token]
-    return None
-
-
-def _is_in_reach(outline: Outline, between: range, sentence: range) -> bool:
-    if between.stop not in sentence or len(between) > _REACH:
-        return False
-    return "," not in outline.words[between.start : between.stop]
+    def _reach(self) -> range:
+        """The tokens from "after" up to a comma."""
+        tokens = range(self._tokens.stop, self._sentence.stop)[:_REACH]
+        comma = next((token for token in tokens if self._outline.words[token] == ","), tokens.stop)
+        return range(tokens.start, comma)
 
 
 def _shifted(base: Stretch, time: Timex, sign: int) -> Stretch:
@@ -100,7 +107,7 @@ def _shifted(base: Stretch, time: Timex, sign: int) -> Stretch:
         return ALWAYS
     unit_length = dates.moved(0, f"{unit[1]}1{unit[2]}") or 0
     if unit_length < dates.DAY <= base.length:  # some hours after a day, at no stated hour
-        return Stretch(min(start, base.start), max(end, base.end)).in_whole_days()
+        return base.joined(Stretch(start, end)).in_whole_days()
     if unit_length == dates.DAY:
         return Stretch(start, end).in_whole_days()
     leeway = max(unit_length - base.length, 0) // 2

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from temporal.algebra.dates import FAR_FUTURE, FAR_PAST
 from temporal.dating.anchors.echoes import Echoes
-from temporal.dating.anchors.offsets import offsets_of
+from temporal.dating.anchors.offsets import ORIGIN, offsets_of
 from temporal.dating.anchors.outline import Outline
 from temporal.dating.anchors.phrases import Phrase, phrases_of
 from temporal.dating.anchors.stretches import ALWAYS, Stretch
@@ -22,6 +22,8 @@ from temporal.languages.english import lexicon
 
 OWN = ("OWN1", "OWN2", "OWN3")
 LAST = ("LAST1", "LAST2", "LAST3")
+STATING = (*OWN, "AT_OWN")
+_LONGEST_NAME = 4  # tokens, as in "the 1990 general election"
 _MEMORY = 12  # phrases that are searched, backwards or forwards
 
 
@@ -109,14 +111,17 @@ class Setting:
         in_sentence = self.numbers_in(self.outline.analysis.tokens.sentence_at(token))
         if not in_sentence:
             return {}
+        is_noun = self.outline.clauses[clause_of[token]].verb != token
         place = bisect.bisect(self.starts, token)
         near = [n for n in range(place - len(OWN), place + len(OWN)) if n in in_sentence]
 
         def remoteness(number: int) -> tuple[bool, bool, int]:
             phrase = self.phrases[number]
             distance = max(phrase.tokens.start - token, token - phrase.tokens.stop + 1)
-            names_another = self.attributive[number] and not 0 <= token - phrase.tokens.stop < 4
-            return names_another, clause_of[phrase.tokens.start] != clause_of[token], distance
+            names_it = is_noun and 0 <= token - phrase.tokens.stop < _LONGEST_NAME
+            names_another = self.attributive[number] and not names_it
+            is_anothers = names_another or (phrase.kind == ORIGIN and token < phrase.tokens.start)
+            return is_anothers, clause_of[phrase.tokens.start] != clause_of[token], distance
 
         def stretch(number: int) -> Stretch:
             """A time of day holds only for its own clause."""
@@ -200,7 +205,7 @@ class Setting:
         """Whether each phrase can move the narrative. An aside cannot, nor can "the 1990 act"."""
         return [
             phrase.stretch.is_closed
-            and phrase.kind != "offset back"
+            and phrase.kind != ORIGIN
             and not is_attributive
             and self.outline.enclosures[phrase.tokens.start] != "("
             for phrase, is_attributive in zip(self.phrases, self.attributive, strict=True)
@@ -214,7 +219,7 @@ class Setting:
     def _is_attributive(self, phrase: Phrase) -> bool:
         outline = self.outline
         tokens = phrase.tokens
-        if phrase.kind.startswith("offset"):
+        if "offset" in phrase.kind:
             return False
         if phrase.preposition in lexicon.DETERMINERS:
             return True

@@ -10,8 +10,6 @@ from temporal.dating.anchors.phrases import Phrase
 from temporal.dating.anchors.stretches import ALWAYS, Stretch
 from temporal.document import INFERRED, STATED, Document, Event, Limits, Link
 
-_STATING = (*OWN, "AT_OWN")
-
 
 def dated_document(setting: Setting, answers: Sequence[Answer]) -> Document:
     """There is an answer for each event, in the text's order."""
@@ -32,11 +30,11 @@ def dated_document(setting: Setting, answers: Sequence[Answer]) -> Document:
 
 def _by_tense(stretch: Stretch, event: Event, today: Stretch | None) -> Stretch:
     """What happened "this year" was not after the text's date, and what will was not before."""
-    if today is None or not stretch.is_closed or not stretch.holds(today):
+    if today is None or stretch == ALWAYS or not stretch.holds(today):
         return stretch
-    if event.tense == "PAST":
+    if event.tense == "PAST" and stretch.start < today.start:
         return Stretch(stretch.start, today.end)
-    if event.tense == "FUTURE":
+    if event.tense == "FUTURE" and today.end < stretch.end:
         return Stretch(today.start, stretch.end)
     return stretch
 
@@ -44,10 +42,9 @@ def _by_tense(stretch: Stretch, event: Event, today: Stretch | None) -> Stretch:
 def _with_basis(event: Event, answer: Answer, phrase: Phrase | None, date_id: str) -> Event:
     if answer.stretch == ALWAYS and answer.role != "ONGOING":
         return event
-    is_stated = answer.role in _STATING and not answer.is_widened
     return replace(
         event,
-        basis=STATED if is_stated else INFERRED,
+        basis=STATED if answer.is_stated else INFERRED,
         anchor=phrase.time if phrase else date_id,
         confidence=answer.chance * (phrase.confidence if phrase else 1.0),
     )

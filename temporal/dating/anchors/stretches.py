@@ -25,6 +25,9 @@ class Stretch(NamedTuple):
     def meets(self, other: "Stretch") -> bool:
         return self.start < other.end and other.start < self.end
 
+    def joined(self, other: "Stretch") -> "Stretch":
+        return Stretch(min(self.start, other.start), max(self.end, other.end))
+
     def in_whole_days(self) -> "Stretch":
         start = self.start if self.start == FAR_PAST else self.start - self.start % DAY
         end = self.end if self.end == FAR_FUTURE else self.end + -self.end % DAY

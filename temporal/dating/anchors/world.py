@@ -71,8 +71,9 @@ class World:
             options = reader.setting.options(event)
             for role in self.roles:
                 numbers += options.get(role, _MISSING)
-        start, end, phrase = np.array(numbers, np.int64).reshape(-1, len(self.roles), 3).T
-        return OptionTable(start.T, end.T, phrase.T, _MISSING.phrase != phrase.T)
+        table = np.array(numbers, np.int64).reshape(-1, len(self.roles), len(Option._fields))
+        start, end, phrase = np.moveaxis(table, 2, 0)
+        return OptionTable(start, end, phrase, is_open=phrase != _MISSING.phrase)
 
     def _add_phrases(self, evidence: mln.Evidence) -> None:
         """Those that any option rests on, and how each stands to its event."""
@@ -140,7 +141,7 @@ class World:
         for reader, events in self._passages:
             shift = first - events.start
             for event in events:
-                hinge = reader.setting.outline.hinges[event]
+                hinge = reader.hinges[event]
                 if hinge and hinge.event in events:
                     pairs.append((shift + event, shift + hinge.event))
             first += len(events)

@@ -27,7 +27,6 @@ UP_TO_AN_OFFSET = frozenset(_WORDS["up_to_an_offset"].split())
 DETERMINERS = frozenset(_WORDS["determiners"].split())
 CUES = frozenset(_WORDS["cues"].split())
 CLOSED_CLASS = FUNCTION_WORDS | CONNECTIVES | AUXILIARIES | ADVERBS | DETERMINERS
-TENSES = {word: tense for tense, words in _WORDS["tenses"].items() for word in words.split()}
 OFFSETS: dict[str, int] = _WORDS["offsets"]
 BOUNDS: dict[str, str] = {
     preposition: bound

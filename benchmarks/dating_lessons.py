@@ -1,0 +1,128 @@
+"""What the dating model learns from. No test document and no excerpt is among it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import corpora
+import dated
+import tdg
+
+from temporal import Document, Event, Timex
+from temporal.algebra import relations
+from temporal.algebra.dates import FAR_FUTURE, FAR_PAST
+from temporal.dating.anchors.lessons import Lesson, Truth
+from temporal.dating.anchors.stretches import ALWAYS, Stretch
+from temporal.facts import Analysis
+from temporal.mentions.tagger import shipped_tagger
+from temporal.pipeline import stages
+
+_EVENT_TIME_WEIGHT = 3  # it is small, but it alone tells the ongoing from what happens in a day
+_WITHIN = ("IS_INCLUDED", "DURING", "SIMULTANEOUS")
+
+
+def lessons(data: Path) -> list[Lesson]:
+    dense = corpora.timebank_dense(data)
+    known = dated.event_time(data, [document.name for document in dense.known])
+    dense_names = [document.name for document in dense.known + dense.test]
+    timebank = corpora.without(corpora.timeml(data, "TBAQ-cleaned/TimeBank"), dense_names)
+    return [
+        *of_written_texts(dated.written_texts()),
+        *_EVENT_TIME_WEIGHT * of_cases(known),
+        *of_tdg(tdg.articles(data, "train")),
+        *map(of_timebank, timebank),
+    ]
+
+
+def of_cases(cases: Sequence[dated.Case]) -> list[Lesson]:
+    """With the events that the tagger finds, and with the corpus's own times."""
+    found = stages.find_all([stages.Text(case.text, case.date, case.name) for case in cases])
+    result = []
+    for case, (document, _) in zip(cases, found, strict=True):
+        times = [replace(time, id=f"gold-{time.id}") for time in case.times or ()]
+        truths = {gold.at: gold.truth for gold in case.golds}
+        result.append(_lesson(replace(document, times=times), truths))
+    return result
+
+
+def of_written_texts(cases: Sequence[dated.Case]) -> Iterator[Lesson]:
+    for case, lesson in zip(cases, of_cases(cases), strict=True):
+        yield _loosened(lesson) if case.genre == "news" else lesson
+
+
+def _loosened(lesson: Lesson) -> Lesson:
+    """EventTime dates what is only supposed, and has states that go on. These labels do neither."""
+    document = lesson.analysis.document
+    today = _stretch(document, document.dct)
+    truths = dict(lesson.truths)
+    for name, truth in lesson.truths.items():
+        event = document.mentions[name]
+        is_state = event.tense in ("PRESENT", "PRESPART") and event.cls != "REPORTING"
+        if truth.stretch == today and is_state:
+            truths[name] = truth._replace(may_be=("ONGOING",))
+        elif truth.stretch == ALWAYS:
+            truths[name] = truth._replace(may_be=("ONGOING", "FUTURE", "PAST"))
+    return lesson._replace(truths=truths)
+
+
+def of_tdg(articles: Sequence[tdg.Article]) -> Iterator[Lesson]:
+    """It gives no values, so its times have ours."""
+    texts = [stages.Text(one.text, one.date, one.name, one.sentences) for one in articles]
+    for article, (document, _) in zip(articles, stages.find_all(texts), strict=True):
+        truths = {}
+        for edge in article.edges:
+            if edge.kind == "Event" and (truth := _by_edge(document, edge)):
+                truths[edge.child[0]] = truth
+        yield _lesson(document, truths, "TDG")
+
+
+def _by_edge(document: Document, edge: tdg.Edge) -> Truth | None:
+    if edge.parent == tdg.DATE:
+        return _by_label(document, document.dct, edge.label.upper())
+    if edge.parent is None or edge.label != "included":
+        return None
+    start, end = edge.parent
+    time = next((time for time in document.times if time.start < end and start < time.end), None)
+    return time and _by_label(document, time, "IS_INCLUDED")
+
+
+def of_timebank(gold: Document) -> Lesson:
+    gold = replace(gold, date=str(gold.date)[:10])
+    truths = {}
+    for link in gold.links:
+        event, time = gold.mentions[link.source], gold.mentions[link.target]
+        label = link.relation or relations.VAGUE
+        if isinstance(event, Timex):
+            event, time, label = time, event, relations.converse(label)
+        if isinstance(event, Event) and isinstance(time, Timex):
+            truth = _by_label(gold, time, label)
+            if truth and (event.start not in truths or label in _WITHIN):
+                truths[event.start] = truth
+    return _lesson(replace(shipped_tagger().redescribe(gold), links=()), truths, "TimeBank")
+
+
+def _by_label(document: Document, time: Timex, label: str) -> Truth | None:
+    """What an event's link to a time says of its date. "Before the date" leaves much open."""
+    stretch = _stretch(document, time)
+    if stretch is None:
+        return None
+    if time.id != document.date_id:
+        return Truth(stretch) if label in _WITHIN else None
+    if label in (*_WITHIN, "OVERLAP"):
+        return Truth(stretch, may_be=("ONGOING",))
+    return {
+        "BEFORE": Truth(Stretch(FAR_PAST, stretch.end), is_narrowest=False),
+        "AFTER": Truth(Stretch(stretch.start, FAR_FUTURE), is_narrowest=False),
+        "INCLUDES": Truth(ALWAYS, is_ongoing=True),
+    }.get(label)
+
+
+def _stretch(document: Document, time: Timex) -> Stretch | None:
+    period = document.period(time)
+    return period and Stretch(period.start, period.end).in_whole_days()
+
+
+def _lesson(document: Document, truths: Mapping[int, Truth], corpus: str | None = None) -> Lesson:
+    """`truths` are by the events' offsets."""
+    by_id = {event.id: truths[event.start] for event in document.events if event.start in truths}
+    return Lesson(Analysis.of(document), by_id, corpus)
