@@ -68,7 +68,7 @@ class TimeModel:
 
     def _chances(self, world: World) -> tuple[np.ndarray, np.ndarray]:
         """That each match is a time, and of each of its options."""
-        if not (world.rows["doubtful"] or world.rows["leaning"]):
+        if world.is_empty:
             return np.zeros(0), np.zeros(0)
         found = mln.marginals(self.program, world.evidence(self.program), HIDDEN)
         return found.array("isTime"), found.array("lean")

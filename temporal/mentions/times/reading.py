@@ -3,7 +3,7 @@
 import bisect
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -13,7 +13,7 @@ from temporal.languages.english.times import CUES, HEADERS
 from temporal.mentions.times import completing, rules, tenses, values
 from temporal.mentions.times.rules import Match
 from temporal.mentions.times.stretches import Stretch, stretch_of
-from temporal.mentions.times.symbols import Encoded
+from temporal.mentions.times.symbols import Encoded, Neighbour
 
 HEADINGS = ("Sent", "Wrote", "Dateline")
 
@@ -35,6 +35,8 @@ class Site:
     sentence: int
     line: int
     depth: int  # of quoting in mail: how many > start its line
+    before: Neighbour
+    after: Neighbour
     tense: str
     verb: str
     standing: str  # one of HEADINGS, or Opening, Aside, Quoted, Subordinate or Inside
@@ -58,7 +60,7 @@ class Reading:
         text = Encoded.of(tokens.text, {start for start, _ in sentences})
         today = stretch_of(date or "")
         matches = completing.completed(rules.matches(text), text, today)
-        sites = _sites(matches, tokens.text, sentences, events)
+        sites = list(_sites(matches, text, sentences, events))
         return cls(text, today, _with_days_ahead(_with_ties(sites, text)))
 
     @cached_property
@@ -90,27 +92,31 @@ class Reading:
 
 
 def _sites(
-    matches: Sequence[Match], text: str, sentences: Sequence[Span], events: Sequence[Event]
-) -> list[Site]:
+    matches: Sequence[Match], encoded: Encoded, sentences: Sequence[Span], events: Sequence[Event]
+) -> Iterator[Site]:
+    text = encoded.text
     finite = [event for event in events if event.tense in tenses.FINITE]
-    sites = []
     line = 0
     done = 0
     for match in matches:
         line += text.count("\n", done, match.start)
         done = match.start
+        line_before = text[max(match.start - _LONGEST_LINE, 0) : match.start].rpartition("\n")[2]
         number = max(bisect.bisect(sentences, match.start, key=lambda span: span[0]) - 1, 0)
         sentence = sentences[number] if sentences else (0, len(text))
-        leans = values.leans(match)
-        tense = tenses.tense_at(match, text, sentence, finite)
-        verb = tenses.verb_before(match, text, sentence, events)
-        line_before = text[max(match.start - _LONGEST_LINE, 0) : match.start].rpartition("\n")[2]
-        depth = len(line_before) - len(line_before.lstrip(">"))
-        standing = _standing(match, text, sentence, line_before)
-        sites.append(
-            Site(match, values.alone(match), leans, number, line, depth, tense, verb, standing)
+        yield Site(
+            match,
+            alone=values.alone(match),
+            leans=values.leans(match),
+            sentence=number,
+            line=line,
+            depth=len(line_before) - len(line_before.lstrip(">")),
+            before=encoded.neighbour(match.symbols[0] - 1, -1),
+            after=encoded.neighbour(match.symbols[1], 1),
+            tense=tenses.tense_at(match, text, sentence, finite),
+            verb=tenses.verb_before(match, text, sentence, events),
+            standing=_standing(match, text, sentence, line_before),
         )
-    return sites
 
 
 def _standing(match: Match, text: str, sentence: Span, line_before: str) -> str:

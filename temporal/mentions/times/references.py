@@ -21,7 +21,7 @@ from temporal.mentions.times.stretches import Stretch, stretch_of
 
 DOCUMENT = -1  # in place of a match's number
 MAX_OPTIONS = 16
-_REMEMBERED = 10  # the last times, among which the nearest references are sought
+REMEMBERED = 10  # the last times, among which the nearest references are sought
 _FEW = 5
 _FARTHEST = 30  # matches, over which a text may return to its first day
 _NEAREST = ("Previous", "Second", "Third")
@@ -133,7 +133,7 @@ def _options(site: Site, references: Sequence[_Reference]) -> list[Option]:
 def _allowed(turns: values.Turns, role: str, site: Site) -> values.Turns:
     """The start of a range is not after its end, and a clock time is on the day beside it."""
     is_todays_clock = role == "Document" and site.match.way == "clock"
-    if not (role.startswith("Tied") or is_todays_clock):
+    if not (role in ("TiedAhead", "TiedBack", "Ahead") or is_todays_clock):
         return turns
     wrong = {values.AFTER if role == "TiedAhead" else values.BEFORE}
     if values.DURING in turns:
@@ -213,7 +213,7 @@ class _Narrative:
         """The last times that are fine enough, and differ."""
         place = bisect.bisect(self.reached, number)
         by_stretch: dict[Stretch, int] = {}
-        for other in reversed(self.reached[max(place - _REMEMBERED, 0) : place]):
+        for other in reversed(self.reached[max(place - REMEMBERED, 0) : place]):
             if self.stretches[other].is_within(grain):
                 by_stretch.setdefault(self.stretches[other], other)
         return list(by_stretch.values())

@@ -22,7 +22,7 @@ Fields = dict[str, Any]
 
 _FIELD_OF_WORD = {word: field for field, words in TABLE["fields"].items() for word in words}
 # A time does not start or end inside an amount, a longer number or a code such as INC-2041.
-_BEFORE = rf"(?<![{ANY_WORD}\d$#@+=_\\])(?:(?!\d)|(?<!\d[.,:/])(?<![{UNKNOWN}][-/.]))"
+_BEFORE = rf"(?<![{ANY_WORD}\d$#@+=_\\])(?:(?!\d)|(?<!\d[.,:/])(?<![{UNKNOWN}][-/.\[]))"
 _AFTER = rf"(?![{ANY_WORD}\d%@_]|(?<=\d)[.,:]\d)"
 _KNOWN_RUN = re.compile(f"[^{UNKNOWN}\n]*")
 _LONGEST_OPENING = 24  # symbols of a match before its trigger

@@ -17,9 +17,11 @@ from temporal.languages.english.times import KINDS, TABLE
 
 NAME, PLURAL, WORD = "\u0100\u0101\u0102"  # the words that the patterns lack
 UNKNOWN = f"{NAME}-{WORD}"  # these two go inside a character class
-ANY_WORD = f"{NAME}-\u0fff"
+ANY_WORD = f"{NAME}-\u04ff"
 _FIRST_SYMBOL = 0x103
 _BUILT_IN = {"Name": NAME, "plural": PLURAL, "word": WORD}
+_KINDS = {symbol: name.title() for name, symbol in _BUILT_IN.items()}
+_LONGEST_WORD = 20
 
 _LETTERS = r"[^\W\d_]+"
 _PIECE = re.compile(rf"https?://\S+|www\.\S+|{_LETTERS}|\s+|.")
@@ -30,6 +32,11 @@ _SHORTHAND = re.compile(
     r"(?P<kept>\\.|\[[^\]]+\])|<(?P<silent>\?)?(?P<name>\w+)>"
     r"|(?P<word>[A-Za-z]+)(?P<optional>\?)?|[_’\n]"
 )
+
+
+class Neighbour(NamedTuple):
+    word: str
+    kind: str  # for a word that the patterns lack, Name, Plural or Word
 
 
 class Encoded(NamedTuple):
@@ -47,6 +54,22 @@ class Encoded(NamedTuple):
             if offsets[line_break.end()] not in sentence_starts:
                 symbols[line_break.start()] = " "
         return cls(text, "".join(symbols), offsets)
+
+    def neighbour(self, place: int, direction: int) -> Neighbour:
+        """The word or sign at a place, or the next in this direction if a space is there."""
+        is_spaced = place >= 0 and self.symbols.startswith(" ", place)
+        if is_spaced:
+            place += direction
+        symbol = self.symbols[place] if 0 <= place < len(self.symbols) else "\n"
+        if symbol == "\n":
+            return Neighbour("Break", "Break")
+        if symbol in "0123456789":
+            return Neighbour("Digit", "Digit")
+        if symbol < NAME:
+            sign = symbol if symbol.isprintable() else "Sign"
+            return Neighbour(sign, f"{sign}Spaced" if is_spaced else sign)
+        word = self.written(place, place + 1)[:_LONGEST_WORD].lower()
+        return Neighbour(word, _KINDS.get(symbol, word))
 
     def written(self, start: int, end: int) -> str:
         return self.text[self.offsets[start] : self.offsets[end]]

@@ -22,6 +22,7 @@ Turns = dict[str, str]  # the value for each
 
 _CYCLES = {"calendar": "Y", "day_of_month": "M", "weekday": "W", "clock": "D"}
 _NEIGHBOURS = {BEFORE: -1, DURING: 0, AFTER: 1}
+_CLOSE = 5 * stretches.LENGTHS["M"]
 _OFFSETS = ("shift", "step", "year_shift", "year_step")
 
 
@@ -129,21 +130,36 @@ def _in_year(fields: Fields, reference: Stretch) -> Turns:
     years = fields.get("year_shift", fields.get("year_step", -1 if "year_back" in fields else None))
     if years is not None:
         return _only(partial(instance, years))
-    return _by_side(
-        instance, range(-1, 3 if fields.get("season") == "WI" else 2), fields, reference
-    )
+    cycles = range(-1, 3 if fields.get("season") == "WI" else 2)
+    sides = _by_side(instance, cycles, fields, reference)
+    if offset(fields) != 0:
+        return sides
+    return {turn: value for turn, value in sides.items() if _is_this(value, reference)}
+
+
+def _is_this(value: str, reference: Stretch) -> bool:
+    """Both "this May" and "that May" are in the reference's year, or else close to it."""
+    stretch = stretch_of(value) or reference
+    is_close = abs(stretch.middle - reference.middle) < _CLOSE
+    return is_close or stretches.year_at(stretch.middle) == stretches.year_at(reference.middle)
 
 
 def _in_month(fields: Fields, reference: Stretch) -> Turns:
+    if not reference.has_year:  # its weekdays are those of the year that stands in
+        fields = {name: meaning for name, meaning in fields.items() if name != "weekday"}
+
     def instance(months: int) -> str:
         parts = dates.parts_of(_moved(reference.middle, "P1M", months))
         day = dates.moment_at(parts.year, parts.month, int(number(fields["day"])))
+        if fields.get("weekday") not in (None, stretches.weekday_at(day)):
+            raise ValueError
         return narrowed(value_at(day, "D"), fields)
 
     months = offset(fields)
     if months is not None:
         return _only(partial(instance, months))
-    return _by_side(instance, range(-1, 2), fields, reference)
+    reach = 6 if "weekday" in fields else 1  # few months have a Friday the 15th
+    return _by_side(instance, range(-reach, reach + 1), fields, reference)
 
 
 def _in_week(fields: Fields, reference: Stretch) -> Turns:

@@ -104,6 +104,14 @@ She left in the first week of May 2004. | the first week of May 2004=2004-W19
 She left on Tuesday of last week. | Tuesday of last week=2013-03-12
 She left the week before last. | the week before last=2013-W10
 She left on Friday the 15th. | Friday the 15th=2013-03-15
+She left on Friday the 21st. | Friday the 21st=2012-12-21
+She will call at 4:15. | 4:15=2013-03-22T16:15
+She left on 4 Mar 11. | 4 Mar 11=2011-03-04
+She left on 4 March 20XX. | 4 March 20XX=XXXX-XX-XX
+It grew in the 1950s and 60s. | the 1950s=195; 60s=196
+She will leave this summer. | this summer=2013-SU
+She had left by Tuesday. | Tuesday=2013-03-19
+It crashed in cron[1999]. |
 She left on Good Friday 1998. | Good Friday 1998=1998-04-10
 She left on Labor Day 2005. | Labor Day 2005=2005-09-05
 She left over Memorial Day weekend 2005. | Memorial Day weekend 2005=2005-W21-WE
