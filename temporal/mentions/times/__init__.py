@@ -2,7 +2,7 @@
 
     symbols, rules, completing, reading   a text's matches, each with its fields and its place
     references, facts, model              which matches are times, and what each leans on
-    values                                a value, from a match and what it leans on
+    values, turns                         a value, from a match and what it leans on
     finding                               all of that, for a batch of texts
 
 Nothing here reads the clock.

@@ -8,13 +8,12 @@
 """
 
 import itertools
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from temporal.algebra import dates
 from temporal.languages.english.times import number
 from temporal.mentions.times import absolute
+from temporal.mentions.times.day_order import is_ambiguous, order_day_and_month, text_has_day_first
 from temporal.mentions.times.narrowing import may_be_afternoon
 from temporal.mentions.times.rules import Fields, Match, is_gap
 from temporal.mentions.times.stretches import Stretch, year_at
@@ -24,14 +23,13 @@ _YEARS_AHEAD = 15  # a year of two digits is no later than this
 _SAME_ERA = 200  # years from a date BC, within which a bare year is BC too
 _LONGEST_SHORT_RANGE = 60  # years
 _BARE_YEAR = {"year", "short_year", "era"}
-_CLOSE = 15  # days from the document's date, at which a date shows its order
 
 
 def completed(matches: Sequence[Match], text: Encoded, today: Stretch | None) -> list[Match]:
     matches = [replace(match, fields=dict(match.fields)) for match in matches]
-    day_first = _text_has_day_first(matches, today)
+    day_first = text_has_day_first(matches, today)
     for match in matches:
-        _order_day_and_month(match.fields, day_first)
+        order_day_and_month(match.fields, day_first)
         _spell_out(match.fields)
     ranges = [pair for pair in itertools.pairwise(matches) if is_gap("range", text, *pair)]
     for first, second in reversed(ranges):
@@ -42,11 +40,6 @@ def completed(matches: Sequence[Match], text: Encoded, today: Stretch | None) ->
     codes = {match.start for pair in ranges if _is_code(*pair) for match in pair}
     kept = [match for match in matches if match.start not in codes and not _is_number(match)]
     return [replace(match, way=_way(match)) for match in _with_log_entries(kept, text)]
-
-
-def is_ambiguous(match: Match) -> bool:
-    """Whether it is such as 03/04/2013, and nothing shows which number is the day."""
-    return "first" in match.fields and "month" not in match.fields
 
 
 def _spell_out(fields: Fields) -> None:
@@ -104,62 +97,6 @@ def _way(match: Match) -> str:
     if match.way == "clock" and ("shift" in fields or "step" in fields):
         return "shift"
     return match.way
-
-
-def _shows_day_first(fields: Fields) -> bool | None:
-    """True for 25/12/2010 and False for 12/25/2010."""
-    if int(fields["first"]) > 12:
-        return True
-    return False if int(fields["other"]) > 12 else None
-
-
-def _is_close_with_day_first(fields: Fields, today: Stretch) -> bool | None:
-    """The order, if only one puts the date within days of the document's."""
-    now = dates.parts_of(today.start)
-    if int(fields.get("year") or fields.get("short_year") or now.year) % 100 != now.year % 100:
-        return None
-    first, other = int(fields["first"]), int(fields["other"])
-    close = [
-        day_first
-        for day_first, month, day in ((True, other, first), (False, first, other))
-        if abs(30 * (month - now.month) + day - now.day) <= _CLOSE
-    ]
-    return close[0] if len(close) == 1 else None
-
-
-def _text_has_day_first(matches: Sequence[Match], today: Stretch | None) -> bool | None:
-    """By its dates of digits; or by the document's date; or by how it writes months in words."""
-    digits = [match for match in matches if "first" in match.fields]
-    if not digits:
-        return None
-    worded = [match for match in matches if {"month", "day"} <= match.fields.keys()]
-    clues = (
-        [_shows_day_first(match.fields) for match in digits if not match.is_doubtful],
-        [_shows_day_first(match.fields) for match in digits],
-        [_is_close_with_day_first(match.fields, today) for match in digits if today],
-        [_has_day_first(match.fields) for match in worded],
-    )
-    for orders in clues:
-        counts = Counter(orders)
-        if counts[True] or counts[False]:
-            return None if counts[True] and counts[False] else bool(counts[True])
-    return None
-
-
-def _has_day_first(fields: Fields) -> bool | None:
-    """Fields are in the order of their words. An ISO date is the same everywhere."""
-    order = [name for name in fields if name in ("year", "month", "day")]
-    return None if order[0] == "year" else order[0] == "day"
-
-
-def _order_day_and_month(fields: Fields, day_first: bool | None) -> None:
-    if "first" not in fields:
-        return
-    first, other = fields["first"], fields["other"]
-    if (shown := _shows_day_first(fields)) is not None:
-        day_first = shown
-    if day_first is not None or int(first) == int(other):
-        fields["month"], fields["day"] = (other, first) if day_first else (first, other)
 
 
 def _share_backwards(first: Fields, second: Fields) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from temporal.document import Document, Event, Timex
 from temporal.facts import Tokens
-from temporal.mentions.times import completing, lengths, values
+from temporal.mentions.times import day_order, lengths, values
 from temporal.mentions.times.model import Decision, TimeModel, shipped_time_model
 from temporal.mentions.times.reading import Reading
 from temporal.mentions.times.references import DOCUMENT
@@ -60,7 +60,7 @@ def _warn(name: str, reading: Reading, decision: Decision) -> None:
         for site, value in zip(reading.sites, decision.values, strict=True)
         if value is not None and "XX" in value
     ]
-    if ambiguous := [site.match for site in unresolved if completing.is_ambiguous(site.match)]:
+    if ambiguous := [site.match for site in unresolved if day_order.is_ambiguous(site.match)]:
         words = reading.text.written(*ambiguous[0].symbols)
         log.warning(
             "%s: %s could have the day or the month first, so both stay unresolved", name, words

@@ -18,6 +18,7 @@ from typing import NamedTuple
 from temporal.mentions.times import values
 from temporal.mentions.times.reading import HEADINGS, Reading, Site
 from temporal.mentions.times.stretches import Stretch, stretch_of
+from temporal.mentions.times.turns import AFTER, BEFORE, DURING, Turns, turns_from
 
 DOCUMENT = -1  # in place of a match's number
 MAX_OPTIONS = 16
@@ -68,7 +69,7 @@ def values_from(
             continue
         reference, turn = choices[number]
         stretch = reading.today if reference == DOCUMENT else stretch_of(found[reference] or "")
-        if stretch and (turns := values.turns(reading.sites[number].match, stretch)):
+        if stretch and (turns := turns_from(reading.sites[number].match, stretch)):
             found[number] = turns.get(turn) or _nearest(turns, stretch)
     return found
 
@@ -102,12 +103,12 @@ def first_guess(reading: Reading, number: int, options: Sequence[Option]) -> str
     return _nearest(turns, first.stretch)
 
 
-def _nearest(turns: values.Turns, reference: Stretch) -> str:
+def _nearest(turns: Turns, reference: Stretch) -> str:
     def distance(value: str) -> int:
         stretch = stretch_of(value)
         return abs(stretch.middle - reference.middle) if stretch else 0
 
-    return turns.get(values.DURING) or min(turns.values(), key=distance)
+    return turns.get(DURING) or min(turns.values(), key=distance)
 
 
 class _Reference(NamedTuple):
@@ -118,11 +119,11 @@ class _Reference(NamedTuple):
 
 def _options(site: Site, references: Sequence[_Reference]) -> list[Option]:
     by_value = {site.alone: Option(site.alone)}
-    turns_from: dict[Stretch, values.Turns] = {}
+    by_reference: dict[Stretch, Turns] = {}
     for role, number, stretch in references:
-        if stretch not in turns_from:
-            turns_from[stretch] = values.turns(site.match, stretch)
-        for turn, value in _allowed(turns_from[stretch], role, site).items():
+        if stretch not in by_reference:
+            by_reference[stretch] = turns_from(site.match, stretch)
+        for turn, value in _allowed(by_reference[stretch], role, site).items():
             if value not in by_value and len(by_value) < MAX_OPTIONS:
                 by_value[value] = Option(value)
             if value in by_value and value != site.alone:
@@ -130,14 +131,14 @@ def _options(site: Site, references: Sequence[_Reference]) -> list[Option]:
     return list(by_value.values())
 
 
-def _allowed(turns: values.Turns, role: str, site: Site) -> values.Turns:
+def _allowed(turns: Turns, role: str, site: Site) -> Turns:
     """The start of a range is not after its end, and a clock time is on the day beside it."""
     is_todays_clock = role == "Document" and site.match.way == "clock"
     if not (role in ("TiedAhead", "TiedBack", "Ahead") or is_todays_clock):
         return turns
-    wrong = {values.AFTER if role == "TiedAhead" else values.BEFORE}
-    if values.DURING in turns:
-        wrong = {values.BEFORE, values.AFTER}
+    wrong = {AFTER if role == "TiedAhead" else BEFORE}
+    if DURING in turns:
+        wrong = {BEFORE, AFTER}
     return {turn: value for turn, value in turns.items() if turn not in wrong}
 
 

@@ -1,42 +1,28 @@
-"""From a match, and the time that it leans on, to a TIMEX3 value.
+"""What a match's own words say: whether and how it leans, and its value if it leans on nothing."""
 
-A time may lie in several ways from its reference, and each way is a *turn*. From 2013-03-22:
-
-    "December 5"       Before: 2012-12-05    After: 2013-12-05
-    "in March"         Before: 2012-03       During: 2013-03       After: 2014-03
-    "two days later"   Moved: 2013-03-24
-"""
-
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from functools import partial
 
-from temporal.algebra import dates
-from temporal.languages.english.times import number
 from temporal.mentions.times import absolute, lengths, stretches
-from temporal.mentions.times.narrowing import may_be_afternoon, narrowed
+from temporal.mentions.times.narrowing import narrowed
 from temporal.mentions.times.rules import Fields, Match
-from temporal.mentions.times.stretches import ANY_YEAR, UNKNOWN_DAY, Stretch, stretch_of, value_at
-
-BEFORE, DURING, AFTER, AFTERNOON, MOVED = "Before", "During", "After", "Afternoon", "Moved"
-Turns = dict[str, str]  # the value for each
+from temporal.mentions.times.stretches import ANY_YEAR, UNKNOWN_DAY, stretch_of
 
 _CYCLES = {"calendar": "Y", "day_of_month": "M", "weekday": "W", "clock": "D"}
-_NEIGHBOURS = {BEFORE: -1, DURING: 0, AFTER: 1}
-_CLOSE = 5 * stretches.LENGTHS["M"]
 _OFFSETS = ("shift", "step", "year_shift", "year_step")
 
 
 def leans(match: Match) -> bool:
     if match.way == "calendar":
         return not absolute.is_whole(match.fields)
-    return match.way in _WAYS
+    return match.way in (*_CYCLES, "shift", "ahead")
 
 
 def grain(match: Match) -> str:
     """The unit within which its reference must lie."""
     if match.way in _CYCLES:
         return _CYCLES[match.way]
-    unit = _unit(match.fields)
+    unit = unit_of(match.fields)
     return "TH" if unit.startswith("T") else unit
 
 
@@ -67,21 +53,8 @@ def alone(match: Match) -> str:
         return f"{fields['year']}-XX-XX"
     if match.way == "unknown":
         return stretches.unknown(fields.get("unit", "D"))
-    value = _attempt(partial(_date_alone, match.way, fields))
+    value = attempt(partial(_date_alone, match.way, fields))
     return value if value and ("X" in value or stretch_of(value)) else UNKNOWN_DAY
-
-
-def turns(match: Match, reference: Stretch) -> Turns:
-    """None at all if the reference is too coarse."""
-    if not reference.is_within(grain(match)):
-        return {}
-    found = _WAYS[match.way](match.fields, reference)
-    if reference.has_year:
-        return found
-    if match.way in ("calendar", "weekday") or grain(match) in ("WE", "Y"):
-        return {}
-    yearless = {turn: stretches.without_year(value) for turn, value in found.items()}
-    return {turn: value for turn, value in yearless.items() if stretch_of(value)}
 
 
 def type_of(match: Match, value: str) -> str:
@@ -104,7 +77,7 @@ def mod_of(match: Match, value: str) -> str | None:
     return "APPROX" if mod or is_by_weeks else None
 
 
-def _attempt(value: Callable[[], str]) -> str | None:
+def attempt(value: Callable[[], str]) -> str | None:
     try:
         return value()
     except (ValueError, OverflowError):
@@ -118,151 +91,16 @@ def _date_alone(way: str, fields: Fields) -> str:
         return narrowed(stretches.without_year(absolute.in_year(ANY_YEAR, fields)), fields)
     if way == "weekday":
         return narrowed(f"XXXX-WXX-{fields['weekday']}", fields)
-    return narrowed(stretches.unknown(_unit(fields)), fields)
+    return narrowed(stretches.unknown(unit_of(fields)), fields)
 
 
-def _in_year(fields: Fields, reference: Stretch) -> Turns:
-    year = stretches.year_at(reference.middle)
-
-    def instance(years: int) -> str:
-        return narrowed(absolute.in_year(year + years, fields), fields)
-
-    years = fields.get("year_shift", fields.get("year_step", -1 if "year_back" in fields else None))
-    if years is not None:
-        return _only(partial(instance, years))
-    cycles = range(-1, 3 if fields.get("season") == "WI" else 2)
-    sides = _by_side(instance, cycles, fields, reference)
-    if offset(fields) != 0:
-        return sides
-    return {turn: value for turn, value in sides.items() if _is_this(value, reference)}
-
-
-def _is_this(value: str, reference: Stretch) -> bool:
-    """Both "this May" and "that May" are in the reference's year, or else close to it."""
-    stretch = stretch_of(value) or reference
-    is_close = abs(stretch.middle - reference.middle) < _CLOSE
-    return is_close or stretches.year_at(stretch.middle) == stretches.year_at(reference.middle)
-
-
-def _in_month(fields: Fields, reference: Stretch) -> Turns:
-    if not reference.has_year:  # its weekdays are those of the year that stands in
-        fields = {name: meaning for name, meaning in fields.items() if name != "weekday"}
-
-    def instance(months: int) -> str:
-        parts = dates.parts_of(_moved(reference.middle, "P1M", months))
-        day = dates.moment_at(parts.year, parts.month, int(number(fields["day"])))
-        if fields.get("weekday") not in (None, stretches.weekday_at(day)):
-            raise ValueError
-        return narrowed(value_at(day, "D"), fields)
-
-    months = offset(fields)
-    if months is not None:
-        return _only(partial(instance, months))
-    reach = 6 if "weekday" in fields else 1  # few months have a Friday the 15th
-    return _by_side(instance, range(-reach, reach + 1), fields, reference)
-
-
-def _in_week(fields: Fields, reference: Stretch) -> Turns:
-    def day(weeks: int) -> str:
-        moment = stretches.in_same_week(reference.middle, fields["weekday"])
-        return value_at(moment + weeks * stretches.WEEK, "D")
-
-    days = _by_side(day, range(-1, 2), fields, reference)
-    return _possible({turn: partial(narrowed, value, fields) for turn, value in days.items()})
-
-
-def _in_day(fields: Fields, reference: Stretch) -> Turns:
-    """Without a zone of its own, a clock time keeps that of its reference."""
-    fields = {"zone": reference.zone, **fields}
-    days = {
-        turn: value_at(reference.middle + days * dates.DAY, "D")
-        for turn, days in _NEIGHBOURS.items()
-    }
-    times = {turn: partial(narrowed, day, fields) for turn, day in days.items()}
-    if may_be_afternoon(fields):
-        times[AFTERNOON] = partial(narrowed, days[DURING], {**fields, "meridiem": "pm"})
-    return _possible(times)
-
-
-def _shifted(fields: Fields, reference: Stretch) -> Turns:
-    length = lengths.duration({"unit": "D", **fields})
-    unit = _unit(fields)
-    if unit == "W" and "count" in fields and "step" in fields and reference.is_within("D"):
-        unit = "D"  # a narrative's "two weeks later"
-    if unit.startswith("T") and reference.end - reference.start == 1:
-        unit = "TS"
-
-    def moved_by(steps: int) -> str:
-        moment = reference.start if unit.startswith("T") else reference.middle
-        if "year_back" in fields:
-            moment = _moved(moment, "P1Y", -1)
-        value = value_at(_moved(moment, length, steps), unit)
-        return value + reference.zone if unit.startswith("T") else narrowed(value, fields)
-
-    steps = offset(fields)
-    if steps is None and _is_counted(fields):  # "in two weeks"
-        steps = 1
-    if unit == "WE" and not _is_counted(fields) and abs(steps or 0) < 2:
-        return _by_side(moved_by, range(-1, 2), fields, reference)
-    if steps is not None or "year_back" in fields:
-        return _only(partial(moved_by, steps or 0))
-    return _possible({turn: partial(moved_by, steps) for turn, steps in _NEIGHBOURS.items()})
-
-
-_WAYS = {
-    "calendar": _in_year,
-    "day_of_month": _in_month,
-    "weekday": _in_week,
-    "clock": _in_day,
-    "shift": _shifted,
-    "ahead": _shifted,
-}
-
-
-def _unit(fields: Fields) -> str:
+def unit_of(fields: Fields) -> str:
     """That of a shift's value. "Two decades ago" is a year, and "18 months ago" a month."""
-    if _is_counted(fields):
+    if is_counted(fields):
         return "WE" if fields["unit"] == "WE" else list(lengths.amounts(fields))[-1]
     unit = str(fields.get("unit", "Y" if "year_back" in fields else "D"))
     return "W" if unit == "FN" else unit
 
 
-def _is_counted(fields: Fields) -> bool:
+def is_counted(fields: Fields) -> bool:
     return "count" in fields or "half" in fields
-
-
-def _moved(moment: int, length: str, times: int) -> int:
-    arrival = dates.moved(moment, length, times)
-    if arrival is None:
-        raise ValueError
-    return arrival
-
-
-def _possible(attempts: Mapping[str, Callable[[], str]]) -> Turns:
-    values = {turn: _attempt(value) for turn, value in attempts.items()}
-    return {turn: value for turn, value in values.items() if value and stretch_of(value)}
-
-
-def _only(value: Callable[[], str]) -> Turns:
-    return _possible({MOVED: value})
-
-
-def _by_side(
-    instance: Callable[[int], str], cycles: Iterable[int], fields: Fields, reference: Stretch
-) -> Turns:
-    """The nearest instance on each side of the reference that the time's words allow."""
-    sides: Turns = {}
-    for cycle in cycles:
-        stretch = stretch_of(_attempt(partial(instance, cycle)) or "")
-        if stretch is None:
-            continue
-        if stretch.end <= reference.start:
-            sides[BEFORE] = stretch.value
-        elif stretch.start >= reference.end or DURING in sides:
-            sides.setdefault(AFTER, stretch.value)
-        else:
-            sides[DURING] = stretch.value
-    direction = offset(fields)
-    return {
-        turn: value for turn, value in sides.items() if direction in (None, 0, _NEIGHBOURS[turn])
-    }

@@ -17,6 +17,7 @@ from temporal.mentions.times.stretches import (
     weekday_at,
     year_at,
 )
+from temporal.mentions.times.turns import AFTER, BEFORE, DURING, MOVED
 
 _SHARES_OF_CYCLE = (0.04, 0.13, 0.3, 0.5, 0.7, 0.9)
 _SAME_NIGHT = 8 * dates.HOUR
@@ -60,13 +61,13 @@ def _now(passage: Passage, ways: Sequence[Way]) -> Stretch | None:
 
 def _side(stretch: Stretch, other: Stretch) -> str:
     if stretch.overlaps(other):
-        return values.DURING
-    return values.BEFORE if stretch.start < other.start else values.AFTER
+        return DURING
+    return BEFORE if stretch.start < other.start else AFTER
 
 
 def _distance(stretch: Stretch, way: Way, cycle: int) -> str:
     """As a share of the cycle in which the time comes round again."""
-    if way.choice.turn == values.MOVED or stretch.overlaps(way.stretch):
+    if way.choice.turn == MOVED or stretch.overlaps(way.stretch):
         return "None"
     if not way.stretch.is_within("Q"):
         return "Loose"
@@ -112,7 +113,7 @@ def _fits(passage: Passage, number: int, stretch: Stretch, ways: Sequence[Way]) 
 def _is_past_midnight(stretch: Stretch, way: Way) -> bool:
     are_clocks = stretch.is_within("TH") and way.stretch.is_within("TH")
     is_soon = stretch.start - way.stretch.start < _SAME_NIGHT
-    return are_clocks and way.choice.turn == values.AFTER and is_soon
+    return are_clocks and way.choice.turn == AFTER and is_soon
 
 
 def _between(stretch: Stretch, last: Stretch | None, following: Stretch | None) -> Iterator[str]:
