@@ -1,10 +1,10 @@
 """What the dates say of each label of a pair: that it must hold, may hold, or would narrow them.
 
-a is within 1998, and b is within 1998 to 2001.
+Say a is within 1998, and b is within 1998 to 2001.
 
-a BEFORE b      may hold, and tells nothing new of the dates
-a AFTER b       may hold, but would narrow b to 1998
-a BEFORE 2004   must hold
+    a BEFORE 2004   must hold
+    a BEFORE b      may hold
+    a AFTER b       may hold, but would narrow b to 1998
 """
 
 import itertools
