@@ -1,0 +1,126 @@
+"""The shipped model, through `annotate`, and the learning of another."""
+
+import json
+import random
+
+import pytest
+
+import temporal
+from temporal.algebra import dates
+from temporal.consistency.order import is_contradictory
+from temporal.dating.anchors import dater
+from temporal.dating.anchors.lessons import Lesson, Truth
+from temporal.dating.anchors.stretches import Stretch
+from temporal.facts import Analysis
+from tests.text.samples import STORY
+
+DATE = "2024-03-14"
+
+
+def event(timeline, word):
+    return next(one for one in timeline.document.events if timeline.document.words(one.id) == word)
+
+
+def when(text, word, date=DATE):
+    timeline = temporal.annotate(text, date)
+    return str(timeline.bounds(event(timeline, word).id))
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "expected"),
+    [
+        ("On March 11, 2024, the login page failed.", "failed", "2024-03-11"),
+        ("The bank was founded in 1871. It collapsed in 1931.", "collapsed", "1931"),
+        ("In April 1917 she enlisted. On 2 May she sailed.", "sailed", "1917-05-02"),
+        ("She taught in Leeds from 1951 to 1959.", "taught", "1951-01-01 to 1959-12-31"),
+        ("The consul was murdered in 44 BC.", "murdered", "-0043"),
+        ("They did not return until June 1999.", "return", "1999-06"),
+        (
+            "She was admitted on 2 May 2020. Three days after that she walked.",
+            "walked",
+            "2020-05-05",
+        ),
+        ("The van crashed on 2 May 2020. The driver climbed out.", "climbed", "2020-05-02"),
+        ("Mill closes\n\nThe mill closed on Tuesday, its owner said.", "closes", "2024-03-12"),
+    ],
+)
+def test_an_event_gets_the_date_that_the_text_gives(text, word, expected):
+    assert when(text, word) == expected
+
+
+def test_a_past_event_is_not_after_the_texts_date():
+    assert when("The firm hired ten people this year.", "hired") == "2024-01-01 to 2024-03-14"
+
+
+def test_an_event_has_its_basis_anchor_and_confidence():
+    timeline = temporal.annotate("The van crashed on 2 May 2020. The driver climbed out.", DATE)
+    crashed = event(timeline, "crashed")
+    climbed = event(timeline, "climbed")
+    assert crashed.basis == "stated"
+    assert climbed.basis == "inferred"
+    assert timeline.document.words(climbed.anchor) == "2 May 2020"
+    assert 0.5 < climbed.confidence < crashed.confidence <= 1
+    assert timeline.sentence(climbed.id) == "The driver climbed out."
+
+
+def test_an_event_that_nothing_dates_has_no_basis():
+    timeline = temporal.annotate("She resigned.")
+    assert timeline.basis("e1") == ""
+    assert timeline.document.events[0].anchor is None
+    assert not any(timeline.bounds("e1"))
+
+
+def test_a_time_without_a_value_keeps_its_event_from_the_narratives():
+    text = "The case opened on 1 May 2019. The judge ruled on 03/04/2021."
+    assert not when(text, "ruled").startswith("2019-05-01")
+
+
+def test_json_keeps_the_dates_and_how_they_were_found():
+    timeline = temporal.annotate(STORY, "2013-03-22")
+    data = json.loads(temporal.to_json(timeline))
+    again = temporal.from_data(data)
+    assert temporal.to_data(again) == data
+    for one in timeline.events:
+        assert again.bounds(one.id) == timeline.bounds(one.id)
+
+
+def test_a_text_in_several_worlds_still_has_its_stated_dates(monkeypatch):
+    text = " ".join(f"She won in {year}." for year in range(1950, 1990))
+    monkeypatch.setattr(dater, "_WORLD_SIZE", 7)
+    timeline = temporal.annotate(text, DATE)
+    assert [str(timeline.bounds(one.id)) for one in timeline.events] == [
+        str(year) for year in range(1950, 1990)
+    ]
+
+
+PIECES = [
+    "he left", "she had resigned", "the attack", "will open", "after", "before", "and", ",", ".",
+    "two days", "in 1990", "since 2001", "on Monday", "at 14:02 UTC", "until 300 BC", "\n\n", "(",
+    '"', "from", "to", "3 hours", "PT", "next year", "which", "said", "within a week of",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_jumble_is_dated_consistently_and_alike_alone_or_in_a_batch(seed):
+    rng = random.Random(seed)
+    texts = [" ".join(rng.choices(PIECES, k=rng.randrange(40))) for _ in range(12)]
+    days = [rng.choice([DATE, None, "2024-03-14T10:00-08:00"]) for _ in texts]
+    for text, day, timeline in zip(texts, days, temporal.annotate_many(texts, days), strict=True):
+        assert not is_contradictory(timeline.document)
+        assert timeline.document.limits == temporal.annotate(text, day).document.limits
+
+
+def test_a_model_learns_the_habit_of_its_lessons():
+    """These take the next time, which the shipped model would not."""
+
+    def analysis(year):
+        text = f"It opened in {year}. She resigned. It closed in {year + 20}."
+        return Analysis.of(temporal.find_mentions(text, DATE))
+
+    def whole(year):
+        return Stretch(dates.moment_at(year), dates.moment_at(year + 1))
+
+    years = range(1900, 1930)
+    lessons = [Lesson(analysis(year), {"e2": Truth(whole(year + 20))}) for year in years]
+    (dated,) = dater.Dater.train(lessons, l2=0.1).date_all([analysis(1960)])
+    assert dated.limits["e2"] == whole(1980)
