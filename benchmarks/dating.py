@@ -26,9 +26,7 @@ import temporal
 from temporal import Document, Event, Timeline
 from temporal.algebra import dates
 from temporal.algebra.dates import DAY, FAR_FUTURE, FAR_PAST
-from temporal.dating.anchors.dater import shipped_dater
 from temporal.dating.anchors.stretches import ALWAYS, Stretch
-from temporal.dating.order.linking import link_all
 from temporal.facts import Analysis
 from temporal.mentions.tagger import shipped_tagger
 from temporal.pipeline import stages
@@ -121,11 +119,6 @@ def dated_and_wrong(rows: Sequence[Judged]) -> tuple[float, float]:
     return share(rows, lambda row: row.is_dated), share(rows, lambda row: row.is_wrong)
 
 
-def timelines_of(found: Sequence[stages.Found], model: temporal.Model) -> Iterable[Timeline]:
-    analyses = [one.analysis for one in found]
-    return link_all(shipped_dater().date_all(analyses), analyses, model)
-
-
 def annotated(cases: Sequence[Case], arguments: argparse.Namespace) -> list[Timeline]:
     """The excerpts from WikiWars get a model of times that has seen none of its articles."""
     model = temporal.load_model(arguments.model)
@@ -137,7 +130,7 @@ def annotated(cases: Sequence[Case], arguments: argparse.Namespace) -> list[Time
     for case in cases:
         text = stages.Text(case.text, case.date, case.name)
         found = stages.find_all([text], time_model if _is_from_wikiwars(case) else None)
-        timelines += timelines_of(found, model)
+        timelines += stages.timelines_of(found, model)
     return timelines
 
 
@@ -212,7 +205,7 @@ def with_gold_mentions(cases: Sequence[Case], arguments: argparse.Namespace) -> 
         analysis = Analysis.of(document)
         document = replace(document, events=analysis.events, times=analysis.times)
         found.append(stages.Found(document, Analysis.of(document)))
-    return timelines_of(found, temporal.load_model(arguments.model))
+    return stages.timelines_of(found, temporal.load_model(arguments.model))
 
 
 def event_time_table(arguments: argparse.Namespace, report: harness.Report) -> None:

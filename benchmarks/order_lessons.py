@@ -10,9 +10,9 @@ import spans
 from awareness import Annotation, Claim, claims
 
 from temporal import Document
-from temporal.dating.anchors.outline import Outline
 from temporal.dating.order.facts import NearPairs
 from temporal.dating.order.model import LABELS, UNLINKED, Lesson
+from temporal.dating.outline import Outline
 from temporal.pipeline import stages
 from temporal.support.batches import batches
 from temporal.support.errors import raise_if_error

@@ -15,6 +15,7 @@ Span = tuple[int, int]
 Scores = Mapping[tuple[str, str], Mapping[str, float]]
 # The moment that an event cannot start before, and the moment by which it is over.
 Limits = tuple[int | None, int | None]
+NO_LIMITS: Limits = (None, None)
 
 # Whether an event's own sentence gives its date
 STATED, INFERRED = "stated", "inferred"

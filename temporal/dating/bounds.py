@@ -32,14 +32,25 @@ class Bounds(NamedTuple):
 
 
 def bounds_of(known: KnownOrder, mention: str) -> Bounds:
+    """From the links and the calendar, unless the event has limits of its own.
+
+    Those are a plain text's dates, and its other links are too often wrong to narrow them.
+    """
+    document = known.document
     start = known.points.start(mention)
     end = known.points.end(mention)
-    zone = known.document.zone
+    earliest = known.not_before.get(start)
+    latest = known.not_after.get(end)
+    begun_by = known.not_after.get(start)
+    lasted_to = known.not_before.get(end)
+    if mention in document.limits and not known.dropped:
+        earliest, latest = document.limits[mention]
+        begun_by, lasted_to = latest, earliest
     return Bounds(
-        earliest=dates.first_text(known.not_before.get(start), zone),
-        latest=dates.last_text(known.not_after.get(end), zone),
-        begun_by=dates.first_text(known.not_after.get(start), zone),
-        lasted_to=dates.last_text(known.not_before.get(end), zone),
+        earliest=dates.first_text(earliest, document.zone),
+        latest=dates.last_text(latest, document.zone),
+        begun_by=dates.first_text(begun_by, document.zone),
+        lasted_to=dates.last_text(lasted_to, document.zone),
     )
 
 

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import mln
 from temporal.algebra import dates
-from temporal.dating.anchors.dater import Dater, shipped_dater
+from temporal.dating.anchors.dater import shipped_dater
 from temporal.dating.order.linking import link_all
-from temporal.dating.order.model import OrderModel
+from temporal.dating.outline import Outline
 from temporal.dating.timeline import Timeline
 from temporal.document import Document, Event, Span, Timex
 from temporal.facts import Analysis, Tokens
@@ -49,20 +49,22 @@ class Found(NamedTuple):
 
 
 def timelines(
-    batch: Sequence[Text],
-    model: Model,
-    *,
-    reasons: bool = False,
-    dater: Dater | None = None,
-    order_model: OrderModel | None = None,
+    batch: Sequence[Text], model: Model, *, reasons: bool = False
 ) -> Iterator[Timeline | mln.Error]:
     outcomes = find_all(batch)
     sound = [found for found in outcomes if isinstance(found, Found)]
-    analyses = [found.analysis for found in sound]
-    dated = (dater or shipped_dater()).date_all(analyses)
-    linked = link_all(dated, analyses, model, reasons=reasons, order_model=order_model)
+    linked = timelines_of(sound, model, reasons=reasons)
     for outcome in outcomes:
         yield outcome if isinstance(outcome, mln.Error) else next(linked)
+
+
+def timelines_of(
+    batch: Sequence[Found], model: Model, *, reasons: bool = False
+) -> Iterator[Timeline | mln.Error]:
+    """The events' dates come first, and the links are chosen around them."""
+    outlines = [Outline(found.analysis) for found in batch]
+    dated = shipped_dater().date_all(outlines)
+    return link_all(dated, outlines, model, reasons=reasons)
 
 
 def find_all(batch: Sequence[Text], time_model: TimeModel | None = None) -> list[Found | mln.Error]:

@@ -27,6 +27,7 @@ def to_data(timeline: Timeline) -> dict[str, Any]:
         "id": document.name,
         "text": document.text,
         "date": document.date,
+        "dated_by": "model" if document.limits else "links",
         "events": [event_data(timeline, event) for event in document.events],
         "times": [_time_data(document, time) for time in document.times],
         "links": [_link_data(link) for link in document.links],
@@ -109,9 +110,15 @@ def _document(data: Mapping[str, Any]) -> Document:
     for mention in document.marked:
         if mention.anchor is not None and not isinstance(document.mentions[mention.anchor], Timex):
             raise ValueError(f"the anchor of {mention.id} is not a time")
-    # An event with a basis has dates that its links alone may not give.
-    dated = [event for event in data["events"] if event.get("basis")]
+    if data.get("dated_by") != "model":
+        return document
+    dated = [event for event in data["events"] if not _is_ongoing(event)]
     return replace(document, limits={one["id"]: _limits(one, document.zone) for one in dated})
+
+
+def _is_ongoing(event: Mapping[str, Any]) -> bool:
+    """Then it has a basis but no limits, and its links bound it."""
+    return bool(event.get("basis")) and not (event["earliest"] or event["latest"])
 
 
 def _event(data: Mapping[str, Any], text: str) -> Event:

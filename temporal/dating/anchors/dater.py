@@ -13,11 +13,10 @@ from temporal.dating.anchors.deciding import Answer
 from temporal.dating.anchors.facts import FactReader
 from temporal.dating.anchors.lessons import Lesson, right_roles
 from temporal.dating.anchors.options import Setting
-from temporal.dating.anchors.outline import Outline
 from temporal.dating.anchors.results import dated_document
 from temporal.dating.anchors.world import Passage, World
+from temporal.dating.outline import Outline
 from temporal.document import Document
-from temporal.facts import Analysis
 from temporal.links import storage
 from temporal.links.formulas import shipped_formulas
 from temporal.support.arrays import Floats
@@ -58,9 +57,9 @@ class Dater:
         path = f"{folder}/dating.model"
         storage.write(path, "dating", self.program, {"note": note}, {}, coded=True)
 
-    def date_all(self, analyses: Sequence[Analysis]) -> list[Document]:
+    def date_all(self, outlines: Sequence[Outline]) -> list[Document]:
         """Each document with its events' limits, and with the links to times that they imply."""
-        settings = [Setting(Outline(analysis)) for analysis in analyses]
+        settings = list(map(Setting, outlines))
         answers = itertools.chain.from_iterable(map(self._answers, self.worlds(settings)))
         return [
             dated_document(setting, list(itertools.islice(answers, len(setting.outline.events))))

@@ -4,8 +4,8 @@ import bisect
 from collections import defaultdict
 from collections.abc import Sequence
 
-from temporal.dating.anchors.outline import Outline
 from temporal.dating.anchors.phrases import Phrase
+from temporal.dating.outline import Outline
 
 
 class Echoes:

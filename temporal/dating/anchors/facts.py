@@ -7,7 +7,6 @@ from temporal.algebra.dates import DAY, HOUR
 from temporal.dating.anchors import measures
 from temporal.dating.anchors.hinges import RETOLD, hinges_of
 from temporal.dating.anchors.options import Setting
-from temporal.dating.order.forms import FormReader
 from temporal.document import Event
 from temporal.languages.english import lexicon
 
@@ -52,7 +51,7 @@ class FactReader:
         self.setting = setting
         self._outline = setting.outline
         self._tokens = setting.outline.analysis.tokens
-        self._forms = list(map(FormReader(self._outline).form, range(len(self._outline.events))))
+        self._forms = self._outline.forms
         self.hinges = hinges_of(setting)
         self._register = _register(setting)
         self._topical = _topical(setting)

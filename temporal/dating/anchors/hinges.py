@@ -2,7 +2,7 @@
 
 from temporal.dating.anchors.offsets import ORIGIN
 from temporal.dating.anchors.options import Setting
-from temporal.dating.anchors.outline import Hinge, Outline
+from temporal.dating.outline import Hinge, Outline
 
 RETOLD, HEADLINE = "RETOLD", "HEADLINE"
 _OPENING = 3  # sentences after the headline

@@ -14,9 +14,9 @@ from collections.abc import Iterator, Sequence
 
 from temporal.algebra import dates
 from temporal.dating.anchors.echoes import Echoes
-from temporal.dating.anchors.outline import Outline
 from temporal.dating.anchors.phrases import Phrase, preposition_before
 from temporal.dating.anchors.stretches import ALWAYS, Stretch
+from temporal.dating.outline import Outline
 from temporal.document import Timex
 from temporal.languages.english import lexicon
 

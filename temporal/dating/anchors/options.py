@@ -15,9 +15,9 @@ from typing import NamedTuple
 from temporal.algebra.dates import FAR_FUTURE, FAR_PAST
 from temporal.dating.anchors.echoes import Echoes
 from temporal.dating.anchors.offsets import ORIGIN, offsets_of
-from temporal.dating.anchors.outline import Outline
 from temporal.dating.anchors.phrases import Phrase, phrases_of
 from temporal.dating.anchors.stretches import ALWAYS, Stretch
+from temporal.dating.outline import Outline
 from temporal.languages.english import lexicon
 
 OWN = ("OWN1", "OWN2", "OWN3")

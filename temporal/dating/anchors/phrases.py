@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from temporal.algebra import dates
-from temporal.dating.anchors.outline import Outline
 from temporal.dating.anchors.stretches import ALWAYS, Stretch
+from temporal.dating.outline import Outline
 from temporal.document import Timex
 from temporal.languages.english import lexicon
 

@@ -21,7 +21,7 @@ def dated_document(setting: Setting, answers: Sequence[Answer]) -> Document:
         phrase = None if answer.phrase is None else setting.phrases[answer.phrase]
         stretch = _by_tense(answer.stretch, event, setting.today)
         dated = _with_basis(event, answer, phrase, document.date_id)
-        if stretch != ALWAYS:
+        if answer.role != "ONGOING":  # its link to the text's date bounds it
             limits[event.id] = _as_limits(stretch)
         events.append(dated)
         links += _links(setting, dated, answer._replace(stretch=stretch), phrase)

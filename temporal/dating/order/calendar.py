@@ -1,10 +1,10 @@
-"""What the dates say of each label of a pair: that it must hold, may hold, or would narrow them.
+"""What the dates say of each label of a pair: that it must hold, or that it may.
 
 Say a is within 1998, and b is within 1998 to 2001.
 
     a BEFORE 2004   must hold
     a BEFORE b      may hold
-    a AFTER b       may hold, but would narrow b to 1998
+    a AFTER 2004    cannot hold
 """
 
 import itertools
@@ -14,7 +14,7 @@ import numpy as np
 
 from temporal.algebra import dates, relations
 from temporal.consistency.points import Points
-from temporal.document import Link
+from temporal.document import STATED, Link
 from temporal.facts import Analysis
 from temporal.support.arrays import Bools, Ints
 
@@ -26,7 +26,6 @@ class Verdicts(NamedTuple):
 
     holds: Bools
     may_hold: Bools
-    narrows: Bools
 
 
 def verdicts(points: Points, ends: Ints) -> Verdicts:
@@ -36,7 +35,8 @@ def verdicts(points: Points, ends: Ints) -> Verdicts:
     start, end, _ = periods[ends[:, 0]].T
     other_start, other_end, fills = periods[ends[:, 1]].T
     is_exact = fills == 1
-    is_event = ends[:, 1] < len(document.events)
+    is_stated = np.array([event.basis == STATED for event in document.events], bool)[ends[:, 0]]
+    is_time = ends[:, 1] >= len(document.events)
 
     # The latest that the second mention can start, and the earliest that it can end
     last_start = np.where(is_exact, other_start, other_end)
@@ -45,19 +45,13 @@ def verdicts(points: Points, ends: Ints) -> Verdicts:
     is_inside = (other_start <= start) & (end <= other_end)
     is_around = (start <= other_start) & (other_end <= end)
     may_cover = np.where(is_exact, is_around, meets)
+    # What its sentence dates "from 1951 to 1959" is not to be guessed within 1959.
+    may_be_inside = np.where(is_stated & is_time, is_inside, meets)
     never = np.zeros(len(ends), bool)
 
     holds = [end <= other_start, other_end <= start, never, is_exact & is_inside, never]
-    may_hold = [start < last_start, first_end < end, may_cover, meets, may_cover]
-    narrows_other = is_event & ~is_around
-    narrows = [
-        (last_start < end) | (is_event & (other_start < start)),
-        (start < first_end) | (is_event & (end < other_end)),
-        narrows_other,
-        ~is_inside,
-        ~is_inside | narrows_other,
-    ]
-    return Verdicts(*map(np.column_stack, (holds, may_hold, narrows)))
+    may_hold = [start < last_start, first_end < end, may_cover, may_be_inside, may_cover]
+    return Verdicts(np.column_stack(holds), np.column_stack(may_hold))
 
 
 def between_times(analysis: Analysis) -> list[Link]:

@@ -23,7 +23,6 @@ from temporal.support.arrays import Bools, Floats, Ints
 
 # Chosen on development data
 _LIKELY = 0.5  # the least confidence of a link
-_LIKELY_TO_NARROW = 0.9  # and of one that would narrow an event's dates
 _SURE = 0.8  # from here a link between events is kept whatever its worth
 _WORTHWHILE = 0.2
 _UNSURE = 0.6  # below this confidence, the pair model votes
@@ -85,8 +84,7 @@ class Choice:
         confidences = self._confidences()
         best = confidences.argmax(axis=1)
         confidence = confidences[pairs, best]
-        least = np.where(self._verdicts.narrows[pairs, best], _LIKELY_TO_NARROW, _LIKELY)
-        is_trusted: Bools = (confidence >= least) & self._verdicts.may_hold[pairs, best]
+        is_trusted: Bools = (confidence >= _LIKELY) & self._verdicts.may_hold[pairs, best]
         is_worthwhile = self._worths()[pairs, best] >= _WORTHWHILE
         is_sure = self._is_between_events & (confidence >= _SURE)
         links = {}

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from temporal.algebra import dates, relations
-from temporal.dating.anchors.outline import Outline
-from temporal.dating.order.forms import EventForm, FormReader
+from temporal.dating.forms import EventForm
 from temporal.dating.order.pairs import Tie, Tree
+from temporal.dating.outline import Outline
 from temporal.document import Timex
 from temporal.support.arrays import Floats
 
@@ -67,7 +67,7 @@ class NearPairs:
         self.document = outline.analysis.document
         self._outline = outline
         self._tree = Tree(outline)
-        self._forms = list(map(FormReader(outline).form, range(len(outline.events))))
+        self._forms = self._outline.forms
         self._eras = {time.id: self._era(time) for time in self.document.times}
         self.times = [self._time_facts(time) for time in self.document.times]
         self.events = self._event_facts()

@@ -15,13 +15,13 @@ import numpy as np
 import mln
 from temporal.algebra import relations
 from temporal.consistency.order import KnownOrder
-from temporal.dating.anchors.outline import Outline
 from temporal.dating.order import calendar
 from temporal.dating.order.choosing import Choice, withdrawn
 from temporal.dating.order.facts import NearPairs
 from temporal.dating.order.model import LABELS, OrderModel, shipped_order_model
+from temporal.dating.outline import Outline
 from temporal.dating.timeline import Reasons, Timeline
-from temporal.document import STATED, Document, Link
+from temporal.document import NO_LIMITS, STATED, Document, Link
 from temporal.facts import Analysis, Pairs
 from temporal.links.cuts import CycleFinder
 from temporal.links.decoding import Decoding
@@ -32,7 +32,7 @@ _VAGUE = LABELS.index(relations.VAGUE)
 
 def link_all(
     dated: Sequence[Document],
-    analyses: Sequence[Analysis],
+    outlines: Sequence[Outline],
     pair_model: Model,
     *,
     reasons: bool = False,
@@ -40,7 +40,8 @@ def link_all(
 ) -> Iterator[Timeline | mln.Error]:
     """A timeline for each document. With `reasons`, it keeps the formulas behind each link."""
     order_model = order_model or shipped_order_model()
-    texts = [NearPairs(Outline(analysis)) for analysis in analyses]
+    analyses = [outline.analysis for outline in outlines]
+    texts = list(map(NearPairs, outlines))
     probabilities = order_model.weigh(texts)
     choices = list(map(Choice, dated, [text.ends for text in texts], probabilities))
     ballots = [choice.open_pairs() for choice in choices]
@@ -86,7 +87,7 @@ def _settled_links(choice: Choice) -> list[Link]:
 def _is_needed(link: Link, document: Document) -> bool:
     event = document.events[document.numbers[link.source]]
     is_stated = event.basis == STATED and link.target == event.anchor
-    return is_stated or link.source not in document.limits
+    return is_stated or document.limits.get(link.source, NO_LIMITS) == NO_LIMITS
 
 
 def _without_contradictions(settled: Document, choice: Choice) -> list[Link]:

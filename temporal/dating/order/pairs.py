@@ -16,7 +16,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from temporal.dating.anchors.outline import Outline
+from temporal.dating.outline import Outline
 
 _NEIGHBOURS = 3  # an event is paired with this many after it in its sentence
 _FARTHEST = 8  # events apart, for those of which one hangs on the other

@@ -11,6 +11,7 @@ from temporal.consistency.order import is_contradictory
 from temporal.dating.anchors import dater
 from temporal.dating.anchors.lessons import Lesson, Truth
 from temporal.dating.anchors.stretches import Stretch
+from temporal.dating.outline import Outline
 from temporal.facts import Analysis
 from tests.text.samples import STORY
 
@@ -122,5 +123,5 @@ def test_a_model_learns_the_habit_of_its_lessons():
 
     years = range(1900, 1930)
     lessons = [Lesson(analysis(year), {"e2": Truth(whole(year + 20))}) for year in years]
-    (dated,) = dater.Dater.train(lessons, l2=0.1).date_all([analysis(1960)])
+    (dated,) = dater.Dater.train(lessons, l2=0.1).date_all([Outline(analysis(1960))])
     assert dated.limits["e2"] == whole(1980)

@@ -7,8 +7,8 @@ from temporal.algebra import dates
 from temporal.dating.anchors.hinges import RETOLD, hinges_of
 from temporal.dating.anchors.lessons import Truth, right_roles
 from temporal.dating.anchors.options import Setting
-from temporal.dating.anchors.outline import Outline
 from temporal.dating.anchors.stretches import ALWAYS, Stretch
+from temporal.dating.outline import Outline
 from temporal.facts import Analysis
 
 DATE = "2020-06-15"

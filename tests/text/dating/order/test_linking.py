@@ -12,6 +12,7 @@ from temporal.algebra import dates, relations
 from temporal.dating.order.facts import NearPairs
 from temporal.dating.order.linking import link_all
 from temporal.dating.order.model import LABELS
+from temporal.dating.outline import Outline
 from temporal.pipeline import stages
 from tests.links.samples import scores_only
 from tests.text.samples import STORY
@@ -43,7 +44,9 @@ def linked(chances, years=(), pair_model=NO_VOTES) -> Timeline:
         for event, (first, last) in zip(document.events, years, strict=False)
     }
     dated = replace(document, limits=limits)
-    (timeline,) = link_all([dated], [analysis], pair_model, order_model=FixedOrderModel(chances))
+    (timeline,) = link_all(
+        [dated], [Outline(analysis)], pair_model, order_model=FixedOrderModel(chances)
+    )
     return timeline
 
 

@@ -11,15 +11,17 @@ left      Finite  and     Pluperfect  Pluperfect
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from temporal.dating.anchors.outline import Outline
 from temporal.facts import Tokens
 from temporal.facts.signals import Phrase, find_phrases
 from temporal.languages.english import lexicon
 from temporal.languages.english.clauses import Clause, Form
 
 _SIGNALS = lexicon.SIGNALS | lexicon.CAUSES
+if TYPE_CHECKING:
+    from temporal.dating.outline import Outline
+
 _REACH = 5  # words: how far before an event its auxiliaries or its preposition may stand
 _ENDS_A_PHRASE = frozenset({",", ";", ":", "(", ")"})
 _PLAIN_PREPOSITIONS = frozenset({"IN", "FOR", "FROM", "BY"})
@@ -35,7 +37,7 @@ class EventForm(NamedTuple):
 
 
 class FormReader:
-    def __init__(self, outline: Outline) -> None:
+    def __init__(self, outline: "Outline") -> None:
         self._outline = outline
         self._signals = _signals(outline.analysis.tokens)
         self._phases: list[str] = []

@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from temporal.dating.forms import EventForm, FormReader
 from temporal.document import Event
 from temporal.facts import Analysis
 from temporal.languages.english import lexicon, stemmer
@@ -66,6 +67,10 @@ class Outline:
     @property
     def clause_of(self) -> Sequence[int]:
         return self._split.clause_of
+
+    @cached_property
+    def forms(self) -> list[EventForm]:
+        return list(map(FormReader(self).form, range(len(self.events))))
 
     def lineage(self, clause: int) -> list[int]:
         """A clause, and the nearest of those above it."""
