@@ -24,7 +24,7 @@ from mln.grounding.plan import Lift
 from mln.grounding.variables import atom_table
 from mln.inference.solve import solve_batch
 from mln.network.batch import Batch
-from mln.solving import chain, schedule
+from mln.solving import dispatch, schedule
 from mln.solving.presolve import prune
 from mln.support.arrays import Ints
 from temporal import Document, Model
@@ -51,7 +51,9 @@ class Decoders:
 
     def as_a_batch(self) -> list[Ints]:
         schedule.kept_schedule.cache_clear()
-        solutions = solve_batch(replace(self.batch), self.weights, chain.automatic, mln.Deadline())
+        solutions = solve_batch(
+            replace(self.batch), self.weights, dispatch.automatic, mln.Deadline()
+        )
         return [solution.values for solution in solutions]
 
     def one_by_one(self, solver: str = "auto") -> list[Ints]:

@@ -127,7 +127,8 @@ class NetworkBuilder:
             factors = LabelFactors(scopes, pattern, features)
             if len(weighted := (features.first >= 0).nonzero()[0]):
                 self._keep(factors if len(weighted) == some.size else factors[weighted])
-            self._entries += len(weighted) * (max(pattern.violated.shape) + features.dimension)
+            row_size = max(math.prod(pattern.shape), len(pattern.groundings))
+            self._entries += len(weighted) * (row_size + features.dimension)
             self.groundings[plan.number] += len(weighted) * pattern.size
 
     def _keep(self, factors: LabelFactors) -> None:

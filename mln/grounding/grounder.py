@@ -62,7 +62,7 @@ def network_of(
     grounder = _Grounder(NetworkBuilder(atoms, WeightFinder(atoms, index), deadline), lazy)
     for plan in plans(situation_of(atoms), lift):
         if isinstance(plan, Bundle):
-            grounder.add_bundle(plan)
+            grounder.add_bundle(plan, lift)
         else:
             grounder.add(plan)
     atoms.forget_indexes()
@@ -108,13 +108,13 @@ class _Grounder:
             self.builder.add(plan, chunk)
             sizing.check_size(self.atoms, plan.formula, rows.size, self.builder.entries)
 
-    def add_bundle(self, bundle: Bundle) -> None:
+    def add_bundle(self, bundle: Bundle, lift: Lift) -> None:
         batch = self.atoms.batch
         if not all(batch.listed(name).relation.size for name in bundle.liftings[0].needs):
             return
         rows = _rows(self.atoms, bundle.join)
         entries = rows.size * bundle.liftings[0].entries
-        if self.lazy or not sizing.suits_tables(self.atoms, bundle, rows.size):
+        if self.lazy or not sizing.suits_tables(self.atoms, bundle, rows.size, lift):
             for plan in bundle.separately:
                 self.add(plan)
             return

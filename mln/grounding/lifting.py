@@ -20,7 +20,7 @@ from mln.support.arrays import Ints
 
 # Past these limits, labels are enumerated.
 _MAX_TABLE = 2**22  # entries
-_MAX_MATRIX = 2**22  # entries times combinations of labels, where a pattern must be a matrix
+_MAX_THIN = 2**22  # entries times combinations of labels, where gates would be far fewer
 _MAX_STATES = 2**24  # in which a formula is evaluated, for all its combinations
 
 _SMALL_TABLE = 8192  # entries
@@ -125,13 +125,16 @@ def of_label_variables(formula: Formula, situation: Situation) -> Lifting | None
         leaf for leaf in leaves if isinstance(leaf, logic.Atom) and names & logic.free_names(leaf)
     ]
     lifting = _lifting(formula, situation, names, lifted, ())
-    return lifting if lifting and lifting.entries * lifting.combinations <= _MAX_MATRIX else None
+    if lifting and not lifting.is_dense and lifting.entries * lifting.combinations > _MAX_THIN:
+        return None
+    return lifting
 
 
-def of_whole_formula(formula: Formula, situation: Situation) -> Lifting | None:
+def of_whole_formula(formula: Formula, situation: Situation, *, any_pair: bool) -> Lifting | None:
     """Lift a formula that speaks of nothing hidden but labels, if its tables are small or full.
 
     That takes in hard formulas, constant labels, and evidence or values that depend on labels.
+    With `any_pair`, a table over two variables may be large and nearly empty.
     """
     program = situation.program
     leaves = _leaves(formula.body)
@@ -150,6 +153,8 @@ def of_whole_formula(formula: Formula, situation: Situation) -> Lifting | None:
     ):
         return None
     lifting = _lifting(formula, situation, names, hidden, switches)
+    if any_pair and len({_site(atom, program) for atom in hidden}) <= 2:
+        return lifting
     if lifting and lifting.entries > max(_SMALL_TABLE, _GATE_SIZE * lifting.combinations):
         return None
     return lifting

@@ -19,8 +19,8 @@ from mln.network.circuit import CircuitBuilder, constant
 from mln.network.patterns import Margin, Pattern, SparsePattern
 from mln.support.arrays import Bools, Ints, offsets
 
-_SMALL_MATRIX = 50_000  # entries times groundings
-_BY_OUTLINE: WeakValueDictionary[Hashable, Pattern] = WeakValueDictionary()
+_SMALL_MATRIX = 50_000  # entries times weights
+_BY_OUTLINE: WeakValueDictionary[Hashable, Pattern | SparsePattern] = WeakValueDictionary()
 
 
 class _Leaves(NamedTuple):
@@ -29,7 +29,7 @@ class _Leaves(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def of_formula(lifted: Lifting, join: Join, signature: Signature) -> Pattern | None:
+def of_formula(lifted: Lifting, join: Join, signature: Signature) -> Pattern | SparsePattern | None:
     """With a column for each weight. None if the evidence decides every grounding."""
     leaves = _leaves(lifted, join, signature)
     # The `+` labels come first, so the groundings that share a weight stand together.
@@ -40,8 +40,10 @@ def of_formula(lifted: Lifting, join: Join, signature: Signature) -> Pattern | N
     regions, matters = _evaluate(lifted, leaves, signature.shape)
     if not matters.any():
         return None
-    matrix = _sparse(signature.shape, regions, matters).as_matrix(sharing)
-    pattern = _shared(signature.shape, np.vstack([matrix.violated, matrix.groundings]).tobytes())
+    pattern = _as_matrix_if_small(_sparse(signature.shape, regions, matters).shared_by(sharing))
+    if isinstance(pattern, Pattern):
+        counts = np.vstack([pattern.violated, pattern.groundings])
+        pattern = _shared(signature.shape, counts.tobytes())
     _BY_OUTLINE[outline] = pattern
     return pattern
 
@@ -62,8 +64,11 @@ def of_bundle(bundle: Bundle, signature: Signature) -> Pattern | SparsePattern |
         for (own, _), first in zip(evaluated, firsts, strict=False)
     ]
     regions = Regions(*(np.concatenate(parts, axis=-1) for parts in zip(*renumbered, strict=True)))
-    pattern = _sparse(signature.shape, regions, matters)
-    is_small = math.prod(signature.shape) * len(matters) <= _SMALL_MATRIX
+    return _as_matrix_if_small(_sparse(signature.shape, regions, matters))
+
+
+def _as_matrix_if_small(pattern: SparsePattern) -> Pattern | SparsePattern:
+    is_small = math.prod(pattern.shape) * len(pattern.groundings) <= _SMALL_MATRIX
     return pattern.as_matrix() if is_small else pattern
 
 

@@ -22,7 +22,10 @@ class Lift(Enum):
 
     NOTHING = auto()
     LABEL_VARIABLES = auto()  # soft formulas that have some
-    SMALL_FORMULAS = auto()  # also, in small worlds, any formula over nothing hidden but labels
+    HARD_FORMULAS = auto()  # those, and hard formulas over labels: gates would fill the memory
+    SMALL_FORMULAS = (
+        auto()
+    )  # the first, and in small worlds any formula over nothing hidden but labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +105,7 @@ def plans(situation: Situation, lift: Lift) -> Sequence[Plan | Bundle]:
         lifted = None if lift is Lift.NOTHING else lifting.of_label_variables(formula, situation)
         separate = plan(number, formula, situation, lifted)
         if formula.hard or separate.hidden_atoms:
-            whole = _whole(number, formula, situation) if lift is Lift.SMALL_FORMULAS else None
+            whole = _whole(number, formula, situation, lift)
             alike[_kind(whole) if whole else separate].append((separate, whole))
     return [_bundle(members, situation) for members in alike.values()]
 
@@ -144,14 +147,17 @@ def _formulas(situation: Situation) -> list[tuple[int, Formula]]:
     ]
 
 
-def _whole(number: int, formula: Formula, situation: Situation) -> Plan | None:
+def _whole(number: int, formula: Formula, situation: Situation, lift: Lift) -> Plan | None:
     """The plan in which the formula is lifted whole, if it has one block of plain weights."""
+    is_wanted = formula.hard if lift is Lift.HARD_FORMULAS else lift is Lift.SMALL_FORMULAS
+    if not is_wanted:
+        return None
     program = situation.program
     if formula.scale and program.predicates[formula.scale.predicate].valued == "vector":
         return None
     if not formula.hard and (formula.keys or _first_weight(number, situation) == ABSENT):
         return None
-    lifted = lifting.of_whole_formula(formula, situation)
+    lifted = lifting.of_whole_formula(formula, situation, any_pair=lift is Lift.HARD_FORMULAS)
     if lifted is None or not lifted.domains.keys() >= set(() if formula.hard else formula.labels):
         return None
     whole = plan(number, formula, situation, lifted)

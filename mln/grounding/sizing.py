@@ -2,7 +2,7 @@
 
 from mln.grounding import joins
 from mln.grounding.building import NetworkBuilder
-from mln.grounding.plan import Bundle, Plan, having
+from mln.grounding.plan import Bundle, Lift, Plan, having
 from mln.grounding.weights import WeightFinder, empty_index
 from mln.language.program import Formula
 from mln.language.weights import ABSENT
@@ -12,11 +12,12 @@ from mln.support.errors import TooLargeError
 
 _ALWAYS_LAZY = 2_000_000  # groundings
 _SMALL_WORLD = 300_000  # entries in one bundle's tables
+_SMALL_TRAINING_WORLD = 10_000_000  # the same, where all worlds' gates would be kept at once
 _SPARSE_GRAPH = 2  # tables for each variable
 _FEW_ROWS = 20
 
 
-def suits_tables(atoms: AtomTable, bundle: Bundle, rows: int) -> bool:
+def suits_tables(atoms: AtomTable, bundle: Bundle, rows: int, lift: Lift) -> bool:
     """Tables pay where elimination can take them, or where gates would be as large."""
     sites = len(bundle.join.sites)
     lifted = bundle.liftings[0]
@@ -25,7 +26,8 @@ def suits_tables(atoms: AtomTable, bundle: Bundle, rows: int) -> bool:
         return False
     if sites == 1 or any(some.is_dense for some in bundle.liftings):
         return True
-    is_small = rows * lifted.entries <= _SMALL_WORLD * atoms.batch.size
+    most_entries = _SMALL_TRAINING_WORLD if lift is Lift.HARD_FORMULAS else _SMALL_WORLD
+    is_small = rows * lifted.entries <= most_entries * atoms.batch.size
     return is_small and rows <= _SPARSE_GRAPH * variables
 
 

@@ -10,7 +10,7 @@ from mln.inference.world import LazyConstraints, NoSolution, Solution
 from mln.language.evidence import Evidence
 from mln.language.program import Program
 from mln.network.network import Network
-from mln.solving.chain import solver_named
+from mln.solving.dispatch import solver_named
 from mln.support.deadline import Deadline
 from mln.support.errors import Error
 

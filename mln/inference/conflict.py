@@ -20,7 +20,7 @@ from mln.network.bindings import Bindings
 from mln.network.circuit import FALSE, TRUE, Circuit, CircuitBuilder
 from mln.network.network import HardFormulas
 from mln.network.problem import Problem
-from mln.solving import chain
+from mln.solving import dispatch
 from mln.support.arrays import NO_INTS, Ints
 from mln.support.deadline import Deadline
 from mln.support.errors import Location, NoAnswerError, UnsatisfiableError
@@ -210,7 +210,7 @@ def _minimal(base: Problem, literals: Ints, deadline: Deadline) -> list[int]:
 
     def clash(items: Ints) -> bool:
         problem = base.charge(literals[items], math.inf)
-        answer = chain.automatic(problem, deadline)
+        answer = dispatch.automatic(problem, deadline)
         if answer.bound != math.inf and problem.cost(answer.values) < math.inf:
             return False
         deadline.check("narrowing down the conflict")

@@ -19,7 +19,7 @@ from mln.network.listed import IS_TRUE, UNKNOWN
 from mln.network.network import Network
 from mln.network.problem import Problem
 from mln.network.relation import IntColumns
-from mln.solving import chain
+from mln.solving import dispatch
 from mln.support.arrays import Bools, Ints
 from mln.support.deadline import Deadline
 
@@ -119,6 +119,6 @@ def _complete(truth: Bools, free: Ints, network: Network, weights: Costs, soft: 
     held = np.full(len(atoms.sizes), -1)
     held[atoms.variable_of[slots]] = slots - atoms.starts[atoms.variable_of[slots]]
     held[free] = -1
-    best = nearest_world(network, weights, soft.clamp(held), chain.automatic)
+    best = nearest_world(network, weights, soft.clamp(held), dispatch.automatic)
     truth[np.isin(atoms.variable_of, free)] = False
     truth[(atoms.starts + best)[free]] = True

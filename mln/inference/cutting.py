@@ -17,7 +17,7 @@ from mln.network.circuit import CircuitBuilder
 from mln.network.costs import Costs
 from mln.network.network import Network
 from mln.network.problem import Problem
-from mln.solving import chain
+from mln.solving import dispatch
 from mln.solving.answer import Answer
 from mln.support.arrays import Bools, Ints
 from mln.support.deadline import Deadline
@@ -65,7 +65,7 @@ class Search:
             self.relaxation.problem = problem.charge(literals, math.inf, builder.build())
             self.constraints += constraints
 
-    def run(self, solver: chain.Solver, deadline: Deadline, rounds: float = math.inf) -> None:
+    def run(self, solver: dispatch.Solver, deadline: Deadline, rounds: float = math.inf) -> None:
         """After `rounds`, any world that keeps everything hard will do."""
         needs_reserve = self._has_cuts or self.relaxation.problem.size > _HUGE
         solving = deadline.share(1 - _REPAIR_SHARE) if needs_reserve else deadline
@@ -152,15 +152,19 @@ class Search:
         while not deadline.expired:
             problem = self.relaxation.problem
             shrinking = problem.clamp(np.where(is_plain & (values == 0), 0, -1))
-            values = _in_time(chain.guess, shrinking, deadline.share(0.3)).values
+            values = _in_time(dispatch.guess, shrinking, deadline.share(0.3)).values
             if problem.cost(values) == math.inf and not deadline.expired:
-                values = _in_time(chain.guess, problem, deadline.share(0.3)).values
+                values = _in_time(dispatch.guess, problem, deadline.share(0.3)).values
             if self._try(values, deadline) < math.inf or problem is self.relaxation.problem:
                 return
 
 
 def nearest_world(
-    network: Network, weights: Costs, soft: Problem, solver: chain.Solver, rounds: float = math.inf
+    network: Network,
+    weights: Costs,
+    soft: Problem,
+    solver: dispatch.Solver,
+    rounds: float = math.inf,
 ) -> Ints:
     """The best values that keep the hard formulas, or the best of all if none do.
 
@@ -178,7 +182,7 @@ def nearest_world(
     raise AssertionError("without hard formulas, every world is feasible")
 
 
-def _in_time(solver: chain.Solver, problem: Problem, deadline: Deadline) -> Answer:
+def _in_time(solver: dispatch.Solver, problem: Problem, deadline: Deadline) -> Answer:
     if problem.size < _LARGE:
         return solver(problem, deadline)
     try:
@@ -188,7 +192,7 @@ def _in_time(solver: chain.Solver, problem: Problem, deadline: Deadline) -> Answ
 
 
 def _again(
-    solver: chain.Solver, problem: Problem, earlier: Problem, answer: Answer, deadline: Deadline
+    solver: dispatch.Solver, problem: Problem, earlier: Problem, answer: Answer, deadline: Deadline
 ) -> Answer:
     """Solve only the components that cuts have touched since an earlier problem was solved."""
     if answer.bound is not None or problem.constant == math.inf:

@@ -1,14 +1,17 @@
 """Any number of worlds, grounded and answered many at a time.
 
 A batch that fails is split, down to single worlds if need be, so a world that has no answer gets
-the error that it would get alone.
+the error that it would get alone. Worlds with huge values are also set apart, because they make
+the sums of a whole batch slow.
 """
 
 import math
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Generic, TypeVar
+
+import numpy as np
 
 from mln.grounding.query import Query, Task, hidden_predicates
 from mln.grounding.variables import atom_table
@@ -17,11 +20,14 @@ from mln.language.evidence import Evidence, check_many, check_world
 from mln.language.program import Program
 from mln.network.atoms import AtomTable
 from mln.network.batch import Batch
+from mln.network.costs import LARGEST_FLOAT_WEIGHT
+from mln.support.arrays import Bools
 from mln.support.deadline import Deadline, as_deadline, log
 from mln.support.errors import Error, NoAnswerError
 from mln.support.streams import in_batches
 
 T = TypeVar("T")
+K = TypeVar("K")
 
 _MOST_WORLDS = 1024  # that are read ahead; more would outlive the cache, and slow the collector
 _MOST_NUMBERS = 1_500_000  # in their evidence
@@ -29,6 +35,14 @@ _BATCH_SHARE = 0.25  # of one world's time limit, after which a batch's worlds a
 _BATCH_SECONDS = 1.0  # at least
 _WORLD_SHARE = 0.5  # of what is left of a `Deadline` for all
 _PIECES = 4  # into which a failed batch is split
+
+
+class _MixedError(Error):
+    """Only some of a batch's worlds need exact sums."""
+
+    def __init__(self, is_huge: Bools) -> None:
+        super().__init__("the worlds must be solved apart")
+        self.is_huge = is_huge
 
 
 class Stream(ABC, Generic[T]):
@@ -56,20 +70,17 @@ class Stream(ABC, Generic[T]):
         return (answer for some in windows(self.program, worlds) for answer in self._of(some))
 
     def atoms(self, task: Task, worlds: Sequence[Evidence]) -> AtomTable:
-        atoms = atom_table(Batch(self.program, worlds), task.hidden, task.open)
+        batch = Batch(self.program, worlds)
+        if len(worlds) > 1 and 0 < (is_huge := _has_huge_values(batch)).sum() < len(worlds):
+            raise _MixedError(is_huge)
+        atoms = atom_table(batch, task.hidden, task.open)
         if (warning := task.warning(atoms)) and warning not in self._warnings:
             self._warnings.add(warning)
             log.warning("%s", warning)
         return atoms
 
     def _of(self, window: Sequence[Evidence]) -> Iterator[T]:
-        tasks = self._tasks(window)
-        alike = defaultdict(list)
-        for task, world in zip(tasks, window, strict=True):
-            alike[task].append(world)
-        answers = {task: self._of_alike(task, some) for task, some in alike.items()}
-        for task in tasks:
-            yield next(answers[task])
+        return _by_group(window, self._tasks(window), self._of_alike)
 
     def _tasks(self, worlds: Sequence[Evidence]) -> list[Task]:
         """A task depends only on which predicates a world mentions or opens."""
@@ -83,6 +94,9 @@ class Stream(ABC, Generic[T]):
         if not isinstance(outcome, Error):
             for world, answer in zip(worlds, outcome, strict=True):
                 yield next(self._of_alike(task, [world])) if answer is None else answer
+        elif isinstance(outcome, _MixedError):
+            kinds = outcome.is_huge.tolist()
+            yield from _by_group(worlds, kinds, lambda _, some: self._of_alike(task, some))
         elif len(worlds) == 1:
             yield self.failure(worlds[0].source, outcome)
         else:
@@ -124,6 +138,35 @@ def windows(program: Program, worlds: Iterable[Evidence]) -> Iterator[list[Evide
 def pieces(worlds: Sequence[Evidence], most: int = _PIECES) -> list[Sequence[Evidence]]:
     size = math.ceil(len(worlds) / most)
     return [worlds[first : first + size] for first in range(0, len(worlds), size)]
+
+
+def _by_group(
+    worlds: Sequence[Evidence],
+    keys: Sequence[K],
+    answer: Callable[[K, Sequence[Evidence]], Iterator[T]],
+) -> Iterator[T]:
+    """The worlds' answers in order, where those with the same key are answered together."""
+    groups = defaultdict(list)
+    for key, world in zip(keys, worlds, strict=True):
+        groups[key].append(world)
+    answers = {key: answer(key, some) for key, some in groups.items()}
+    for key in keys:
+        yield next(answers[key])
+
+
+def _has_huge_values(batch: Batch) -> Bools:
+    """By world: whether a value times a weight might be too large for sums in floats."""
+    is_huge = np.zeros(batch.size, bool)
+    weight = batch.program.require_weights().largest
+    if not 0 < weight <= LARGEST_FLOAT_WEIGHT:  # then all worlds are alike
+        return is_huge
+    for name in batch.predicates:
+        if batch.program.predicates[name].valued and (listed := batch.listed(name)).relation.size:
+            values = listed.finite_values
+            limit = LARGEST_FLOAT_WEIGHT / weight
+            if max(values.max(), -values.min()) > limit:
+                is_huge[listed.relation.columns[0][(abs(values) > limit).any(axis=1)]] = True
+    return is_huge
 
 
 def _snapshot(world: Evidence) -> Evidence:

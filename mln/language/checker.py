@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import NamedTuple, cast
 
 from mln.language import logic
+from mln.language.declaring import with_labels
 from mln.language.listing import Listing
 from mln.language.program import Formula, Predicate, Program, label_types, unknown_label
 from mln.language.repeats import Repeat
@@ -18,7 +19,6 @@ from mln.language.written import written_weights
 from mln.support.errors import Error, Location, TooLargeError, nearest
 
 MAX_STARS = 10
-MAX_LABEL_COMBINATIONS = 1_000_000
 
 _BRACKETS = "a weight in [brackets] and a formula scaled by a vector go together"
 
@@ -113,7 +113,6 @@ class _Checker:
             return self.formula(replace(sentence, body=body.body))  # the same, in smaller pieces
         if sentence.scale:
             self.typed(sentence.scale, types)
-        labels = self.label_variables(whole, types)
         formula = Formula(
             body=body,
             at=sentence.at,
@@ -122,15 +121,13 @@ class _Checker:
             scale=sentence.scale,
             types=types,
             plus=sentence.plus,
-            label_domains={name: self.label_types[types[name]] for name in labels},
+            label_domains={},
             listed=sentence.listed,
         )
+        formula = with_labels(formula, self.label_types, self.predicates)
         self.check_weights(formula)
         if formula.listed:
             self.check_listed_constants(formula, adds_them=sentence.adds_constants)
-        if formula.width > MAX_LABEL_COMBINATIONS:
-            cause = f"this formula has {formula.width:,} combinations of + labels"
-            raise TooLargeError(f"{cause}; the limit is {MAX_LABEL_COMBINATIONS:,}", sentence.at)
         return formula
 
     def check_weights(self, formula: Formula) -> None:
@@ -244,20 +241,6 @@ class _Checker:
                 raise Error(cause, term.at)
         elif not self.allows(wanted, term.name):
             raise self.unknown_label(term.name, wanted, term.at)
-
-    def label_variables(self, whole: logic.Expression, types: Mapping[str, str]) -> list[str]:
-        """The variables that are the `!` argument of every atom in which they stand."""
-        elsewhere = {
-            term.name
-            for atom in logic.atoms_in(whole)
-            for position in self.predicates[atom.predicate].keys
-            if isinstance(term := atom.terms[position], logic.Variable)
-        }
-        return [
-            name
-            for name, type_name in types.items()
-            if self.label_types.get(type_name) and name not in elsewhere
-        ]
 
     def argument_types(self, atom: logic.Atom) -> tuple[str, ...]:
         return self.predicates[atom.predicate].types

@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from mln.language.declaring import declaring
 from mln.language.program import Formula, Program
 from mln.language.weights import ABSENT, Blocks, CodedStarts, FeatureIndex, Key, KeyColumn, Weights
 from mln.support.arrays import Floats
@@ -25,13 +26,14 @@ _Names = dict[str, Sequence[str]]  # by type: the last list that coded keys held
 
 def weights_to_data(program: Program, *, coded: bool = False) -> list[dict[str, Any]]:
     """Learned weights as lists and dicts. For each formula: its keys and their blocks, the
-    constants that training added to its types, and its predicates that were evidence.
+    constants that its types have undeclared, and its predicates that were evidence. The first also
+    has the types that training declared.
 
     With `coded`, the keys are columns of numbers, which are several times quicker to read back.
     """
     weights = program.require_weights()
     coder = _Coder()
-    data = []
+    data: list[dict[str, Any]] = []
     for formula, blocks in zip(program.formulas, weights.index.formulas, strict=True):
         if blocks.default != ABSENT:
             raise Error("only learned weights can be turned into data")
@@ -47,6 +49,8 @@ def weights_to_data(program: Program, *, coded: bool = False) -> list[dict[str, 
         if not program.closed_world:
             closed = (name for name in formula.predicates if program.predicates[name].closed)
             entry["closed"] = sorted(closed)
+        if program.added_types and not data:
+            entry["types"] = {name: list(program.domains[name]) for name in program.added_types}
         data.append(entry)
     return data
 
@@ -82,9 +86,10 @@ def with_weights(program: Program, data: Sequence[Mapping[str, Any]]) -> Program
     index = FeatureIndex([])
     values = [np.zeros(0)]
     names: _Names = {}
-    constants = dict(program.constants)
     closed = {name for name, predicate in program.predicates.items() if predicate.closed}
     try:
+        program = declaring(program, _added_types(program, data))
+        constants = dict(program.constants)
         for formula, entry in zip(program.formulas, data, strict=True):
             values.append(_add_blocks(index, formula, entry, names))
             closed.update(entry.get("closed", ()))
@@ -100,6 +105,18 @@ def with_weights(program: Program, data: Sequence[Mapping[str, Any]]) -> Program
         learned=True,
         closed_world=any("closed" not in entry for entry in data),  # as all of format 1 is
     )
+
+
+def _added_types(program: Program, data: Sequence[Mapping[str, Any]]) -> dict[str, list[str]]:
+    added = {}
+    for name, given in (data[0].get("types", {}) if data else {}).items():
+        constants = list(dict.fromkeys(map(str, given)))
+        if not set(program.constants.get(name, ())).issubset(constants):
+            raise ValueError
+        if program.label_types.get(name, tuple(constants)) != tuple(constants):
+            raise ValueError
+        added[name] = constants
+    return added
 
 
 def _add_blocks(

@@ -210,6 +210,11 @@ class Evidence:
 
     def _add_dense(self, predicate: Predicate, array: Floats) -> None:
         is_vector = predicate.valued == "vector"
+        if predicate.label is not None and array.ndim == len(predicate.types):
+            raise Error(
+                f"an array for {predicate} holds one label's number in each cell, so it has no "
+                f"axis for {predicate.label_type}; give a set of right labels as rows, one a label"
+            )
         columns = dense.cells(
             self.program, predicate.name, array.shape[:-1] if is_vector else array.shape
         )

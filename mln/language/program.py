@@ -151,6 +151,7 @@ class Program:
     files: tuple[str, ...] = ()  # that it was read from
     learned: bool = False  # then its `*` marks only say what was evidence in training
     closed_world: bool = False  # no predicate is open for want of evidence, as in format 1
+    added_types: tuple[str, ...] = ()  # the domains that learning declared
     idle: tuple[Formula, ...] = ()  # after learning: the formulas that training never met
 
     def predicate(self, name: str, at: Location | None = None) -> Predicate:

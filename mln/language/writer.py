@@ -67,8 +67,7 @@ def weight_lines(program: Program, formula: Formula, blocks: Blocks) -> Listing:
 def _declared_types(program: Program, written: Sequence[Formula]) -> Mapping[str, Sequence[str]]:
     """Lines of weights add no constants, so a learned program must declare those it would lose.
 
-    Its labels are all declared. Any other type stays as it was if it can, since a declaration
-    fixes the length of an array's axis.
+    A type stays as it was if it can, since a declaration fixes the length of an array's axis.
     """
     if not program.has_learned:
         return program.domains
@@ -76,10 +75,9 @@ def _declared_types(program: Program, written: Sequence[Formula]) -> Mapping[str
     for formula in written:
         for predicate, position, constant in formula.constants:
             kept[program.predicates[predicate].types[position]].add(constant)
-    labels = {p.label_type for p in program.predicates.values() if p.label is not None}
     declared = dict(program.domains)
     for name, constants in program.constants.items():
-        if name in labels or not kept[name].issuperset(constants):
+        if not kept[name].issuperset(constants):
             declared[name] = constants
     return declared
 

@@ -11,6 +11,7 @@ from scipy import sparse
 
 from mln.network.factors import Features, LabelFactors, Penalties
 from mln.network.network import Network
+from mln.network.patterns import Pattern
 from mln.network.problem import Problem, Tables
 from mln.network.relation import Relation
 from mln.solving.beliefs import Beliefs
@@ -25,10 +26,10 @@ class _Term:
     """It adds `matrix @ weights[places] @ pattern.T` at `targets` in one of the arrays of costs."""
 
     array: int
-    targets: Ints
+    targets: Ints | slice
     matrix: sparse.csr_array  # by target and block of weights
     places: Ints  # by block and column
-    pattern: Floats  # by entry of a target and column
+    pattern: Floats | sparse.csr_array  # by entry of a target and column
 
     @property
     def _has_few_blocks(self) -> bool:
@@ -53,9 +54,12 @@ class _Term:
     def add_curvatures(self, total: Floats) -> None:
         """The variance of each weight's violations, if all entries were equally probable."""
         squares = self.matrix.power(2).sum(axis=0)
-        variances = (
-            self.pattern.var(axis=0) if len(self.pattern) > 1 else np.array([_NODE_VARIANCE])
-        )
+        if isinstance(self.pattern, sparse.csr_array):
+            variances = self.pattern.power(2).mean(axis=0) - self.pattern.mean(axis=0) ** 2
+        elif len(self.pattern) > 1:
+            variances = self.pattern.var(axis=0)
+        else:
+            variances = np.array([_NODE_VARIANCE])
         np.add.at(total, self.places.ravel(), np.outer(squares, variances).ravel())
 
 
@@ -66,6 +70,7 @@ class Design:
         tables = [
             Tables(scopes, np.zeros((0, *atoms.sizes[scopes[0]]))) for scopes in network.scopes
         ]
+        self._network = network
         self._hard = replace(hard, tables=tables)
         self._terms = [_of_tables(self._hard, factors) for factors in network.labelled]
         self._terms += map(_of_gates, network.penalties)
@@ -73,8 +78,7 @@ class Design:
     def problem(self, weights: Floats) -> Problem:
         """Its costs differ from the network's own by a constant."""
         hard = self._hard
-        shapes = [(len(tables.scopes), *tables.costs.shape[1:]) for tables in hard.tables]
-        arrays = [np.zeros(hard.circuit.nodes), *map(np.zeros, shapes)]
+        arrays = self._hard_table_costs()
         flat = _flat(arrays)
         for term in self._terms:
             flat[term.array][term.targets] += term.costs(weights)
@@ -95,6 +99,16 @@ class Design:
         for term in self._terms:
             term.add_curvatures(total)
 
+    def _hard_table_costs(self) -> list[Floats]:
+        """The nodes' and then the tables'. They are made anew, as all batches' would not fit."""
+        nodes = np.zeros(self._hard.circuit.nodes)
+        if not self._network.has_hard_tables:
+            shapes = [(len(some.scopes), *some.costs.shape[1:]) for some in self._hard.tables]
+            return [nodes, *map(np.zeros, shapes)]
+        hard = self._network.hard_tables()
+        nodes[: len(hard.unary)] = hard.unary
+        return [nodes, *(tables.costs.copy() for tables in hard.tables)]
+
 
 def _flat(arrays: list[Floats]) -> list[Floats]:
     """Views with a row for each table."""
@@ -105,13 +119,16 @@ def _of_tables(problem: Problem, factors: LabelFactors) -> _Term:
     shape = factors.pattern.shape
     scopes, scope_of = distinct_rows(factors.scopes.astype(np.int64))
     matrix, places = _matrix(factors.features, scope_of, np.ones(len(scope_of)))
+    pattern = factors.pattern
+    counts = pattern.violated if isinstance(pattern, Pattern) else pattern.varying
     if len(shape) == 1:
         slots = problem.starts[scopes] + np.arange(shape[0])
-        return _Term(_NODES, slots, matrix, places, factors.pattern.violated)
+        return _Term(_NODES, slots, matrix, places, counts)
     kind = [tables.costs.shape[1:] for tables in problem.tables].index(shape)
     all_scopes = Relation(list(problem.tables[kind].scopes.T), [len(problem.sizes)] * len(shape))
     rows = all_scopes.find(list(scopes.T))
-    return _Term(1 + kind, rows, matrix, places, factors.pattern.violated)
+    is_all = np.array_equal(rows, np.arange(all_scopes.size))  # then they need not be copied
+    return _Term(1 + kind, slice(None) if is_all else rows, matrix, places, counts)
 
 
 def _of_gates(penalties: Penalties) -> _Term:

@@ -15,8 +15,9 @@ from mln.language.weights import ABSENT
 from mln.learning.gold import Gold
 from mln.network.circuit import TRUE
 from mln.network.network import HardFormulas, Network
+from mln.network.patterns import Pattern
 from mln.network.problem import Problem, Tables
-from mln.solving import chain
+from mln.solving import dispatch
 from mln.support.arrays import NO_INTS, Floats, Ints
 
 _ROUNDS = 2  # of cutting planes for soft formulas: a step needs a bad rival, not the very worst
@@ -81,10 +82,19 @@ class Example:
         for factors in self.network.labelled:
             mine = factors.entries(values)
             theirs = factors.entries(others)
-            if len(rows := (mine != theirs).nonzero()[0]):
+            rows = (mine != theirs).nonzero()[0]
+            if not len(rows):
+                continue
+            if isinstance(factors.pattern, Pattern):
                 violated = factors.pattern.violated
                 counts = violated.take(mine[rows], axis=0) - violated.take(theirs[rows], axis=0)
                 yield factors.features[rows].gradient(counts)
+                continue
+            varying = factors.pattern.varying
+            change = (varying[mine[rows]] - varying[theirs[rows]]).tocoo()
+            if change.nnz:
+                features = factors.features.cells(rows[change.row], change.col)
+                yield features.gradient(change.data[:, None])
 
     def _in_gates(self, values: Ints, others: Ints) -> Iterator[tuple[Ints, Floats]]:
         network = self.network
@@ -132,7 +142,7 @@ class Example:
 
     def _decode(self, soft: Problem, weights: Floats) -> Ints:
         """The best world that keeps the hard formulas, or the best of all if none does."""
-        return nearest_world(self.network, weights, soft, chain.quick, _ROUNDS)
+        return nearest_world(self.network, weights, soft, dispatch.quick, _ROUNDS)
 
 
 def _without_broken(hard: HardFormulas) -> HardFormulas:

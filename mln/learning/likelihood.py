@@ -17,7 +17,7 @@ from mln.network.problem import Problem
 from mln.solving.beliefs import Beliefs, beliefs_of
 from mln.support.arrays import Floats
 from mln.support.deadline import Deadline, log
-from mln.support.errors import TooLargeError
+from mln.support.errors import Error, TooLargeError
 
 _SHARPENING = 0.1  # what is left of the variances once the weights have been learned
 
@@ -25,7 +25,13 @@ _SHARPENING = 0.1  # what is left of the variances once the weights have been le
 def fit(networks: Sequence[Network], start: Floats, l2: float, iterations: int | None) -> Floats:
     """The weights of the highest likelihood, under a Gaussian prior around `start`."""
     batches = [_Batch(network, start) for network in networks]
-    if left_out := sum(batch.left_out for batch in batches):
+    if broken := sum(network.broken_by_evidence for network in networks):
+        log.warning("the evidence alone breaks %d ground hard formulas", broken)
+    left_out = sum(batch.left_out for batch in batches)
+    if not any(batch.gold.is_labelled.any() for batch in batches):
+        cause = f"the hard formulas forbid the gold of all {left_out:,} labels"
+        raise Error(f"there is nothing to learn from: {cause}")
+    if left_out:
         log.warning("%d labels are left out, since the hard formulas forbid their gold", left_out)
 
     curvatures = np.zeros(len(start))
@@ -50,7 +56,8 @@ def fit(networks: Sequence[Network], start: Floats, l2: float, iterations: int |
                 batch.design.add_violations(agreeing_violations, agreeing)
         return total, agreeing_violations - all_violations
 
-    return descend(loss, start, l2, _SHARPENING * curvatures, iterations)
+    chance = sum(np.log(network.atoms.sizes).sum() for network in networks)
+    return descend(loss, start, l2, _SHARPENING * curvatures, iterations, chance)
 
 
 class _Batch:

@@ -14,6 +14,7 @@ from scipy import sparse
 from mln.learning.descent import descend
 from mln.learning.example import Example
 from mln.network.factors import Features, LabelFactors
+from mln.network.patterns import SparsePattern
 from mln.support.arrays import Bools, Floats, Ints, offsets, owners, sum_by
 
 
@@ -35,7 +36,8 @@ def fit(examples: Sequence[Example], start: Floats, l2: float, iterations: int |
         gradient = -moves.gradient(odds / totals[moves.variable_of])
         return float((top + np.log(totals)).sum()), gradient
 
-    return descend(loss, start, l2, curvatures, iterations)
+    chance = sum(np.log(example.network.atoms.sizes).sum() for example in examples)
+    return descend(loss, start, l2, curvatures, iterations, chance)
 
 
 class _Moves:
@@ -53,6 +55,8 @@ class _Moves:
         for example in examples:
             changes, permitted = _effects(example)
             for some, effect in changes:
+                if not effect.nnz:
+                    continue
                 kind = some.columns.tobytes(), some.dimension
                 places = effect.row, first_move + effect.col
                 shape = effect.shape[0], len(self.variable_of)
@@ -87,7 +91,7 @@ def _effects(example: Example) -> tuple[list[tuple[Features, sparse.coo_array]],
     network = example.network
     atoms = network.atoms
     values = np.maximum(example.gold.values, 0)
-    effects = [(f.features, _table_effect(example, f, values)) for f in network.labelled]
+    effects = [_table_effect(example, factors, values) for factors in network.labelled]
     gold_slots = (atoms.starts + values)[atoms.variable_of]
     allowed = example.gold.is_decided[atoms.variable_of] | (gold_slots == np.arange(atoms.slots))
     if not network.penalties and not len(network.forbidden):
@@ -106,25 +110,32 @@ def _effects(example: Example) -> tuple[list[tuple[Features, sparse.coo_array]],
     return effects + [(p.features, effect(p.literals)) for p in network.penalties], allowed
 
 
-def _table_effect(example: Example, factors: LabelFactors, values: Ints) -> sparse.coo_array:
+def _table_effect(
+    example: Example, factors: LabelFactors, values: Ints
+) -> tuple[Features, sparse.coo_array]:
     atoms = example.network.atoms
-    entries, width = factors.pattern.violated.shape
+    varying = factors.pattern.varying
+    entries, width = varying.shape
     rows = np.flatnonzero(example.gold.is_decided[factors.scopes].all(axis=1))
     current = factors.entries(values)[rows]
-    pattern = sparse.csr_array(factors.pattern.violated)
 
-    def by_value() -> Iterator[tuple[Floats, Ints, Ints]]:
+    def by_axis() -> Iterator[tuple[Floats, Ints, Ints]]:
         stride = entries
         for variables, size in zip(factors.scopes[rows].T, factors.pattern.shape, strict=True):
             stride //= size
-            for value in range(size):
-                moved = current + (value - values[variables]) * stride
-                change = (pattern[moved] - pattern[current]).tocoo()
-                cells = rows[change.row] * width + change.col
-                yield change.data, cells, atoms.starts[variables][change.row] + value
+            moved = current[:, None] + (np.arange(size) - values[variables, None]) * stride
+            change = (varying[moved.ravel()] - varying[current.repeat(size)]).tocoo()
+            row, value = np.divmod(change.row, size)
+            yield change.data, rows[row] * width + change.col, atoms.starts[variables][row] + value
 
-    data, cells, slots = map(np.concatenate, zip(*by_value(), strict=True))
-    return sparse.coo_array((data, (cells, slots)), (len(factors.scopes) * width, atoms.slots))
+    data, cells, slots = map(np.concatenate, zip(*by_axis(), strict=True))
+    features = factors.features
+    count = len(factors.scopes) * width
+    if isinstance(factors.pattern, SparsePattern):  # moves reach few of a row's ground formulas
+        reached, cells = np.unique(cells, return_inverse=True)
+        features = features.cells(*np.divmod(reached, width))
+        count = len(reached)
+    return features, sparse.coo_array((data, (cells, slots)), (count, atoms.slots))
 
 
 def _turns(example: Example, values: Ints, gold_slots: Ints) -> tuple[sparse.csr_array, Bools]:

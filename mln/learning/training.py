@@ -4,17 +4,20 @@ import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from numbers import Integral, Real
 from typing import Literal
 
 from mln.grounding.query import Query, hidden_predicates
 from mln.grounding.weights import empty_index
+from mln.language.declaring import declaring
 from mln.language.evidence import Evidence, check_many, check_world
 from mln.language.program import Program
 from mln.language.weights import Weights
 from mln.learning import online
 from mln.learning.example import Example
 from mln.learning.gold import Gold
-from mln.learning.weights import idle_formulas, largest_steps, learned_constants, starting_weights
+from mln.learning.labels import pooled_labels
+from mln.learning.weights import idle_formulas, largest_steps, learned_types, starting_weights
 from mln.learning.worlds import TrainingGrounder
 from mln.support.arrays import Floats
 from mln.support.deadline import Deadline, log
@@ -55,6 +58,10 @@ def learn(
     _check_options(method, epochs, rate, max_step, l2, seed)
     worlds = _listed(worlds)
     hidden = hidden_predicates(program, query, worlds, training=True)
+    worlds = [world.of(program) for world in worlds]
+    development = [world.of(program) for world in _listed(development)]
+    program = declaring(program, pooled_labels(program, hidden, worlds))
+    worlds = [world.of(program) for world in worlds]
     index = empty_index(program)
     lazy = False if method in ("likelihood", "pseudo-likelihood") else None
     grounder = TrainingGrounder(program, hidden, index, lazy, Deadline())
@@ -69,7 +76,7 @@ def learn(
     idle = idle_formulas(program, index, networks)
     weights = starting_weights(program, index)
     index.growing = False
-    held_out = replace(grounder, lazy=None).examples(_listed(development))
+    held_out = replace(grounder, lazy=None).examples(_with_known_labels(program, development))
     labelled = _labelled(Gold.of(network.atoms) for network in networks)
     log.info("%d weights, %d labelled variables in %d worlds", index.size, labelled, len(worlds))
     _warn_of_broken_gold(examples)
@@ -90,9 +97,8 @@ def learn(
             weights = pseudolikelihood.fit(examples, weights, l2, epochs)
         log.info("finished%s", _accuracy(held_out, weights))
     return replace(
-        program,
+        declaring(program, learned_types(program, hidden, index)),
         weights=Weights(index, weights),
-        constants=learned_constants(program, hidden, index, networks),
         predicates=program.closing(name for name in program.decidable if name not in hidden),
         learned=True,
         closed_world=False,
@@ -105,6 +111,12 @@ def _check_options(
 ) -> None:
     if method not in METHODS:
         raise Error(f"unknown method {method}; choose from {', '.join(METHODS)}")
+    for name, count in (("epochs", 1 if epochs is None else epochs), ("seed", seed)):
+        if not isinstance(count, Integral):
+            raise Error(f"{name} must be a whole number, not {count!r:.60}")
+    for name, number in (("rate", rate), ("max_step", max_step), ("l2", l2)):
+        if not isinstance(number, Real):
+            raise Error(f"{name} must be a number, not {number!r:.60}")
     has_epochs = epochs is None or epochs > 0
     if not (0 < rate < math.inf and has_epochs and 0 <= l2 < math.inf and seed >= 0):
         raise Error("the rate and the epochs must be above zero, and l2 and the seed not below it")
@@ -118,6 +130,16 @@ def _listed(worlds: Sequence[Evidence]) -> list[Evidence]:
     for world in listed:
         check_world(world)
     return listed
+
+
+def _with_known_labels(program: Program, development: Sequence[Evidence]) -> list[Evidence]:
+    kept = []
+    for world in development:
+        try:
+            kept.append(world.of(program))
+        except Error as error:
+            log.warning("a development world is left out: %s", error)
+    return kept
 
 
 def _last(

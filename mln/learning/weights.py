@@ -54,28 +54,25 @@ def idle_formulas(
     return tuple(f for f, blocks, count in counted if not (count if f.hard else blocks.starts))
 
 
-def learned_constants(
-    program: Program, hidden: Sequence[str], index: FeatureIndex, networks: Sequence[Network]
+def learned_types(
+    program: Program, hidden: Sequence[str], index: FeatureIndex
 ) -> dict[str, tuple[str, ...]]:
-    """The program's, with the labels and the `+` constants of hidden atoms that training saw.
+    """The types of hidden atoms that have new `+` constants from training, with all of theirs.
 
-    New evidence will not name them, but they are among the answers.
+    New evidence will not name those, but they are among the answers.
     """
-    constants: dict[str, list[str]] = defaultdict(list)
-    for type_name, names in program.constants.items():
-        constants[type_name] += names
-    predicates = [program.predicates[name] for name in hidden]
-    label_types = [p.label_type for p in predicates if p.label is not None]
-    undeclared = [name for name in label_types if name not in program.label_types]
-    for type_name in undeclared:
-        for network in networks:
-            constants[type_name] += network.atoms.batch.members(type_name)
-    hidden_types = {name for predicate in predicates for name in predicate.types}
+    hidden_types = {name for predicate in hidden for name in program.predicates[predicate].types}
+    seen: dict[str, list[str]] = defaultdict(list)
     for formula, blocks in zip(program.formulas, index.formulas, strict=True):
-        for position, name in enumerate(formula.keys):
-            if formula.types[name] in hidden_types:
-                constants[formula.types[name]] += (key[position] for key in blocks.starts)
-    return {type_name: tuple(dict.fromkeys(names)) for type_name, names in constants.items()}
+        for position, name in enumerate(formula.key_types):
+            if name in hidden_types:
+                seen[name] += (key[position] for key in blocks.starts)
+    types = {}
+    for name, constants in seen.items():
+        written = program.constants.get(name, ())
+        if not set(written).issuperset(constants):
+            types[name] = tuple(dict.fromkeys([*written, *constants]))
+    return types
 
 
 def _written_blocks(formula: Formula, blocks: Blocks) -> dict[Key, Floats]:

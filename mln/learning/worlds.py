@@ -1,6 +1,7 @@
 """Training worlds, grounded in batches. A learner that takes one at a time gets them cut apart."""
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -19,6 +20,8 @@ from mln.network.splitting import split
 from mln.support.deadline import Deadline
 from mln.support.errors import TooLargeError
 
+_TABLES_AT_ONCE = 3_000_000  # entries. A pass over a batch holds several copies of them
+
 
 @dataclass(frozen=True)
 class TrainingGrounder:
@@ -29,25 +32,35 @@ class TrainingGrounder:
     clock: Deadline
 
     def networks(self, worlds: Sequence[Evidence]) -> Iterator[Network]:
-        """One for each batch."""
-        for window in windows(self.program, worlds):
-            for _, alike in itertools.groupby(window, lambda world: world.open):
-                yield from self._networks(list(alike))
+        """One for each batch, for a learner that takes it whole."""
+        for batch in self._batches(worlds, Lift.HARD_FORMULAS):
+            sizes = batch.atoms.sizes
+            entries = sum(len(scopes) * sizes[scopes[0]].prod() for scopes in batch.scopes)
+            own = batch.atoms.batch.worlds
+            if entries <= _TABLES_AT_ONCE or len(own) == 1:
+                yield batch
+                continue
+            for piece in pieces(own, math.ceil(entries / _TABLES_AT_ONCE)):
+                yield from self._networks(piece, Lift.HARD_FORMULAS)
 
     def examples(self, worlds: Sequence[Evidence]) -> list[Example]:
         """One for each world."""
-        batches = self.networks(worlds)
+        batches = self._batches(worlds, Lift.LABEL_VARIABLES)
         return [Example.of(network) for batch in batches for network in self._apart(batch)]
 
-    def _networks(self, worlds: Sequence[Evidence]) -> list[Network]:
-        lift = Lift.LABEL_VARIABLES
+    def _batches(self, worlds: Sequence[Evidence], lift: Lift) -> Iterator[Network]:
+        for window in windows(self.program, worlds):
+            for _, alike in itertools.groupby(window, lambda world: world.open):
+                yield from self._networks(list(alike), lift)
+
+    def _networks(self, worlds: Sequence[Evidence], lift: Lift) -> list[Network]:
         try:
             atoms = self._atoms(worlds)
             return [network_of(atoms, self.clock, lazy=self.lazy, lift=lift, index=self.index)]
         except TooLargeError:
             if len(worlds) == 1:
                 raise
-        return [network for piece in pieces(worlds) for network in self._networks(piece)]
+        return [network for piece in pieces(worlds) for network in self._networks(piece, lift)]
 
     def _apart(self, network: Network) -> Iterator[Network]:
         worlds = network.atoms.batch.worlds

@@ -31,6 +31,11 @@ class Features:
         scale = None if self.scale is None else self.scale[rows]
         return Features(self.first[rows], self.columns, scale)
 
+    def cells(self, rows: Ints, columns: Ints) -> "Features":
+        """Some cells of the grid, as a single column."""
+        chosen = self[rows]
+        return Features(chosen.first + self.columns[columns], np.zeros(1, np.int64), chosen.scale)
+
     @classmethod
     def stack(cls, parts: Sequence["Features"]) -> "Features":
         scales = [part.scale for part in parts if part.scale is not None]
@@ -110,7 +115,7 @@ class LabelFactors:
     """
 
     scopes: Ints
-    pattern: Pattern
+    pattern: Pattern | SparsePattern
     features: Features
 
     def __getitem__(self, rows: Ints | slice) -> "LabelFactors":
@@ -135,12 +140,25 @@ class LabelFactors:
         return self.scopes if self._runs is None else self.scopes[self._runs]
 
     def tables(self, weights: Costs, *, shifted: bool) -> tuple[Costs, Costs | None]:
-        """For each of the `table_scopes`, its flat table, and its shift if that is wanted."""
+        """For each of the `table_scopes`, its flat table, and its shift if that is wanted.
+
+        A single table may stand for all.
+        """
+        if isinstance(self.pattern, SparsePattern) and self._has_one_table:
+            table, shift = self[:1].tables(weights, shifted=shifted)
+            return table, None if shift is None else shift.repeat(len(self.scopes))
         by_row = self.features.weigh(weights)
         tables = self.pattern.tables(self._by_scope(by_row).T)
         if not shifted:
             return tables, None
         return tables, self._by_scope(self.pattern.shifts(np.minimum(by_row, 0, out=by_row).T))
+
+    @cached_property
+    def _has_one_table(self) -> bool:
+        """Whether several scopes all have the same weights, as a chain's transitions do."""
+        first = self.features.first
+        is_plain = self.features.scale is None and self._runs is None
+        return is_plain and len(first) > 1 and bool((first == first[0]).all())
 
     def _by_scope(self, by_row: Costs) -> Costs:
         return by_row if self._runs is None else np.add.reduceat(by_row, self._runs, axis=-1)

@@ -11,7 +11,7 @@ from mln.language.evidence import Evidence
 from mln.language.program import Formula, Program
 from mln.network.atoms import AtomTable
 from mln.network.bindings import Bindings
-from mln.network.circuit import Circuit, holds
+from mln.network.circuit import TRUE, Circuit, holds
 from mln.network.costs import LARGEST_FLOAT_WEIGHT, Costs, exactly
 from mln.network.factors import BundleFactors, Features, LabelFactors, Penalties
 from mln.network.problem import Problem
@@ -100,6 +100,20 @@ class Network:
         if len(literals[0]) or self.penalties:
             problem = problem.charge(np.concatenate(literals), np.concatenate(prices))
         return problem, shifts
+
+    def hard_tables(self) -> Problem:
+        """The problem in which only the hard formulas that are tables cost anything."""
+        weigher = TableWeigher(np.zeros(0), self.atoms, None, hard=True, soft=False)
+        return weigher.filled(Problem.free(self.atoms.sizes, self.circuit), self._stacks)
+
+    @property
+    def broken_by_evidence(self) -> int:
+        """How many ground hard formulas are false whatever the variables' values."""
+        count = np.count_nonzero(self.forbidden == TRUE)
+        for factors in self.bundled:
+            if factors.places is None and not factors.pattern.shape:
+                count += factors.pattern.tables(factors.multipliers)[factors.multipliers_of].sum()
+        return int(count)
 
     def local_costs(self, predicate: str) -> dict[tuple[str, ...], dict[str, float]]:
         """What each open label of an exactly-one predicate costs, by the formulas on it alone."""

@@ -2,13 +2,20 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mln.network.costs import Costs, is_exact
 from mln.support.arrays import Floats, Ints, run_starts, sum_by
+from mln.support.errors import TooLargeError
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+_MOST_VARYING = 30_000_000  # numbers in a pattern's sparse matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +36,13 @@ class Pattern:
 
     def shifts(self, negative_weights: Costs) -> Costs:
         return negative_weights @ -_like(negative_weights, self.groundings)
+
+    @cached_property
+    def varying(self) -> "csr_array":
+        """`violated` less a constant for each weight, which leaves few numbers."""
+        from scipy.sparse import csr_array  # noqa: PLC0415 - slow to import, and only for learning
+
+        return csr_array(self.violated - np.median(self.violated, axis=0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +75,11 @@ class SparsePattern:
 
     shape: tuple[int, ...]
     margins: Sequence[Margin]
-    groundings: Floats  # 1 for those that the evidence leaves open
+    groundings: Floats  # by weight: the ground formulas that the evidence leaves open
+
+    @cached_property
+    def size(self) -> int:
+        return int(self.groundings.sum())
 
     def tables(self, weights: Costs) -> Costs:
         tables = np.zeros((len(weights), *self.shape), weights.dtype)
@@ -72,16 +90,41 @@ class SparsePattern:
     def shifts(self, negative_weights: Costs) -> Costs:
         return negative_weights @ -_like(negative_weights, self.groundings)
 
-    def as_matrix(self, sharing: int = 1) -> Pattern:
+    @cached_property
+    def varying(self) -> "csr_array":
+        """By entry and weight: the violations, less those that all entries have."""
+        from scipy.sparse import csr_array  # noqa: PLC0415 - slow to import, and only for learning
+
+        entries = math.prod(self.shape)
+        margins = [margin for margin in self.margins if math.prod(margin.shape) > 1]
+        size = sum(len(some.counts) * entries // math.prod(some.shape) for some in margins)
+        if size > _MOST_VARYING:
+            raise TooLargeError(
+                f"a formula has too many + labels to be learned: its {len(self.groundings):,} "
+                f"weights have {size:,} effects on a table, and the limit is {_MOST_VARYING:,}"
+            )
+        matrix = csr_array((entries, len(self.groundings)))
+        for margin in margins:
+            own = np.arange(math.prod(margin.shape)).reshape(margin.shape)
+            cells = margin.entries.astype(np.int32), margin.columns.astype(np.int32)
+            by_own_entry = csr_array((margin.counts, cells), (own.size, len(self.groundings)))
+            matrix += by_own_entry[np.broadcast_to(own, self.shape).ravel()]
+        return matrix
+
+    def shared_by(self, groundings: int) -> "SparsePattern":
         """In which each run of so many groundings shares a weight."""
-        groundings = self.groundings.reshape(-1, sharing).sum(axis=1)
-        width = len(groundings)
+        margins = [replace(some, columns=some.columns // groundings) for some in self.margins]
+        by_weight = self.groundings.reshape(-1, groundings).sum(axis=1)
+        return SparsePattern(self.shape, margins, by_weight)
+
+    def as_matrix(self) -> Pattern:
+        width = len(self.groundings)
         violated = np.zeros((*self.shape, width))
         for margin in self.margins:
-            places = margin.entries * width + margin.columns // sharing
+            places = margin.entries * width + margin.columns
             counts = sum_by(places, margin.counts, math.prod(margin.shape) * width)
             violated += counts.reshape(*margin.shape, width)
-        return Pattern(self.shape, violated.reshape(-1, width), groundings)
+        return Pattern(self.shape, violated.reshape(-1, width), self.groundings)
 
 
 def _like(costs: Costs, counts: Floats) -> Costs:

@@ -70,6 +70,7 @@ class TableWeigher:
     atoms: AtomTable
     shifts: Costs | None  # by world: the tables' own are added to these
     hard: bool  # whether hard formulas count
+    soft: bool = True  # and the others
 
     def filled(self, free: Problem, stacks: Sequence[Stack]) -> Problem:
         """A problem in which nothing cost anything, with the costs of these tables."""
@@ -88,7 +89,8 @@ class TableWeigher:
 
     def _parts(self, stack: Stack) -> Iterator[tuple[Ints | None, Costs]]:
         for factors, places in stack.members:
-            if not self.hard and isinstance(factors, BundleFactors) and factors.places is None:
+            is_hard = isinstance(factors, BundleFactors) and factors.places is None
+            if not (self.hard if is_hard else self.soft):
                 continue
             tables, shifts = factors.tables(self.weights, shifted=self.shifts is not None)
             if self.shifts is not None and shifts is not None:

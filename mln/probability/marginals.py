@@ -18,7 +18,7 @@ from mln.network.problem import Problem
 from mln.probability import entangled
 from mln.probability.entangled import Options
 from mln.probability.results import Estimates, Marginals, NoMarginals
-from mln.solving import chain
+from mln.solving import dispatch
 from mln.solving.beliefs import beliefs_of
 from mln.solving.presolve import prune
 from mln.support.arrays import Bools, Floats, Ints, ranges
@@ -170,7 +170,7 @@ def _feasible_values(network: Network, fixed: Fixed | None, deadline: Deadline) 
     no_weights = 0 * network.program.require_weights().values
     required = held(network.atoms, fixed)
     return next(
-        solve_batch(network, no_weights, chain.automatic, deadline, required=required)
+        solve_batch(network, no_weights, dispatch.automatic, deadline, required=required)
     ).values
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from mln.network.costs import finite_part, is_infinite
 from mln.network.problem import Problem, Tables
-from mln.solving import chain
+from mln.solving import dispatch
 from mln.solving.presolve import prune
 from mln.support.arrays import Bools, Floats, Ints
 from mln.support.deadline import Deadline
@@ -22,7 +22,7 @@ _NARROW = 4  # literals
 def far_apart(problem: Problem, deadline: Deadline) -> Iterator[Ints]:
     """The best world, the best ones by the heavy formulas alone, and the uniform ones."""
     for part in (problem, *_heavy_parts(problem)):
-        answer = chain.automatic(part, deadline.share(*_PATIENCE))
+        answer = dispatch.automatic(part, deadline.share(*_PATIENCE))
         if answer.bound is None:  # any other answer would depend on the clock, and not the seed
             yield answer.values
     for value in range(min(problem.sizes.max(), _MOST_LABELS)):
@@ -51,7 +51,7 @@ def with_slots(
     is_intricate = (circuit.widths > _NARROW) | (circuit.levels > 1)
     kept = _only(problem, is_heavy & is_intricate)
     rewarded = replace(kept, unary=kept.unary + changes - wanted)
-    answer = chain.automatic(rewarded, deadline.share(*_PATIENCE))
+    answer = dispatch.automatic(rewarded, deadline.share(*_PATIENCE))
     return answer.values if kept.cost(answer.values) < np.inf else None
 
 

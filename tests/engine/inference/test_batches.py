@@ -342,3 +342,23 @@ def test_a_batchs_solution_has_a_network_of_its_own_and_can_be_pickled():
         problem = solution.network.problem(program.weights.values)
         assert problem.cost(solution.values) == pytest.approx(solution.cost)
         assert pickle.loads(pickle.dumps(solution)).atoms == solution.atoms
+
+
+def test_only_the_world_with_a_huge_value_is_solved_in_exact_sums(monkeypatch):
+    program = mln.parse("t = {A, B}\nScore(i, t) real\nTag(i, t!)\n1 Tag(i, x) * Score(i, x)")
+    worlds = [mln.Evidence(program) for _ in range(4)]
+    for world, scores in zip(worlds, [[1, 0], [-1e9, 0], [0, 1], [2, 1]], strict=True):
+        world.add("Score", values=[scores])
+    exact_worlds = []
+    precise = mln.Network.precise
+
+    def recorded(network, weights):
+        result = precise(network, weights)
+        if result.dtype == object:
+            exact_worlds.extend(world.source for world in network.atoms.batch.worlds)
+        return result
+
+    monkeypatch.setattr(mln.Network, "precise", recorded)
+    tags = [solution.array("Tag").item() for solution in mln.infer_all(program, worlds, "Tag")]
+    assert tags == [0, 1, 1, 0]
+    assert exact_worlds == [worlds[1]]

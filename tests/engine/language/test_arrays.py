@@ -146,7 +146,7 @@ def test_an_unknown_label_keeps_its_place():
 
 @pytest.mark.parametrize(("tags", "order"), [(200, 1), (45, 2)])
 def test_a_chain_with_many_labels_is_still_eliminated(tags, order, monkeypatch):
-    monkeypatch.setattr("mln.solving.chain._highs", None)
+    monkeypatch.setattr("mln.solving.dispatch._highs", None)
     atoms = ["Next(t, u) ^ Tag(t, x) ^ Tag(u, y)", "Next(u, w) ^ Tag(w, z)"][:order]
     program = mln.parse(
         f"tag = {{0, ..., {tags - 1}}}\nNext(token, token)\nTag(token, tag!)\n"

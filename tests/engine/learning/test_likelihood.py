@@ -144,3 +144,41 @@ def test_a_program_that_elimination_cannot_take_is_refused():
     program = mln.parse("p = {1, ..., 40}\nOn(p)\nOn(x) ^ On(y)")
     with pytest.raises(mln.TooLargeError, match="use pseudo-likelihood"):
         mln.learn(program, [mln.parse_evidence(program, "On(1)")], "On", method="likelihood")
+
+
+@pytest.mark.parametrize("rule", ["!Word(i, Never).", "Word(i, Never) ^ Tag(i, x) => i > 5."])
+def test_evidence_that_breaks_a_hard_formula_is_reported(rule, caplog):
+    program = mln.parse(WORDS + rule)
+    world = mln.parse_evidence(program, "Word(0, Never)\nTag(0, A)\nWord(1, W)\nTag(1, B)")
+    mln.learn(program, [world], "Tag", method="likelihood")
+    assert "hard formulas" in caplog.text
+
+
+def test_gold_that_is_all_forbidden_is_refused():
+    program = mln.parse(WORDS + "!Tag(i, A).")
+    world = mln.parse_evidence(program, "Word(0, W)\nTag(0, A)")
+    with pytest.raises(mln.Error, match="nothing to learn from: the hard formulas forbid"):
+        mln.learn(program, [world], "Tag", method="likelihood")
+
+
+@pytest.mark.parametrize("method", ["likelihood", "pseudo-likelihood"])
+def test_gold_that_breaks_a_huge_weight_does_not_stop_learning(method):
+    def learned(weight):
+        program = mln.parse(WORDS + f"{weight} Word(i, Never) => !Tag(i, A)")
+        lines = [f"Word({i}, W{i % 3})\nTag({i}, {TAGS[i % 3]})" for i in range(1, 60)]
+        world = mln.parse_evidence(program, "\n".join([*lines, "Word(0, Never)\nTag(0, A)"]))
+        return mln.learn(program, [world], "Tag", method=method).weights.values[:-1]
+
+    assert learned(1e10) == pytest.approx(learned(100), abs=0.02)
+
+
+@pytest.mark.parametrize("option", [{"epochs": 2.5}, {"seed": 0.5}, {"l2": "1"}, {"rate": None}])
+def test_an_option_of_the_wrong_type_is_named(option):
+    program = mln.parse(WORDS)
+    with pytest.raises(mln.Error, match=f"{next(iter(option))} must be a"):
+        mln.learn(program, [mln.parse_evidence(program, "Tag(0, A)")], **option)
+
+
+def test_an_array_of_sets_of_labels_is_refused_with_advice():
+    with pytest.raises(mln.Error, match="give a set of right labels as rows"):
+        mln.Evidence(mln.parse(WORDS)).add("Tag", values=np.eye(3, dtype=bool))

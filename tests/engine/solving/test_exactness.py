@@ -15,7 +15,7 @@ import mln
 from mln.network.circuit import CircuitBuilder
 from mln.network.costs import UNIT, exactly
 from mln.network.problem import Problem
-from mln.solving import chain, mincut
+from mln.solving import dispatch, mincut
 from mln.support.deadline import Deadline
 from tests.engine.oracle import Case
 
@@ -89,7 +89,7 @@ def tangle(seed, count=12, gates=60):
 def test_the_integer_program_is_solved_to_the_last_digit(seed):
     problem, least = tangle(seed, count=10)
     for solver in SOLVERS:
-        answer = chain.solver_named(solver)(problem, Deadline())
+        answer = dispatch.solver_named(solver)(problem, Deadline())
         assert answer.bound is None
         assert problem.cost(answer.values) == pytest.approx(least, rel=0, abs=UNIT // 10**10)
 

@@ -10,7 +10,7 @@ from scipy.special import logsumexp, softmax
 
 from mln.network.circuit import CircuitBuilder
 from mln.network.problem import Problem, Tables
-from mln.solving import chain, forest, schedule, trees
+from mln.solving import dispatch, forest, schedule, trees
 from mln.solving.beliefs import beliefs_of
 from mln.support.deadline import Deadline
 from tests.engine.solving.test_solvers import SEEDS, least, random_problem
@@ -90,7 +90,7 @@ def test_trees_get_their_best_values(seed):
 @pytest.mark.parametrize("seed", SEEDS[:20])
 def test_what_is_no_tree_is_left_to_other_methods(seed):
     problem = random_forest(seed, extra_edges=1)
-    values = chain.automatic(problem, Deadline()).values
+    values = dispatch.automatic(problem, Deadline()).values
     assert problem.cost(values) == pytest.approx(least(problem))
 
 

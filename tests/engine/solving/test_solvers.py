@@ -10,7 +10,7 @@ from numba import njit
 
 from mln.network.circuit import CircuitBuilder
 from mln.network.problem import Problem, Tables
-from mln.solving import chain, dominance, elimination, mincut, schedule
+from mln.solving import dispatch, dominance, elimination, mincut, schedule
 from mln.solving.annealing import anneal
 from mln.solving.moves import change, state_of
 from mln.solving.presolve import presolve
@@ -59,7 +59,7 @@ def least(problem):
 @pytest.mark.parametrize("name", ["auto", "highs"])
 def test_a_solver_reaches_the_least_cost(seed, name):
     problem = random_problem(seed)
-    answer = chain.solver_named(name)(problem, Deadline())
+    answer = dispatch.solver_named(name)(problem, Deadline())
     assert problem.cost(answer.values) == pytest.approx(least(problem))
     assert answer.bound in (None, least(problem))
 
@@ -84,7 +84,7 @@ def test_settling_labels_keeps_the_best_world(seed):
         tables.append(Tables(scopes, np.where(rng.random(costs.shape) < 0.03, np.inf, costs)))
     problem = replace(problem, unary=problem.unary + rng.normal(scale=4, size=18), tables=tables)
     settled = dominance.settle(problem)
-    values = chain.automatic(settled, Deadline()).values
+    values = dispatch.automatic(settled, Deadline()).values
     assert problem.cost(values) == pytest.approx(least(problem))
     assert settled.cost(values) == pytest.approx(problem.cost(values))
 
