@@ -1,10 +1,13 @@
-"""Checked programs on disk, for a command that would otherwise parse the same ones at every start.
+"""Checked programs and the parser's tables on disk, which a command would make at every start.
 
 They are pickles. They go with this package's bytecode, which is trusted just as far, and not to a
-place that all users can write to. Where nothing can be written, nothing is kept.
+place that all users can write to. Nothing is kept where Python keeps no bytecode. Each file starts
+with a digest of its name, the code that wrote it and its contents, and is ignored if that is wrong.
 """
 
+import hashlib
 import pickle
+import sys
 import zlib
 from collections.abc import Mapping
 from contextlib import suppress
@@ -16,33 +19,50 @@ from mln.language.program import Program
 from mln.support.errors import Error
 from mln.support.files import replacing
 
-_PLACES = 256  # a program's name chooses one, so the files are never more than this
-
-
-def beside_bytecode(suffix: str) -> Path:
-    path = Path(cache_from_source(__file__)).with_suffix(suffix)
-    with suppress(OSError):
-        path.parent.mkdir(exist_ok=True)
-    return path
+_PLACES = 256  # a name chooses one, so the files of a kind are never more than this
+_DIGEST_SIZE = hashlib.sha256().digest_size
 
 
 def recall(name: str, sources: Mapping[str, str]) -> Program | None:
     """The program that was kept, if this very code made it from these very texts."""
-    with suppress(Exception), _path(name).open("rb") as file:  # damage can raise anything
-        if pickle.load(file) == (name, _code_stamp()):
-            program: Program = pickle.load(file)
+    if data := read("program", name):
+        with suppress(Exception):  # another version of NumPy can raise anything
+            program: Program = pickle.loads(data)
             if program.sources.items() <= sources.items():
                 return program
     return None
 
 
 def keep(name: str, program: Program) -> None:
-    with suppress(Error, OSError), replacing(_path(name)) as draft:
-        Path(draft).write_bytes(pickle.dumps((name, _code_stamp())) + pickle.dumps(program))
+    write("program", name, pickle.dumps(program))
 
 
-def _path(name: str) -> Path:
-    return beside_bytecode(f".{zlib.crc32(ascii(name).encode()) % _PLACES}.program")
+def read(kind: str, name: str) -> bytes | None:
+    try:
+        stored = _path(kind, name).read_bytes()
+    except OSError:
+        return None
+    data = stored[_DIGEST_SIZE:]
+    return data if stored[:_DIGEST_SIZE] == _digest(name, data) else None
+
+
+def write(kind: str, name: str, data: bytes) -> None:
+    if sys.dont_write_bytecode:
+        return
+    path = _path(kind, name)
+    with suppress(Error, OSError):
+        path.parent.mkdir(exist_ok=True)
+        with replacing(path) as draft:
+            Path(draft).write_bytes(_digest(name, data) + data)
+
+
+def _path(kind: str, name: str) -> Path:
+    place = zlib.crc32(ascii(name).encode()) % _PLACES
+    return Path(cache_from_source(__file__)).with_suffix(f".{place}.{kind}")
+
+
+def _digest(name: str, data: bytes) -> bytes:
+    return hashlib.sha256(ascii((name, _code_stamp())).encode() + data).digest()
 
 
 @cache

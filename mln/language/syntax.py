@@ -1,5 +1,6 @@
 """Text to statements. Afterwards the syntax is right; names and types are still unchecked."""
 
+import io
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -7,10 +8,10 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NoReturn
 
+import lark
 from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 
-from mln.language import logic
-from mln.language.caching import beside_bytecode
+from mln.language import caching, logic
 from mln.language.program import WeightLine
 from mln.language.spelling import STRING, blank_comments, is_bare_constant, unquote
 from mln.language.weights import MAX_WEIGHT
@@ -134,8 +135,14 @@ def commented_sentence(source: Source, number: int) -> Sentence | None:
 
 @cache
 def _parser() -> Lark:
+    if kept := caching.read("parser", lark.__version__):
+        return Lark.load(io.BytesIO(kept))
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", cache=str(beside_bytecode(".lark")))
+    parser = Lark(grammar, parser="lalr")
+    tables = io.BytesIO()
+    parser.save(tables)
+    caching.write("parser", lark.__version__, tables.getvalue())
+    return parser
 
 
 def _first_position(code: str) -> tuple[int, int]:
