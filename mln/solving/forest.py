@@ -4,6 +4,7 @@ A leaf's table holds its edge's costs and all the costs below it. Removing the l
 message, which is added to its parent's own costs.
 """
 
+import math
 from collections.abc import Iterator
 from functools import partial
 
@@ -13,7 +14,7 @@ from mln.network.costs import is_exact
 from mln.network.problem import Problem
 from mln.solving.elimination import Reduce
 from mln.solving.schedule import Pace
-from mln.solving.trees import NO_TABLE, Leaves, trees_of
+from mln.solving.trees import NO_TABLE, WIDE_TABLE, Leaves, trees_of
 from mln.support.arrays import Bools, Floats, Ints
 from mln.support.deadline import Deadline
 
@@ -59,8 +60,10 @@ class Messages:
 
 
 def is_worthwhile(problem: Problem) -> bool:
-    pairs = sum(len(tables.scopes) for tables in problem.tables if tables.scopes.shape[1] == 2)
-    return pairs + len(problem.circuit) > _FEW_FACTORS and not is_exact(problem.unary)
+    pairs = [tables for tables in problem.tables if tables.scopes.shape[1] == 2]
+    factors = len(problem.circuit) + sum(len(tables.scopes) for tables in pairs)
+    is_wide = any(math.prod(tables.costs.shape[1:]) >= WIDE_TABLE for tables in pairs)
+    return (factors > _FEW_FACTORS or is_wide) and not is_exact(problem.unary)
 
 
 def solve(problem: Problem, deadline: Deadline) -> tuple[Bools, Ints]:

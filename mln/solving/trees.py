@@ -25,6 +25,7 @@ from mln.support.arrays import (
 
 NO_TABLE = -1
 _AT_ONCE = 100_000  # entries in a step's table, which then stays in the cache
+WIDE_TABLE = 6_000  # entries. Such leaves go singly, since NumPy is slow along a short last axis
 
 
 class Leaves(NamedTuple):
@@ -180,7 +181,8 @@ def _in_steps(problem: Problem, edges: _Edges, leaves: Ints, rounds: Ints) -> tu
     order = np.lexsort(marks)
     differs = np.diff(marks[:, order], prepend=-1).any(axis=0)
     runs = np.diff(np.append(np.flatnonzero(differs), len(order)))
-    most = _AT_ONCE // (sizes * parent_sizes)[order] + 1
+    entries = (sizes * parent_sizes)[order]
+    most = np.where(entries < WIDE_TABLE, _AT_ONCE // entries + 1, 1)
     firsts = (ranges(0 * runs, runs) % most == 0).nonzero()[0]
     return taken[order], np.append(firsts, len(order))
 
