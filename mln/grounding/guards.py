@@ -43,6 +43,8 @@ def candidates(expression: logic.Expression, predicates: Mapping[str, Predicate]
 
 
 def both(first: Guards, second: Guards) -> Guards:
+    if len(first) == len(second) == 1:
+        return (tuple(dict.fromkeys(first[0] + second[0])),)
     return either(tuple(dict.fromkeys(one + other)) for one in first for other in second)
 
 

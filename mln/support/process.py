@@ -6,13 +6,16 @@ import importlib
 import os
 import signal
 import sys
+from contextlib import suppress
 from typing import NoReturn
 
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000  # Python's own setting is 700, or 2,000
+_OBJECTS_BETWEEN_COLLECTIONS = 300_000  # more than a start makes; Python's own is 700, or 2,000
 
 
 def run_process(name: str, module: str) -> NoReturn:
     """Be the command of this name: import the module, which is slow, and call its `main`."""
+    statuses: list[int] = []
+    atexit.register(_end_at_once, statuses)  # the first to be registered is the last to run
     collect_seldom()
     interrupted = False
 
@@ -34,6 +37,7 @@ def run_process(name: str, module: str) -> NoReturn:
 
     if work_was_left_behind():
         os._exit(status)  # Python would wait for it
+    statuses.append(status)
     sys.exit(status)
 
 
@@ -49,6 +53,15 @@ def collect_seldom() -> None:
 def report_interruption(name: str) -> int:
     print(f"{name}: interrupted", file=sys.stderr)
     return 130
+
+
+def _end_at_once(statuses: list[int]) -> None:
+    """If the command has returned, spare the time that taking all its modules apart would take."""
+    for status in statuses:
+        for stream in (sys.stdout, sys.stderr, sys.__stdout__):
+            with suppress(AttributeError, OSError, ValueError):  # it may be missing or closed
+                stream.flush()  # type: ignore[union-attr]
+        os._exit(status)
 
 
 def _call_main(name: str, module: str) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import mln
 import temporal
-from temporal.cli import annotate, explain, label, score, train, weights
+from temporal.cli import annotate, explain, label, score, startup, train, weights
 
 _COMMANDS = {
     "annotate": (annotate, "find the events and times in plain text, and put them in order"),
@@ -18,6 +18,8 @@ _COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:  # and so this is the command's own process
+        startup.put_off_spacys_commands()
     parser = argparse.ArgumentParser(prog="tlink", description=temporal.__doc__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, (module, summary) in _COMMANDS.items():

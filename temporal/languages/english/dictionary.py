@@ -7,6 +7,7 @@ withdrawn   withdraw + irregular
 
 from collections.abc import Mapping
 from functools import cache
+from itertools import repeat
 from typing import NamedTuple
 
 import mln
@@ -86,5 +87,5 @@ def _dictionary() -> Mapping[str, _Words]:
                 by_part[part].irregular.update(zip(words[::2], words[1::2], strict=True))
             case [part, topic, eventful, frequency]:
                 entry = Entry(topic, int(eventful), int(frequency))
-                by_part[part].entries.update(dict.fromkeys(words, entry))
+                by_part[part].entries.update(zip(words, repeat(entry)))
     return by_part

@@ -16,6 +16,7 @@ from typing import Any
 
 from temporal.document import Span
 from temporal.languages.english.times import KINDS, TABLE, meaning
+from temporal.mentions.times.screening import could_match
 from temporal.mentions.times.symbols import ANY_WORD, UNKNOWN, Encoded, translated
 
 Fields = dict[str, Any]
@@ -27,6 +28,7 @@ _AFTER = rf"(?![{ANY_WORD}\d%@_]|(?<=\d)[.,:]\d)"
 _KNOWN_RUN = re.compile(f"[^{UNKNOWN}\n]*")
 _LONGEST_OPENING = 24  # symbols of a match before its trigger
 _CONTEXT = 10  # symbols that a rule may read past the words that the table has
+_MOST_SCREENINGS = 30  # of one rule, which take about as long as compiling it
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,30 @@ class Match:
     @property
     def is_doubtful(self) -> bool:
         return self.rule.endswith("?")
+
+
+@dataclass
+class _Rule:
+    """Compiling all the rules would slow every start, so each waits until it could match."""
+
+    example: str
+    way: str
+    pattern: str
+    compiled: re.Pattern[str] | None = None
+    screenings: int = 0
+
+    def compiled_for(self, symbols: str, windows: list[Span]) -> re.Pattern[str] | None:
+        if self.compiled is None and self._is_worth_compiling(symbols, windows):
+            plain = translated(self.pattern, itertools.count())
+            self.compiled = re.compile(f"{_BEFORE}(?:{plain}){_AFTER}")
+        return self.compiled
+
+    def _is_worth_compiling(self, symbols: str, windows: list[Span]) -> bool:
+        self.screenings += len(windows)
+        if self.screenings > _MOST_SCREENINGS:
+            return True
+        readable = (frozenset(symbols[start : end + _CONTEXT]) for start, end in windows)
+        return any(could_match(self.pattern, present) for present in readable)
 
 
 def matches(text: Encoded) -> list[Match]:
@@ -68,11 +94,14 @@ def _matches_of_kind(kind: str, symbols: str) -> Iterator[tuple[re.Match[str], s
     windows = list(_windows(_plain(KINDS[kind]["trigger"]), symbols))
     if not windows:
         return
-    for pattern, rule, way in _rules(kind):
+    for rule in _rules(kind):
+        pattern = rule.compiled or rule.compiled_for(symbols, windows)
+        if pattern is None:
+            continue
         for start, end in windows:
             match = pattern.search(symbols, start, end + _CONTEXT)
             while match and match.start() < end:
-                yield match, rule, way
+                yield match, rule.example, rule.way
                 # The end of one match may be the context of the next, as in "May 4, 5 and 6".
                 resume = _start(match) if _start(match) > match.start() else match.end()
                 match = pattern.search(symbols, max(resume, match.start() + 1), end + _CONTEXT)
@@ -123,13 +152,12 @@ def _with_fields(match: re.Match[str], rule: str, way: str, text: Encoded) -> Ma
 
 
 @cache
-def _rules(kind: str) -> list[tuple[re.Pattern[str], str, str]]:
-    """They are compiled only when a text has their trigger."""
+def _rules(kind: str) -> list[_Rule]:
     return [
-        (re.compile(f"{_BEFORE}(?:{translated(pattern, itertools.count())}){_AFTER}"), rule, way)
+        _Rule(example, way, pattern)
         for way, rules in KINDS[kind].items()
         if way != "trigger"
-        for rule, pattern in rules.items()
+        for example, pattern in rules.items()
     ]
 
 

@@ -53,3 +53,14 @@ def test_the_tokens_are_those_of_spacys_blank_english(earlier):
     expected = [token.text for token in spacy.blank("en")(text) if not token.is_space]
     found = [text[start:end] for sentence in tokens.sentences(text) for start, end in sentence]
     assert found == expected
+
+
+@pytest.mark.parametrize("earlier", [[], ["Plain letters come first."]])
+def test_other_scripts_and_signs_are_split_as_spacy_splits_them(earlier):
+    tokenizer._tokenizer.cache_clear()
+    for text in earlier:
+        tokens.sentences(text)
+    text = "Café-Zürich,Łódź and 東京,大阪 or 서울-부산 said “fine”😀ok at 20°C. né.Été ☎now"
+    expected = [token.text for token in spacy.blank("en")(text)]
+    found = [text[start:end] for sentence in tokens.sentences(text) for start, end in sentence]
+    assert found == expected
