@@ -27,11 +27,9 @@ def fit(networks: Sequence[Network], start: Floats, l2: float, iterations: int |
     batches = [_Batch(network, start) for network in networks]
     if broken := sum(network.broken_by_evidence for network in networks):
         log.warning("the evidence alone breaks %d ground hard formulas", broken)
-    left_out = sum(batch.left_out for batch in batches)
     if not any(batch.gold.is_labelled.any() for batch in batches):
-        cause = f"the hard formulas forbid the gold of all {left_out:,} labels"
-        raise Error(f"there is nothing to learn from: {cause}")
-    if left_out:
+        raise Error("there is nothing to learn from: the hard formulas forbid all the gold")
+    if left_out := sum(batch.left_out for batch in batches):
         log.warning("%d labels are left out, since the hard formulas forbid their gold", left_out)
 
     curvatures = np.zeros(len(start))
