@@ -1,5 +1,6 @@
 """A text with its events, its time expressions, and the links between them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -19,6 +20,8 @@ NO_LIMITS: Limits = (None, None)
 
 # Whether an event's own sentence gives its date
 STATED, INFERRED = "stated", "inferred"
+
+_CLOCK_TIME = re.compile(r"^\d.*T\d")
 
 
 @dataclass(frozen=True)
@@ -122,10 +125,14 @@ class Document:
     def zone(self) -> int | None:
         """The document is read on one clock, which is this many seconds ahead of UTC.
 
-        It is the zone of the date, or else of the first time that has one.
+        It is the zone of the date, or else of the first time that has one. But if the first clock
+        time has none, a single zone later on is not the document's, and no time is converted.
         """
-        in_the_text = sorted(self.times, key=lambda time: time.start)
-        return dates.first_zone(time.value for time in (self.dct, *in_the_text))
+        in_the_text = [time.value for time in sorted(self.times, key=lambda time: time.start)]
+        zones = [dates.zone_of(value) for value in in_the_text if _CLOCK_TIME.search(value)]
+        if zones and zones[0] is None and len(set(zones)) <= 2:
+            return dates.zone_of(self.dct.value)
+        return dates.first_zone([self.dct.value, *in_the_text])
 
     def period(self, time: Timex) -> dates.Period | None:
         """Where a time's value and `mod` place it, on the document's clock."""

@@ -96,7 +96,7 @@ def _year(written: str) -> int:
 
 
 def _years(era: str, digits: str) -> Period:
-    """A year, or with fewer digits a decade or a century."""
+    """A year, or with fewer digits a decade, a century or a millennium."""
     lowest = max(digits.ljust(4, "0"), "0001")
     highest = digits.ljust(4, "9")
     first, last = sorted([_year(era + lowest), _year(era + highest)])
@@ -131,6 +131,7 @@ def _week(year: str, week: str, part: str | None) -> Period:
 _YEAR = r"((?:BC)?\d{4})"
 _DATES: dict[str, Callable[..., Period]] = {
     r"(BC|)(\d{2,4})X{0,2}": _years,
+    r"(BC|)(\d)XXX": _years,
     rf"{_YEAR}-(\d\d?)": _month,
     rf"{_YEAR}-(\d\d?)-(\d\d?)": _day,
     rf"{_YEAR}(\d\d)(\d\d)": _day,

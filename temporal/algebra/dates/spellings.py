@@ -1,15 +1,16 @@
 """A document's date, as people and programs spell it."""
 
 import re
+import tomllib
 from datetime import datetime, tzinfo
-from email.utils import parsedate_to_datetime
 from functools import lru_cache
 
-from dateutil import parser
+from dateutil import parser, tz
 
 import mln
 from temporal.algebra.dates.iso import zone_text
-from temporal.algebra.dates.periods import period
+from temporal.algebra.dates.periods import period, zone_of
+from temporal.support.resources import FORMULAS
 
 _LONGEST_SPELLING = 80
 _UNKNOWN_DATE = r"|[\dX]*X[-\w:]*|\w+_REF"
@@ -71,8 +72,13 @@ def _readings(spelling: str, *, year_is_first: bool) -> list[datetime]:
     ]
 
 
+@lru_cache(maxsize=256)
 def _zone(name: str | None, offset: int | None) -> tzinfo | int | None:
-    """The names that mail uses are known. dateutil would ask this computer's own zone."""
+    """A name means what it does in a text. dateutil would ask this computer's own zone."""
     if offset is not None or name is None:
         return offset
-    return parsedate_to_datetime(f"1 Jan 2000 00:00 {name}").tzinfo
+    table = tomllib.loads(mln.support.read_text(FORMULAS / "times.toml"))
+    zone = table["words"]["zone"].get(name)
+    if zone is None:
+        raise ValueError(f"unknown zone {name}")
+    return tz.gettz(zone) if "/" in zone else zone_of(f"T00{zone}")

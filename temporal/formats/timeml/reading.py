@@ -29,7 +29,7 @@ def read(path: Path) -> Document:
     if date_id is None:
         date_id = "DCT" if "t0" in times else "t0"
     value = times.pop(date_id).value if date_id in times else ""
-    date = dates.parse_date(value)
+    date = dates.parse_date(_with_own_zone(tree, value))
     if date is None and dates.period(value):  # such as a month, which is not a whole date
         date = value
 
@@ -119,6 +119,12 @@ def _link(tree: _Tree, element: Element, event_of_instance: Mapping[str, str]) -
         relations.parse(tree.required(element, "relType"), at),
         at=at,
     )
+
+
+def _with_own_zone(tree: _Tree, value: str) -> str:
+    """The schema has a date's value in UTC, but its words may give that moment on its own clock."""
+    words = tree.root.findtext(".//{*}DCT/{*}TIMEX3") or ""
+    return words if value and schema.allowed_value(words) == value else value
 
 
 def _creation_time(tree: _Tree) -> str | None:

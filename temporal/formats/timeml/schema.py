@@ -6,7 +6,7 @@ from typing import NamedTuple
 from temporal.algebra import dates
 
 _OFFSET = re.compile(r"(T[\d:]+)[-+][\d:]+$")
-_BC_DATE = re.compile(r"BC\d+(-\d\d){0,2}")
+_BC_DATE = re.compile(r"BC[\dX]+(-\d\d){0,2}")
 
 
 class LinkEnd(NamedTuple):

@@ -85,7 +85,7 @@ def _add_date(root: Element, document: Document) -> None:
         "functionInDocument": "CREATION_TIME",
         "tid": document.date_id,
         "type": "TIME" if "T" in value else "DATE",
-        "value": value,
+        "value": schema.allowed_value(value),
     }
     holder = etree.SubElement(root, "DCT")
     etree.SubElement(holder, "TIMEX3", attributes).text = value

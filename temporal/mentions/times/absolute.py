@@ -4,7 +4,7 @@ from temporal.algebra import dates
 from temporal.languages.english.times import number
 from temporal.mentions.times import holidays
 from temporal.mentions.times.rules import Fields
-from temporal.mentions.times.stretches import value_at
+from temporal.mentions.times.stretches import rounded, value_at
 
 _WHOLE = {"year", "decade", "century", "hundreds"}
 
@@ -34,7 +34,10 @@ def whole(fields: Fields) -> str:
         return str(fields["hundreds"])
     if "decade" in fields:
         return f"{era}{int(fields['decade']):03}"
-    return in_year(stated_year(fields), fields)
+    value = in_year(stated_year(fields), fields)
+    written = number(fields["year"])
+    is_round = _is_bc(fields) and fields.get("mod") == "APPROX" and written % 100 == 0
+    return rounded(value, written) if is_round else value
 
 
 def in_year(year: int, fields: Fields) -> str:

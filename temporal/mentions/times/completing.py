@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from temporal.languages.english.times import number
-from temporal.mentions.times import absolute
+from temporal.mentions.times import absolute, clocks
 from temporal.mentions.times.day_order import is_ambiguous, order_day_and_month, text_has_day_first
 from temporal.mentions.times.narrowing import may_be_afternoon
 from temporal.mentions.times.rules import Fields, Match, is_gap
@@ -39,7 +39,7 @@ def completed(matches: Sequence[Match], text: Encoded, today: Stretch | None) ->
     _complete_years(matches, today)
     codes = {match.start for pair in ranges if _is_code(*pair) for match in pair}
     kept = [match for match in matches if match.start not in codes and not _is_number(match)]
-    return [replace(match, way=_way(match)) for match in _with_log_entries(kept, text)]
+    return [replace(match, way=_way(match)) for match in clocks.settled(kept, text)]
 
 
 def _spell_out(fields: Fields) -> None:
@@ -62,27 +62,8 @@ def _is_code(first: Match, second: Match) -> bool:
 
 def _is_number(match: Match) -> bool:
     """One of two digits is a year only near those of its era."""
-    return (
-        "year" in match.fields and number(match.fields["year"]) < 100 and "era" not in match.fields
-    )
-
-
-def _with_log_entries(matches: Sequence[Match], text: Encoded) -> Sequence[Match]:
-    """If some line starts with a time such as 0700, then one that starts with 1345 has no year."""
-
-    def starts_line(match: Match) -> bool:
-        return match.end - match.start == 4 and text.text[match.start - 1 : match.start] in "\n"
-
-    model = next((one for one in matches if one.way == "clock" and starts_line(one)), None)
-    entries = []
-    for match in matches:
-        digits = match.fields.get("year")
-        if model and isinstance(digits, str) and starts_line(match):
-            fields = {"hour": digits[:2], "minute": digits[2:]}
-            entries.append(replace(match, rule=model.rule, way="clock", fields=fields))
-        else:
-            entries.append(match)
-    return entries
+    fields = match.fields
+    return "year" in fields and len(str(fields["year"])) <= 2 and "era" not in fields
 
 
 def _way(match: Match) -> str:
@@ -106,7 +87,7 @@ def _share_backwards(first: Fields, second: Fields) -> None:
             (int(second["month"]) - 2) % 12 + 1 if spans_two_months else second["month"]
         )
         first["shares_month"] = True
-    if "era" in second and "year" in first:
+    if "era" in second and ("year" in first or "century" in first):
         first.setdefault("era", second["era"])
     if may_be_afternoon(first) and "meridiem" in second:
         spans_noon = number(first["hour"]) > number(second["hour"]) % 12

@@ -122,12 +122,16 @@ def _decision(reading: Reading, offers: Offers, is_time: np.ndarray, lean: np.nd
             continue
         options = offers.options[number]
         chances = lean[number, : len(options)]
-        best = _best(chances, _least_chance(reading, number))
-        confidences[number] *= float(chances[best])
+        if reading.sites[number].tie is not None and len(options) == 2:
+            best = 1  # its words leave no choice
+        else:
+            best = _best(chances, _least_chance(reading, number))
+            confidences[number] *= float(chances[best])
         ways = [way.choice for way in options[best].ways if way.choice.reference not in dropped]
         if ways:
             choices[number] = ways[0]
-            confidences[number] *= max(
+            supports = [
                 1.0 if way.reference == DOCUMENT else confidences[way.reference] for way in ways
-            )
+            ]
+            confidences[number] = min(confidences[number] * max(supports), supports[0])
     return Decision(choices, confidences, references.values_from(reading, choices, dropped))

@@ -49,6 +49,10 @@ def may_be_afternoon(fields: Fields) -> bool:
     return not fields["hour"].startswith("0") and number(fields["hour"]) < 12
 
 
+def minute_of_day(fields: Fields) -> int:
+    return 60 * _hour(fields) + int(fields.get("minute", 0)) + int(fields.get("past", 0))
+
+
 def _known(value: str) -> Stretch:
     stretch = stretch_of(value)
     if stretch is None or not stretch.has_year:
@@ -73,7 +77,7 @@ def _nth_part(whole: Stretch, fields: Fields) -> str:
 
 
 def _with_clock(day: str, fields: Fields) -> str:
-    minutes = 60 * _hour(fields) + int(fields.get("minute", 0)) + fields.get("past", 0)
+    minutes = minute_of_day(fields)
     if not 0 <= minutes <= 24 * 60:
         raise ValueError
     stretch = stretch_of(day)
@@ -82,7 +86,7 @@ def _with_clock(day: str, fields: Fields) -> str:
         day = value_at(stretch.end, "D")
     time = f"{minutes // 60:02}:{minutes % 60:02}"
     if "second" in fields:
-        time += f":{fields['second']}"
+        time += f":{min(fields['second'], '59')}"  # the calendar has no leap seconds
     return f"{day}T{time}{_zone(fields, f'{day}T{time}')}"
 
 

@@ -11,6 +11,7 @@ from temporal.document import Event, Span
 from temporal.facts import Tokens
 from temporal.languages.english.times import CUES, HEADERS
 from temporal.mentions.times import completing, rules, tenses, values
+from temporal.mentions.times.narrowing import may_be_afternoon, minute_of_day
 from temporal.mentions.times.rules import Match
 from temporal.mentions.times.stretches import Stretch, stretch_of
 from temporal.mentions.times.symbols import Encoded, Neighbour
@@ -21,6 +22,7 @@ _LONGEST_CLAUSE = 100  # characters
 _LONGEST_LINE = 200  # characters that are searched for the ends of a line
 _OPENING = 16  # characters at a sentence's start, within which a time opens it
 _FARTHEST_AHEAD = 3  # matches
+_SAME_RUN = 8 * 60  # minutes from one clock time to the next
 _OPEN_QUOTE = re.compile(r"(?:“|``|(?<!\S)\")[^\"”]*$")
 _LINE_END = re.compile(r"[^\w\n]*(?:(?:at )?\d[^\n]{0,16})?(?:\n|\Z)")
 
@@ -39,10 +41,16 @@ class Site:
     after: Neighbour
     tense: str
     verb: str
+    outlook: str | None  # what its grammar settles, as `tenses.outlook` gives it
     standing: str  # one of HEADINGS, or Opening, Aside, Quoted, Subordinate or Inside
     joined: bool = False  # it ends a range or a list that the previous match is in
     tie: int | None = None  # the match that its words make it lean on
     ahead: int | None = None  # a later match that it may lean on
+
+    @property
+    def restates(self) -> bool:
+        """Whether it gives a time again in another zone, as in "14:15 (07:15 PDT)"."""
+        return self.before.word == "(" and self.match.way == "clock" and "zone" in self.match.fields
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +69,7 @@ class Reading:
         today = stretch_of(date or "")
         matches = completing.completed(rules.matches(text), text, today)
         sites = list(_sites(matches, text, sentences, events))
-        return cls(text, today, _with_days_ahead(_with_ties(sites, text)))
+        return cls(text, today, _with_clock_runs(_with_days_ahead(_with_ties(sites, text))))
 
     @cached_property
     def order(self) -> list[int]:
@@ -115,6 +123,7 @@ def _sites(
             after=encoded.neighbour(match.symbols[1], 1),
             tense=tenses.tense_at(match, text, sentence, finite),
             verb=tenses.verb_before(match, text, sentence, events),
+            outlook=tenses.outlook(match, text, sentence, events) if values.leans(match) else None,
             standing=_standing(match, text, sentence, line_before),
         )
 
@@ -135,7 +144,7 @@ def _standing(match: Match, text: str, sentence: Span, line_before: str) -> str:
 
 
 def _heading(match: Match, text: str, line_before: str) -> str | None:
-    """Such as "Sent: ...", "On ..., Ann wrote:", or a date with a line to itself."""
+    """Such as "Sent: ...", "On ..., Ann wrote:", a line's timestamp, or a date on its own."""
     if not {"day", "holiday"} & match.fields.keys():
         return None
     if HEADERS["before"].fullmatch(line_before):
@@ -143,8 +152,12 @@ def _heading(match: Match, text: str, line_before: str) -> str | None:
     if len(line_before) < _OPENING and HEADERS["after"].match(text, match.end):
         return "Wrote"
     starts_line = not any(map(str.isalnum, line_before))
-    ends_line = _LINE_END.match(text, match.end, match.end + _LONGEST_LINE)
-    return "Dateline" if starts_line and ends_line else None
+    if not starts_line:
+        return None
+    if _LINE_END.match(text, match.end, match.end + _LONGEST_LINE):
+        return "Dateline"
+    is_stamp = "minute" in match.fields or text.startswith("]", match.end)
+    return "Sent" if is_stamp else None
 
 
 def _with_ties(sites: Sequence[Site], text: Encoded) -> list[Site]:
@@ -194,6 +207,33 @@ def _with_days_ahead(sites: Sequence[Site]) -> list[Site]:
         if site.match.way == "clock" and site.tie is None:
             result[number] = replace(site, ahead=day)
     return result
+
+
+def _with_clock_runs(sites: Sequence[Site]) -> list[Site]:
+    """A clock time leans on one a few hours before it, unless another date stands between them."""
+    result = list(sites)
+    last = None
+    for number, site in enumerate(sites):
+        if last is not None and _goes_on_from(sites[last], site):
+            result[number] = replace(site, tie=last)
+        is_its_day = last is not None and sites[last].tie == number
+        if site.restates or is_its_day or site.match.way in ("duration", "set"):
+            continue
+        last = number if _has_clock(site.match) else None
+    return result
+
+
+def _goes_on_from(first: Site, second: Site) -> bool:
+    if second.match.way != "clock" or second.tie is not None or not _has_clock(second.match):
+        return False
+    one, other = first.match.fields, second.match.fields
+    if may_be_afternoon(other):
+        return False
+    if second.restates:
+        return first.sentence == second.sentence
+    if may_be_afternoon(one) or second.ahead is not None or second.tense == "PastPerfect":
+        return False
+    return (minute_of_day(other) - minute_of_day(one)) % (24 * 60) <= _SAME_RUN
 
 
 def _names_day(site: Site) -> bool:

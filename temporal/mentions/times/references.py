@@ -15,10 +15,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from temporal.mentions.times import values
+from temporal.mentions.times import grammar, values
 from temporal.mentions.times.reading import HEADINGS, Reading, Site
 from temporal.mentions.times.stretches import Stretch, stretch_of
-from temporal.mentions.times.turns import AFTER, BEFORE, DURING, Turns, turns_from
+from temporal.mentions.times.turns import AFTER, DURING, Turns, turns_from
 
 DOCUMENT = -1  # in place of a match's number
 MAX_OPTIONS = 16
@@ -80,11 +80,12 @@ def offers(reading: Reading, assume: Callable[[int, Sequence[Option]], str | Non
     found = Offers({}, [None] * len(reading.sites))
     for number in reading.order:
         site = reading.sites[number]
-        options = _options(site, list(narrative.references(number))) if site.leans else []
+        options = _options(reading, site, list(narrative.references(number))) if site.leans else []
         if options:
             found.options[number] = options
         found.values[number] = value = assume(number, options or [Option(site.alone)])
-        if site.match.way != "set" and (stretch := stretch_of(value or "")):
+        is_aside = site.match.way == "set" or site.restates or values.is_vague(site.match)
+        if not is_aside and (stretch := stretch_of(value or "")):
             narrative.reach(number, stretch)
     return found
 
@@ -117,29 +118,39 @@ class _Reference(NamedTuple):
     stretch: Stretch
 
 
-def _options(site: Site, references: Sequence[_Reference]) -> list[Option]:
+def _options(reading: Reading, site: Site, references: Sequence[_Reference]) -> list[Option]:
     by_value = {site.alone: Option(site.alone)}
-    by_reference: dict[Stretch, Turns] = {}
+    stretches = {reference.stretch for reference in references}
+    turns = {stretch: turns_from(site.match, stretch) for stretch in stretches}
+    barred = _steps_back(reading, site, references, turns)
     for role, number, stretch in references:
-        if stretch not in by_reference:
-            by_reference[stretch] = turns_from(site.match, stretch)
-        for turn, value in _allowed(by_reference[stretch], role, site).items():
-            if value not in by_value and len(by_value) < MAX_OPTIONS:
+        if number != DOCUMENT and grammar.is_stale(reading, site, reading.sites[number], stretch):
+            continue
+        allowed = grammar.allowed(turns[stretch], site, role, stretch)
+        for turn, value in allowed.items():
+            if value not in by_value and value not in barred and len(by_value) < MAX_OPTIONS:
                 by_value[value] = Option(value)
             if value in by_value and value != site.alone:
                 by_value[value].ways.append(Way(role, Choice(number, turn), stretch))
     return list(by_value.values())
 
 
-def _allowed(turns: Turns, role: str, site: Site) -> Turns:
-    """The start of a range is not after its end, and a clock time is on the day beside it."""
-    is_todays_clock = role == "Document" and site.match.way == "clock"
-    if not (role in ("TiedAhead", "TiedBack", "Ahead") or is_todays_clock):
-        return turns
-    wrong = {AFTER if role == "TiedAhead" else BEFORE}
-    if DURING in turns:
-        wrong = {BEFORE, AFTER}
-    return {turn: value for turn, value in turns.items() if turn not in wrong}
+def _steps_back(
+    reading: Reading, site: Site, references: Sequence[_Reference], turns: Mapping[Stretch, Turns]
+) -> set[str | None]:
+    """Only a story that is well in the past has to go on: the next October may be yet to come."""
+    today = reading.today
+    return {
+        grammar.step_back(site, reading.sites[number], turns[stretch], stretch)
+        for role, number, stretch in references
+        if role == "Previous" and stretch.is_within("M")
+        if _is_over(turns[stretch].get(AFTER, ""), today)
+    }
+
+
+def _is_over(value: str, today: Stretch | None) -> bool:
+    stretch = stretch_of(value)
+    return stretch is not None and (today is None or stretch.end <= today.start)
 
 
 def _day_of_year(site: Site) -> str:
@@ -183,12 +194,22 @@ class _Narrative:
         today = self.reading.today
         document = [_Reference("Document", DOCUMENT, today)] if today else []
         pointer = values.pointer(site.match)
-        if pointer == "Speaker" or (pointer == "Open" and site.match.way == "weekday"):
+        is_spoken = pointer == "Speaker" or (pointer == "Open" and site.match.way == "weekday")
+        stamp = self._stamp(site)
+        if is_spoken and stamp is not None:
+            yield _Reference("Heading", stamp, self.stretches[stamp])
+        elif is_spoken:
             yield from document
             yield from self._in_text(number)
         else:
             yield from self._in_text(number)
             yield from document
+
+    def _stamp(self, site: Site) -> int | None:
+        """The heading that says when a time's own line was written."""
+        heading = self.latest.get("Heading")
+        is_its_own = heading is not None and self.reading.sites[heading].line == site.line
+        return heading if is_its_own else None
 
     def _in_text(self, number: int) -> Iterator[_Reference]:
         site = self.reading.sites[number]
@@ -242,5 +263,6 @@ class _Narrative:
             return
         other, stretch = stated[place]
         sites = self.reading.sites
-        if "Stated" not in self.latest or sites[other].sentence == sites[number].sentence:
+        opens_story = "Stated" not in self.latest and stretch.is_within("Q")
+        if opens_story or sites[other].sentence == sites[number].sentence:
             yield _Reference("Next", other, stretch)

@@ -80,6 +80,11 @@ def unknown(unit: str) -> str:
     return _UNKNOWN.get(unit, UNKNOWN_DAY)
 
 
+def rounded(year: str, round_number: float) -> str:
+    """The century of a year; or its millennium, if it comes from a number of whole thousands."""
+    return f"{year[:-3]}XXX" if round_number % 1000 == 0 else year[:-2]
+
+
 def without_year(value: str) -> str:
     """What is left of a value that was worked out in ANY_YEAR."""
     if re.search(r"-W\d", value) or not re.match(r"\d{4}-", value):

@@ -9,9 +9,13 @@ from temporal.mentions.times.rules import Match
 
 FINITE = ("PAST", "PRESENT", "FUTURE")
 
+# What a clause's grammar settles: its time is not before now, or not before what it leans on.
+TO_COME, ONWARD = "ToCome", "Onward"
+
 # All in characters:
 _AUXILIARY = 8  # before a verb, where its "will" or "would" stands
 _OPENING = 10  # at a sentence's start, within which a time opens it
+_REACH = 60  # from a verb to a time that is surely its own
 _MAX_CLAUSE = 200  # on each side of a time
 
 
@@ -41,6 +45,52 @@ def verb_before(match: Match, text: str, sentence: Span, events: Sequence[Event]
         return "None"
     event = events[place - 1]
     return "Infinitive" if event.tense == "INFINITIVE" else text[event.start : event.end].lower()
+
+
+def outlook(match: Match, text: str, sentence: Span, events: Sequence[Event]) -> str | None:
+    """TO_COME for "will meet on" and "arrives on Thursday"; ONWARD for "said it would close in"."""
+    start = max(sentence[0], match.start - _MAX_CLAUSE)
+    words = text[start : match.start].split()
+    if not words or not CUES["on_time"].fullmatch(words[-1]):
+        return None
+    first = bisect.bisect(events, start, key=lambda event: event.end)
+    last = bisect.bisect(events, match.start, key=lambda event: event.end)
+    earlier = events[first:last]
+    if earlier and _is_own(match, text, earlier[-1].end):
+        verb = earlier[-1]
+        for cue, found in (("will", TO_COME), ("would", ONWARD)):
+            if any(one.end() == verb.end for one in CUES[cue].finditer(text, start, verb.end)):
+                return found
+    if _is_plan(match, text, start, earlier):
+        return TO_COME if match.way == "weekday" else ONWARD  # a history may be in the present
+    return None
+
+
+def _is_own(match: Match, text: str, verb_end: int) -> bool:
+    is_near = match.start - verb_end < _REACH
+    return is_near and not CUES["other_phrase"].search(text, verb_end, match.start)
+
+
+def _is_plan(match: Match, text: str, start: int, earlier: Sequence[Event]) -> bool:
+    """Such a verb may look like a noun, so it need not be among the events."""
+    verbs = list(CUES["plan"].finditer(text, max(start, match.start - _REACH), match.start))
+    if not verbs or (earlier and earlier[-1].start > verbs[-1].start()):
+        return False
+    place = verbs[-1].start()
+    if not _is_own(match, text, verbs[-1].end()):
+        return False
+    if any(one.end() == place for one in CUES["no_subject"].finditer(text, start, place + 1)):
+        return False
+    if earlier and earlier[-1].start == place and earlier[-1].tense == "PRESENT":
+        return True
+    follows_aside = text.endswith(", ", start, place)
+    is_past = any(event.tense == "PAST" for event in earlier)
+    return match.way == "weekday" and (follows_aside or not is_past) and _ends_clause(match, text)
+
+
+def _ends_clause(match: Match, text: str) -> bool:
+    """Unlike the time in "Her state visit on Monday went well"."""
+    return match.end == len(text) or text.startswith((".", "!", "\n", " and "), match.end)
 
 
 def _verb(match: Match, sentence: Span, finite: Sequence[Event]) -> Event | None:

@@ -8,7 +8,7 @@ import mln
 from temporal.document import Document, Timex
 from temporal.links import storage
 from temporal.links.formulas import shipped_formulas
-from temporal.mentions.times import references
+from temporal.mentions.times import references, values
 from temporal.mentions.times.facts import HIDDEN, World
 from temporal.mentions.times.model import TimeModel
 from temporal.mentions.times.reading import Reading
@@ -45,6 +45,8 @@ def _world(program: mln.Program, lesson: Lesson) -> mln.Evidence:
         right = (
             _right(options, time, reading.sites[number].match) if time and len(options) > 1 else []
         )
+        if values.is_vague(reading.sites[number].match):  # corpora leave these open
+            right = []
         labels.extend((number, place) for place in right)
         if len(right) == 1:
             return options[right[0]].value

@@ -16,7 +16,15 @@ from temporal.mentions.times import absolute, lengths, stretches
 from temporal.mentions.times.narrowing import may_be_afternoon, narrowed
 from temporal.mentions.times.rules import Fields, Match
 from temporal.mentions.times.stretches import Stretch, stretch_of, value_at
-from temporal.mentions.times.values import attempt, grain, is_counted, offset, unit_of
+from temporal.mentions.times.values import (
+    attempt,
+    grain,
+    is_counted,
+    is_round,
+    is_vague,
+    offset,
+    unit_of,
+)
 
 BEFORE, DURING, AFTER, AFTERNOON, MOVED = "Before", "During", "After", "Afternoon", "Moved"
 Turns = dict[str, str]  # the value for each
@@ -28,6 +36,8 @@ def turns_from(match: Match, reference: Stretch) -> Turns:
     """None at all if the reference is too coarse."""
     if not reference.is_within(grain(match)):
         return {}
+    if is_vague(match):
+        return {MOVED: reference.value}
     found = _WAYS[match.way](match.fields, reference)
     if reference.has_year:
         return found
@@ -50,6 +60,8 @@ def _in_year(fields: Fields, reference: Stretch) -> Turns:
     sides = _by_side(instance, cycles, fields, reference)
     if offset(fields) != 0:
         return sides
+    if "step" in fields and not sides.get(BEFORE, "").startswith(dates.year_value(year)):
+        sides.pop(BEFORE, None)  # "that December" does not go back to the year before
     return {turn: value for turn, value in sides.items() if _is_this(value, reference)}
 
 
@@ -113,6 +125,8 @@ def _shifted(fields: Fields, reference: Stretch) -> Turns:
         if "year_back" in fields:
             moment = _moved(moment, "P1Y", -1)
         value = value_at(_moved(moment, length, steps), unit)
+        if is_round(fields) and unit == "Y":
+            return stretches.rounded(value, number(fields["count"]))
         return value + reference.zone if unit.startswith("T") else narrowed(value, fields)
 
     steps = offset(fields)

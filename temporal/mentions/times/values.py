@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
+from temporal.languages.english.times import number
 from temporal.mentions.times import absolute, lengths, stretches
 from temporal.mentions.times.narrowing import narrowed
 from temporal.mentions.times.rules import Fields, Match
 from temporal.mentions.times.stretches import ANY_YEAR, UNKNOWN_DAY, stretch_of
 
 _CYCLES = {"calendar": "Y", "day_of_month": "M", "weekday": "W", "clock": "D"}
+_SIDES = {-1: "BEFORE", 1: "AFTER"}
 _OFFSETS = ("shift", "step", "year_shift", "year_step")
 
 
@@ -23,7 +25,15 @@ def grain(match: Match) -> str:
     if match.way in _CYCLES:
         return _CYCLES[match.way]
     unit = unit_of(match.fields)
+    if is_vague(match):
+        return "D" if unit.startswith("T") else "Y"
     return "TH" if unit.startswith("T") else unit
+
+
+def is_vague(match: Match) -> bool:
+    """Such as "a few days later", which has its reference's value and the mod AFTER."""
+    fields = match.fields
+    return match.way == "shift" and "plural" in fields and not is_counted(fields)
 
 
 def offset(fields: Fields) -> int | None:
@@ -71,10 +81,12 @@ def mod_of(match: Match, value: str) -> str | None:
     mod: str | None = match.fields.get("mod")
     if value.endswith("_REF"):
         return None
+    if is_vague(match):
+        return None if value == alone(match) else _SIDES[match.fields["step"]]
     if "count" not in match.fields or value.startswith("P"):
         return mod
     is_by_weeks = match.fields["unit"] in ("W", "FN") and "-W" not in value
-    return "APPROX" if mod or is_by_weeks else None
+    return "APPROX" if mod or is_by_weeks or is_round(match.fields) else None
 
 
 def attempt(value: Callable[[], str]) -> str | None:
@@ -100,6 +112,14 @@ def unit_of(fields: Fields) -> str:
         return "WE" if fields["unit"] == "WE" else list(lengths.amounts(fields))[-1]
     unit = str(fields.get("unit", "Y" if "year_back" in fields else "D"))
     return "W" if unit == "FN" else unit
+
+
+def is_round(fields: Fields) -> bool:
+    """Whether it counts years as "about 300 years ago" and "12,000 years ago" do."""
+    if fields.get("unit") != "Y" or "count" not in fields:
+        return False
+    years = number(fields["count"])
+    return years > 0 and years % 100 == 0 and (years >= 1000 or "mod" in fields)
 
 
 def is_counted(fields: Fields) -> bool:

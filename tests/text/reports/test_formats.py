@@ -12,6 +12,7 @@ from lxml import etree
 
 import temporal
 from temporal import Timeline
+from temporal.formats import timeml
 from temporal.reports.terminal import table
 from tests.text.mentions.times.test_values import CASES
 from tests.text.samples import HOSTILE, STORY
@@ -61,6 +62,15 @@ def test_every_rule_gives_valid_timeml(corpora, date):
 def test_timeml_gives_a_time_with_an_offset_in_utc():
     timeline = temporal.annotate("It failed at 11 p.m. EST on 4 March 2011.")
     assert 'value="2011-03-05T04:00Z"' in temporal.to_timeml(timeline)
+
+
+def test_timeml_gives_the_date_in_utc_and_reads_back_its_zone(tmp_path):
+    date = "2011-03-04T23:00-08:00"
+    markup = temporal.to_timeml(temporal.annotate("It failed.", date))
+    assert 'value="2011-03-05T07:00Z"' in markup
+    path = tmp_path / "note.tml"
+    path.write_text(markup, encoding="utf-8")
+    assert timeml.read(path).date == date
 
 
 def test_wide_characters_keep_a_tables_columns_aligned():

@@ -54,6 +54,8 @@ def _is_open(site: Site) -> bool:
 
 
 def _kind(match: Match) -> str:
+    if values.is_vague(match):
+        return f"Shift{values.unit_of(match.fields)}Counted"
     if match.way not in _FAMILIES:
         return f"Shift{values.grain(match)}{'Counted' if 'count' in match.fields else ''}"
     name = next((name for name in _KINDS if name in match.fields), "")

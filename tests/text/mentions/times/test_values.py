@@ -2,6 +2,7 @@
 
 import pytest
 
+import mln
 import temporal
 from temporal.algebra import dates
 
@@ -28,6 +29,32 @@ She left in the week of March 6, 2000. | the week of March 6, 2000=2000-W10
 She stayed 5 1/2 hours. | 5 1/2 hours=PT5H30M
 She left in 1987. | 1987=1987
 The town was founded in 1642. | 1642=1642
+By 1900 the town had doubled. | 1900=1900
+Louis (r. 814–840) was pious. | 814=0814; 840=0840
+The war (1337–1453) was long. | 1337=1337; 1453=1453
+They fought on 1–3 July 1863. | 1=1863-07-01; 3 July 1863=1863-07-03
+It ran Jan–Mar 2019. | Jan=2019-01; Mar 2019=2019-03
+He published 1984 in 1949 and drove a Peugeot 2008. | 1949=1949
+She left on 2 May (Old Style), 1732. | 2 May (Old Style), 1732=1732-05-02
+She left on 13 May [O.S. 2 May] 1732. | 13 May [O.S. 2 May] 1732=1732-05-13
+It ends on 31 December 9999. | 31 December 9999=9999-12-31
+It began on 1 January 0001. | 1 January 0001=0001-01-01
+On 31 December 3000 it ends. | 31 December 3000=XXXX-XX-XX
+In 1987 Black Monday was on Saturday Night Live. | 1987=1987
+Pain decreased to 3/10 today. | today=2013-03-22
+It leapt at 2016-12-31T23:59:60Z. | 2016-12-31T23:59:60Z=2016-12-31T23:59:59Z
+I left at approximately 2315 hours yesterday. | approximately 2315 hours yesterday=2013-03-21T23:15
+It grew in the year ended June 30, 2012. | the year=P1Y; June 30, 2012=2012-06-30
+It grew in the quarter ended June 30, 2012. | the quarter=P1Q; June 30, 2012=2012-06-30
+Clerk (March 2010 - present) | March 2010=2010-03; present=PRESENT_REF
+It formed 4.5 billion years ago. | 4.5 billion years ago=PAST_REF
+They won last season. | last season=XXXX-XX-XX
+In the late sixth and early seventh centuries. | the late sixth=05; early seventh centuries=06
+It was built about 12,000 years ago. | about 12,000 years ago=BC9XXX
+It was built around 3000 BC. | around 3000 BC=BC3XXX
+It was built around 500 BC. | around 500 BC=BC05
+Later on March 5th she left. | Later on March 5th=2013-03-05
+He left two days before she arrived. | two days=P2D
 It lasted from 1939 to 1945. | 1939=1939; 1945=1945
 It lasted 1939-1945. | 1939=1939; 1945=1945
 She left yesterday and will return tomorrow. | yesterday=2013-03-21; tomorrow=2013-03-23
@@ -184,6 +211,20 @@ def test_a_logs_lines_start_with_clock_times_and_not_with_years():
 def test_a_time_at_the_calendars_edge_has_no_false_value(words):
     for time in temporal.annotate(f"She left {words}.", "2013-03-22").document.times:
         assert "X" in time.value or dates.period(time.value)
+
+
+def test_a_vague_step_lies_on_one_side_of_its_reference():
+    text = "It fell on 10 May 1871. A few days earlier he had fled. Weeks later he wrote."
+    _, earlier, later = temporal.find_mentions(text, "2013-03-22").times
+    assert (earlier.value, earlier.mod) == ("1871-05-10", "BEFORE")
+    assert (later.value, later.mod) == ("1871-05-10", "AFTER")
+
+
+def test_the_dates_zone_may_be_named():
+    assert temporal.find_mentions("", "4 March 2013 14:30 CET").date == "2013-03-04T14:30+01:00"
+    assert temporal.find_mentions("", "4 July 2013 14:30 ET").date == "2013-07-04T14:30-04:00"
+    with pytest.raises(mln.Error, match="XYZ"):
+        temporal.find_mentions("", "4 March 2013 14:30 XYZ")
 
 
 def test_a_value_has_its_type():

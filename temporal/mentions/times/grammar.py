@@ -1,0 +1,87 @@
+"""The turns that English allows a time. The model chooses only among these.
+
+Written on 20 October 2023, "The Board will meet on 9 November" has no option in 2022.
+"""
+
+from temporal.algebra import dates
+from temporal.mentions.times import tenses, values
+from temporal.mentions.times.reading import HEADINGS, Reading, Site
+from temporal.mentions.times.stretches import LENGTHS, Stretch, stretch_of
+from temporal.mentions.times.turns import AFTER, BEFORE, DURING, Turns
+
+_LATELY = 31 * dates.DAY  # before a document's date; minutes look ahead from their meeting
+_ONWARD = 2 / 3  # of the cycle in which a time comes round again
+_MAIN_CLAUSE = ("Opening", "Inside")
+
+
+def allowed(turns: Turns, site: Site, role: str, reference: Stretch) -> Turns:
+    if role == "TiedBack" and site.match.way == "clock" and reference.is_within("TH"):
+        return _closest(turns, reference)
+    if role in ("TiedAhead", "TiedBack", "Ahead"):
+        return _beside(turns, AFTER if role == "TiedAhead" else BEFORE)
+    if site.match.way == "clock":
+        return _beside(turns, BEFORE) if role == "Document" else turns
+    if values.pointer(site.match) != "Open":
+        return turns
+    if site.outlook:
+        return _without(turns, BEFORE)
+    if role == "Document" and _was_over(site):
+        return _without(turns, DURING, AFTER)
+    return turns
+
+
+def is_stale(reading: Reading, site: Site, other: Site, reference: Stretch) -> bool:
+    """What is to come is counted from when the words were said, and from no older time.
+
+    That may be long ago in a quotation, under a heading, or in a history told in the present tense.
+    """
+    is_free = site.tie is None and site.match.way != "clock" and site.standing != "Quoted"
+    if not (site.outlook == tenses.TO_COME and is_free and values.pointer(site.match) == "Open"):
+        return False
+    if reading.today is None or other.standing in HEADINGS or other.tense in ("Present", "Future"):
+        return False
+    return reading.today.start - reference.end > _LATELY
+
+
+def step_back(site: Site, previous: Site, turns: Turns, reference: Stretch) -> str | None:
+    """The value that a story in the simple past cannot have, since its next one is near enough.
+
+    After "in March 1813", "in October" is not 1812-10. `turns` are those from the previous time.
+    """
+    is_story = all(one.tense == "Past" and one.standing in _MAIN_CLAUSE for one in (previous, site))
+    is_open = values.pointer(site.match) == "Open" and site.before.word in ("in", "on")
+    onward = stretch_of(turns.get(AFTER, ""))
+    if not (is_story and is_open and onward) or DURING in turns:
+        return None
+    cycle = LENGTHS[values.grain(site.match)]
+    is_near = onward.middle - reference.middle < _ONWARD * cycle
+    is_in_same_cycle = onward.value[:4] == reference.value[:4] or site.match.way == "day_of_month"
+    is_date = site.match.way in ("calendar", "day_of_month")
+    return turns.get(BEFORE) if is_date and is_near and is_in_same_cycle else None
+
+
+def _without(turns: Turns, *wrong: str) -> Turns:
+    return {turn: value for turn, value in turns.items() if turn not in wrong}
+
+
+def _beside(turns: Turns, wrong: str) -> Turns:
+    """The start of a range is not after its end, and a clock time is on the day beside it."""
+    return _without(turns, BEFORE, AFTER) if DURING in turns else _without(turns, wrong)
+
+
+def _closest(turns: Turns, reference: Stretch) -> Turns:
+    """From 23:50, 00:20 is on the next day."""
+
+    def moment(value: str) -> int:
+        period = dates.period(value, zone=0) or stretch_of(value) or reference
+        return period.start
+
+    origin = moment(reference.value)
+    by_distance = sorted(turns.items(), key=lambda turn: abs(moment(turn[1]) - origin))
+    return dict(by_distance[:1])
+
+
+def _was_over(site: Site) -> bool:
+    """On a Thursday, "had resolved by Thursday" is not about that day."""
+    is_bare_weekday = site.match.fields.keys() == {"weekday"}
+    return is_bare_weekday and site.tense == "PastPerfect" and site.before.word == "by"
