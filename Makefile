@@ -20,7 +20,7 @@ lint: $(VENV)/installed-dev
 
 # make models DATA=DIR rebuilds the shipped models that need no encoder.
 models: $(VENV)/installed-dev
-	$(BIN)/python benchmarks/build_models.py tagger document dense order --data $(DATA)
+	$(BIN)/python benchmarks/build_models.py tagger times dating order document dense --data $(DATA)
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -130,7 +130,7 @@ def shared_numbers(gold: Document, found: Document) -> dict[str, int]:
     }
 
 
-def table(report: harness.Report, title: str, gold: Sequence[Document], model: str) -> None:
+def table(report: harness.Report, title: str, gold: Sequence[Document], model: str | None) -> None:
     texts = [document.text for document in gold]
     dates = [document.date for document in gold]
     timelines = temporal.annotate_many(texts, dates, model=model)
@@ -148,7 +148,7 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
 
 
 def options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--model", default="dense")
+    parser.add_argument("--model", help="a pair model, to vote on the links")
 
 
 if __name__ == "__main__":

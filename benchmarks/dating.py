@@ -121,7 +121,7 @@ def dated_and_wrong(rows: Sequence[Judged]) -> tuple[float, float]:
 
 def annotated(cases: Sequence[Case], arguments: argparse.Namespace) -> list[Timeline]:
     """The excerpts from WikiWars get a model of times that has seen none of its articles."""
-    model = temporal.load_model(arguments.model)
+    model = _pair_model(arguments)
     time_model = None
     if any(map(_is_from_wikiwars, cases)):
         articles = [article.name for article in time_corpora.wikiwars(arguments.data)]
@@ -132,6 +132,10 @@ def annotated(cases: Sequence[Case], arguments: argparse.Namespace) -> list[Time
         found = stages.find_all([text], time_model if _is_from_wikiwars(case) else None)
         timelines += stages.timelines_of(found, model)
     return timelines
+
+
+def _pair_model(arguments: argparse.Namespace) -> temporal.Model | None:
+    return arguments.model and temporal.load_model(arguments.model)
 
 
 def _is_from_wikiwars(case: Case) -> bool:
@@ -205,7 +209,7 @@ def with_gold_mentions(cases: Sequence[Case], arguments: argparse.Namespace) -> 
         analysis = Analysis.of(document)
         document = replace(document, events=analysis.events, times=analysis.times)
         found.append(stages.Found(document, Analysis.of(document)))
-    return stages.timelines_of(found, temporal.load_model(arguments.model))
+    return stages.timelines_of(found, _pair_model(arguments))
 
 
 def event_time_table(arguments: argparse.Namespace, report: harness.Report) -> None:
@@ -229,7 +233,7 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
 
 
 def options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--model", default="dense")
+    parser.add_argument("--model", help="a pair model, to vote on the links")
     parser.add_argument("--excerpts", type=Path, metavar="FILE", help="dated-events.jsonl")
     parser.add_argument("--development", action="store_true", help="without the test set")
     parser.add_argument("--alone", action="store_true", help="without HeidelTime, which is slow")

@@ -1,5 +1,6 @@
 """What the dating model learns from. No test document and no excerpt is among it."""
 
+import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -14,24 +15,44 @@ from temporal.algebra.dates import FAR_FUTURE, FAR_PAST
 from temporal.dating.anchors.lessons import Lesson, Truth
 from temporal.dating.anchors.stretches import ALWAYS, Stretch
 from temporal.facts import Analysis
+from temporal.languages import tokens
 from temporal.mentions.tagger import shipped_tagger
 from temporal.pipeline import stages
 
 _EVENT_TIME_WEIGHT = 3  # it is small, but it alone tells the ongoing from what happens in a day
+_PASSAGES = (1, 2, 3)  # their sentences
 _WITHIN = ("IS_INCLUDED", "DURING", "SIMULTANEOUS")
 
 
 def lessons(data: Path) -> list[Lesson]:
+    written = dated.written_texts()
     dense = corpora.timebank_dense(data)
     known = dated.event_time(data, [document.name for document in dense.known])
     dense_names = [document.name for document in dense.known + dense.test]
     timebank = corpora.without(corpora.timeml(data, "TBAQ-cleaned/TimeBank"), dense_names)
     return [
-        *of_written_texts(dated.written_texts()),
+        *of_written_texts([*written, *passages(written)]),
         *_EVENT_TIME_WEIGHT * of_cases(known),
         *of_tdg(tdg.articles(data, "train")),
         *map(of_timebank, timebank),
     ]
+
+
+def passages(cases: Sequence[dated.Case]) -> Iterator[dated.Case]:
+    """A few sentences of each text alone, which often lack the times that date their events."""
+    rng = random.Random(0)
+    for case in cases:
+        starts = [sentence[0][0] for sentence in tokens.sentences(case.text)] + [len(case.text)]
+        for length in _PASSAGES:
+            first = rng.randrange(max(len(starts) - length, 1))
+            yield _cut(case, starts[first], starts[min(first + length, len(starts) - 1)])
+
+
+def _cut(case: dated.Case, start: int, end: int) -> dated.Case:
+    golds = [gold._replace(at=gold.at - start) for gold in case.golds if start <= gold.at < end]
+    inside = [time for time in case.times or () if start <= time.start and time.end <= end]
+    times = [replace(time, start=time.start - start, end=time.end - start) for time in inside]
+    return replace(case, text=case.text[start:end], golds=golds, times=times)
 
 
 def of_cases(cases: Sequence[dated.Case]) -> list[Lesson]:

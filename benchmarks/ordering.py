@@ -44,7 +44,7 @@ def shares(
     return Shares(pairs, found / pairs, told / found, right / found)
 
 
-def annotated(golds: Sequence[Document], model: str) -> Iterable[Timeline]:
+def annotated(golds: Sequence[Document], model: str | None) -> Iterable[Timeline]:
     texts = [gold.text for gold in golds]
     return temporal.annotate_many(texts, [gold.date for gold in golds], model=model)
 
@@ -62,7 +62,7 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
 
 
 def options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--model", default="dense")
+    parser.add_argument("--model", help="a pair model, to vote on the links")
     parser.add_argument("--excerpts", type=Path, metavar="FILE", help="dated-events.jsonl")
 
 

@@ -51,7 +51,7 @@ def mentions(report: harness.Report, gold: Sequence[Document]) -> None:
     report.table("TempEval-3 platinum, relaxed matching", header, rows)
 
 
-def links(report: harness.Report, gold: Sequence[Document], model: str) -> None:
+def links(report: harness.Report, gold: Sequence[Document], model: str | None) -> None:
     texts = [document.text for document in gold]
     dates = [document.date for document in gold]
     judged = []
@@ -136,7 +136,7 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
 
 def options(parser: argparse.ArgumentParser) -> None:
     parts = ["accuracy", "scaling"]
-    parser.add_argument("--model", default="dense", help="for the links' accuracy")
+    parser.add_argument("--model", help="a pair model, to vote on the links")
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
 
 

@@ -80,6 +80,7 @@ def test_a_folder_of_format_1_is_resumed_and_loses_nothing(run, texts):
     Path("texts/b.txt").write_text("It fell in 2002.")
     result = run("tlink annotate texts --date 2013-03-22 -o out")
     assert "2 documents done, 1 already there, 0 failed" in result.err
+    assert "1 results are an earlier release's" in result.err
     assert "2002" in Path("out/b.json").read_text()
     (earlier,) = Path("out").glob("*.earlier")
     assert earlier.read_text() == (STORED / "1-folder/b.json").read_text()

@@ -20,7 +20,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         help="text files, folders, .jsonl files, or - for standard input",
     )
     add("--date", help="when the text was written, such as 2013-03-22")
-    add("--model", default="dense", metavar="NAME|PATH", help=A_MODEL)
+    add("--model", metavar="NAME|PATH", help=f"{A_MODEL}, to vote on the links that are unsure")
     add("--format", type=str.lower, choices=FORMATS, help="default: by the output's suffix")
     add(
         "-o",

@@ -1,10 +1,14 @@
 """The dates between which an event lies."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
 from temporal.algebra import dates
 from temporal.consistency.order import KnownOrder
+from temporal.document import Limits
+
+_EARLY_YEAR = re.compile(r"(?<!\S)(?:-\d{4}|0000)")
 
 
 class Bounds(NamedTuple):
@@ -16,6 +20,10 @@ class Bounds(NamedTuple):
     lasted_to: str | None  # and was not over before this
 
     def __str__(self) -> str:
+        """ISO 8601 counts 44 BC as -0043, which looks like a mistake. So this has BC0044."""
+        return _EARLY_YEAR.sub(lambda year: dates.year_value(int(year[0])), self._in_words())
+
+    def _in_words(self) -> str:
         if self.earliest and self.latest:
             return _as_range(self.earliest, self.latest)
         if self.begun_by and self.lasted_to and _is_ongoing(self.begun_by, self.lasted_to):
@@ -31,26 +39,25 @@ class Bounds(NamedTuple):
         return ""
 
 
-def bounds_of(known: KnownOrder, mention: str) -> Bounds:
-    """From the links and the calendar, unless the event has limits of its own.
-
-    Those are a plain text's dates, and its other links are too often wrong to narrow them.
-    """
-    document = known.document
+def by_links(known: KnownOrder, mention: str) -> Bounds:
     start = known.points.start(mention)
     end = known.points.end(mention)
-    earliest = known.not_before.get(start)
-    latest = known.not_after.get(end)
-    begun_by = known.not_after.get(start)
-    lasted_to = known.not_before.get(end)
-    if mention in document.limits and not known.dropped:
-        earliest, latest = document.limits[mention]
-        begun_by, lasted_to = latest, earliest
+    zone = known.document.zone
     return Bounds(
-        earliest=dates.first_text(earliest, document.zone),
-        latest=dates.last_text(latest, document.zone),
-        begun_by=dates.first_text(begun_by, document.zone),
-        lasted_to=dates.last_text(lasted_to, document.zone),
+        earliest=dates.first_text(known.not_before.get(start), zone),
+        latest=dates.last_text(known.not_after.get(end), zone),
+        begun_by=dates.first_text(known.not_after.get(start), zone),
+        lasted_to=dates.last_text(known.not_before.get(end), zone),
+    )
+
+
+def by_limits(limits: Limits, zone: int | None) -> Bounds:
+    start, end = limits
+    return Bounds(
+        earliest=dates.first_text(start, zone),
+        latest=dates.last_text(end, zone),
+        begun_by=dates.first_text(end, zone),
+        lasted_to=dates.last_text(start, zone),
     )
 
 
@@ -67,4 +74,8 @@ def _as_range(earliest: str, latest: str) -> str:
     for text in (earliest, month, year):
         if dates.last_moment(text) == end:
             return text
+    if dates.first_moment(earliest) == dates.first_moment(latest) and "T" in latest:
+        return latest  # one second
+    if "T" in earliest and "T" not in latest:
+        return f"{earliest} to the end of {latest}"
     return f"{earliest} to {latest}"

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from temporal.algebra import relations
 from temporal.consistency.order import KnownOrder
 from temporal.dating import ordering, reduction
-from temporal.dating.bounds import Bounds, bounds_of
+from temporal.dating.bounds import Bounds, by_limits, by_links
 from temporal.document import INFERRED, Document, Event, Link, Mention, Span
 from temporal.languages import tokens
 
@@ -38,8 +38,14 @@ class Timeline:
         return ordering.in_order(self._known)
 
     def bounds(self, event: str) -> Bounds:
-        """The earliest and the latest dates that its dating, the links and the calendar imply."""
-        return bounds_of(self._known, self.document.resolve(event))
+        """The earliest and the latest dates, by its own limits if it has them, or else by links.
+
+        A plain text's events have limits, and its links are too often wrong to narrow them.
+        """
+        event = self.document.resolve(event)
+        if event in self.document.limits:
+            return by_limits(self.document.limits[event], self.document.zone)
+        return by_links(self._known, event)
 
     def basis(self, event: str) -> str:
         """ "stated" if its own sentence dates it, else "inferred", or "" if nothing does."""

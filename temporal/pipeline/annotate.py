@@ -21,13 +21,14 @@ def annotate(
     text: str,
     date: Date = None,
     *,
-    model: mln.PathLike | Model = "dense",
+    model: mln.PathLike | Model | None = None,
     name: str = "text",
     reasons: bool = False,
     sentences: Sentences | None = None,
 ) -> Timeline:
     """Find a text's events and times, and put them in order. `date` is when it was written.
 
+    `model` labels pairs, and votes on the links that are unsure.
     With `reasons`, the timeline also keeps the strongest formulas behind each link. `sentences`
     has the offsets of each sentence's tokens, if they are already known.
     """
@@ -39,7 +40,7 @@ def annotate_many(
     texts: Iterable[str],
     dates: Date | Iterable[Date] = None,
     *,
-    model: mln.PathLike | Model = "dense",
+    model: mln.PathLike | Model | None = None,
     names: str | Iterable[str] = "text",
     reasons: bool = False,
 ) -> Iterator[Timeline]:
@@ -72,9 +73,9 @@ def find_mentions(
 
 
 def _outcomes(
-    texts: Iterable[Text], model: mln.PathLike | Model, reasons: bool
+    texts: Iterable[Text], model: mln.PathLike | Model | None, reasons: bool
 ) -> Iterator[Timeline | mln.Error]:
-    loaded = model if isinstance(model, Model) else load_model(model)
+    loaded = model if isinstance(model, Model | None) else load_model(model)
     return (
         outcome
         for batch in batches(texts, lambda text: text.length)

@@ -49,7 +49,7 @@ class Found(NamedTuple):
 
 
 def timelines(
-    batch: Sequence[Text], model: Model, *, reasons: bool = False
+    batch: Sequence[Text], model: Model | None, *, reasons: bool = False
 ) -> Iterator[Timeline | mln.Error]:
     outcomes = find_all(batch)
     sound = [found for found in outcomes if isinstance(found, Found)]
@@ -59,7 +59,7 @@ def timelines(
 
 
 def timelines_of(
-    batch: Sequence[Found], model: Model, *, reasons: bool = False
+    batch: Sequence[Found], model: Model | None, *, reasons: bool = False
 ) -> Iterator[Timeline | mln.Error]:
     """The events' dates come first, and the links are chosen around them."""
     outlines = [Outline(found.analysis) for found in batch]

@@ -117,7 +117,7 @@ def _link_data(timeline: Timeline, link: Link, through: Detour | None) -> dict[s
     return {
         "ends": ends,
         "labels": [label, relations.converse(label)],
-        "confidence": None if link.confidence is None else round(link.confidence, 2),
+        "confidence": None if link.confidence is None else round(link.confidence, 3),
         "reasons": [[round(weight, 3), formula] for weight, formula in reasons],
         "through": through,
     }

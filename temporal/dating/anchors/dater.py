@@ -12,8 +12,9 @@ from temporal.dating.anchors import deciding
 from temporal.dating.anchors.deciding import Answer
 from temporal.dating.anchors.facts import FactReader
 from temporal.dating.anchors.lessons import Lesson, right_roles
-from temporal.dating.anchors.options import Setting
+from temporal.dating.anchors.options import options_of
 from temporal.dating.anchors.results import dated_document
+from temporal.dating.anchors.setting import Setting
 from temporal.dating.anchors.world import Passage, World
 from temporal.dating.outline import Outline
 from temporal.document import Document
@@ -23,7 +24,7 @@ from temporal.support.arrays import Floats
 
 _WORLD_SIZE = 3_000  # events. One world holds many texts, and a long text takes several.
 _L2 = 8.0
-_EPOCHS = 80
+_EPOCHS = 60
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Dater:
             for own_number, event in enumerate(analysis.events):
                 number = next(numbers)
                 if event.id in truths:
-                    right = right_roles(setting.options(own_number), truths[event.id])
+                    right = right_roles(options_of(setting, own_number), truths[event.id])
                     roles += [(number, role) for role in right]
                 if corpus:
                     corpora.append((number, corpus))

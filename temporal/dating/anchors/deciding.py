@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from temporal.algebra.dates import DAY, FAR_FUTURE, FAR_PAST
-from temporal.dating.anchors.options import NO_PHRASE, STATING
+from temporal.dating.anchors.roles import NO_PHRASE, STATING
 from temporal.dating.anchors.stretches import Stretch
 from temporal.dating.anchors.world import OptionTable
 from temporal.support.arrays import Floats, Ints
@@ -33,7 +33,7 @@ _TRUE_IF_PART = [0.9, 0.3, 0.3]  # the chance that an answer is true, if it is o
 
 class Answer(NamedTuple):
     stretch: Stretch
-    role: str  # the likeliest of those that give it, or else of those that it holds
+    role: str  # one that states it, or else the likeliest that gives it or lies within it
     phrase: int | None  # the one that this role rests on
     is_stated: bool
     chance: float  # that it is true
@@ -56,21 +56,23 @@ def decide(probabilities: Floats, options: OptionTable, names: Sequence[str]) ->
     roles = np.argsort(-probabilities, axis=1, kind="stable")[:, :_LIKELIEST]
     chances = probabilities[events[:, None], roles]
     likely = _Stretches(options.start, options.end).at(events[:, None], roles)
-    states = np.isin(names, STATING)[roles]
+    states = np.isin(names, STATING)[roles] & (chances > 0)
 
     candidates = _candidates(likely)
     truth, worth = _judged(candidates.at(..., None), likely.at(slice(None), None))
     expected = ((truth * worth + (1 - truth) * _WORTH_IF_FALSE) * chances[:, None]).sum(axis=2)
-    is_surely_stated = states[:, 0] & (chances[:, 0] >= 0.5)
+    is_like_the_first = (likely.start == likely.start[:, :1]) & (likely.end == likely.end[:, :1])
+    is_surely_stated = (states & is_like_the_first).any(axis=1)
+    is_surely_stated &= (chances * is_like_the_first).sum(axis=1) >= 0.5
     best = np.where(is_surely_stated, 0, expected.argmax(axis=1))
     chance = (truth[events, best] * chances).sum(axis=1)
 
     answer = candidates.at(events, best, None)
     is_held = (answer.start <= likely.start) & (likely.end <= answer.end)
     is_equal = (answer.start == likely.start) & (likely.end == answer.end)
-    place = np.where(is_equal.any(axis=1), is_equal.argmax(axis=1), is_held.argmax(axis=1))
+    place = (is_held.astype(int) + is_equal + (is_equal & states)).argmax(axis=1)
     role = roles[events, place]
-    is_stated = (is_equal & states)[events, place]
+    is_stated = (is_equal & states).any(axis=1)
     columns = (*answer, role, options.phrase[events, role], is_stated, chance)
     return [
         Answer(Stretch(start, end), names[role], phrase if phrase > NO_PHRASE else None, *rest)

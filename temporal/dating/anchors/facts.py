@@ -6,9 +6,10 @@ from typing import NamedTuple
 from temporal.algebra.dates import DAY, HOUR
 from temporal.dating.anchors import measures
 from temporal.dating.anchors.hinges import RETOLD, hinges_of
-from temporal.dating.anchors.options import Setting
+from temporal.dating.anchors.setting import Setting
 from temporal.document import Event
 from temporal.languages.english import lexicon
+from temporal.languages.english.clauses import BARE, Form
 
 _NEWS = 7 * DAY  # a time this near to the text's date is topical
 _TOPICAL_SHARE = 1 / 6  # of its times, from which a text is
@@ -44,6 +45,7 @@ class PhraseFacts(NamedTuple):
     step: str
     slot: str
     verb: str
+    owner: str
 
 
 class FactReader:
@@ -56,10 +58,12 @@ class FactReader:
         self._register = _register(setting)
         self._topical = _topical(setting)
         clause_of = self._outline.clause_of
-        self._timed_clauses = {clause_of[start] for start in setting.starts}
+        self._timed_clauses = {phrase.host(self._outline) for phrase in setting.phrases}
         self._cues: dict[int, dict[str, None]] = defaultdict(dict)
         for token in self._tokens.find(lexicon.CUES):
             self._cues[clause_of[token]][self._tokens.words[token]] = None
+        for token in self._tokens.find(lexicon.UNREAD):
+            self._cues[clause_of[token]]["UNREAD"] = None
 
     def of_event(self, number: int) -> EventFacts:
         outline = self._outline
@@ -100,8 +104,9 @@ class FactReader:
             kind=self._kind(number),
             age=measures.relation(days, setting.today),
             step=measures.relation(days, setting.days[number - 1] if number else None),
-            slot=self._slot(phrase.tokens.start),
+            slot=self._slot(phrase.tokens),
             verb="" if verb is None else self._forms[verb].phase,
+            owner="" if verb is None else outline.stems[verb],
         )
 
     def path(self, event: int, phrase: int) -> str:
@@ -113,16 +118,25 @@ class FactReader:
             return "inside"
         side = "<" if start < token else ">"
         ups = outline.lineage(outline.clause_of[token])
-        downs = outline.lineage(outline.clause_of[start])
+        downs = outline.lineage(self.setting.phrases[phrase].host(outline))
         shared = next((clause for clause in ups if clause in downs), None)
         if shared is None:
             return f"{side} far"
-        steps = [f"^{outline.clauses[clause].opener}" for clause in ups[: ups.index(shared)]]
-        steps += [f"v{outline.clauses[clause].opener}" for clause in downs[: downs.index(shared)]]
+        steps = [f"^{self._opener(clause)}" for clause in ups[: ups.index(shared)]]
+        steps += [f"v{self._opener(clause)}" for clause in downs[: downs.index(shared)]]
         if len(steps) > _NAMED_STEPS:
             steps = [step[0] for step in steps]
         is_verb = outline.clauses[ups[0]].verb == token
         return " ".join([side, "verb" if is_verb else "noun", *steps])
+
+    def _opener(self, number: int) -> str:
+        """In "the house she sold", a "that" is left out. A bare participle is known by its kind."""
+        clause = self._outline.clauses[number]
+        if clause.opener != BARE:
+            return clause.opener
+        if clause.form is Form.FINITE:
+            return "that"
+        return "-ing" if self._outline.words[clause.verb].endswith("ing") else "-ed"
 
     def _governor(self, number: int) -> Event | None:
         """The event that it hangs on, if that is in its sentence."""
@@ -139,6 +153,8 @@ class FactReader:
         if hinge is None:
             return "FIRST"
         clause = outline.clauses[outline.clause_of[outline.heads[number]]]
+        if hinge.kind == BARE:
+            return self._opener(outline.clause_of[outline.heads[number]])
         if is_governed or clause.parent is None or hinge.kind == RETOLD:
             return hinge.kind
         return f"{hinge.kind} {clause.opener}"
@@ -165,7 +181,8 @@ class FactReader:
     def _kind(self, number: int) -> str:
         if self.setting.attributive[number]:
             return "attributive"
-        return self.setting.bound(number) or self.setting.phrases[number].kind
+        phrase = self.setting.phrases[number]
+        return phrase.bound or phrase.kind
 
     def _follower(self, tokens: range) -> str:
         outline = self._outline
@@ -175,16 +192,18 @@ class FactReader:
             return outline.events[outline.event_at[tokens.stop]].pos
         return _plain(outline.words[tokens.stop])
 
-    def _slot(self, token: int) -> str:
+    def _slot(self, tokens: range) -> str:
         """Where a phrase stands in its clause."""
+        token = tokens.start
         outline = self._outline
         clause = outline.clauses[outline.clause_of[token]]
         sentence = self._tokens.sentence_of[token]
         is_main = clause.parent is None
+        if is_main and clause.verb == clause.start and outline.is_heading(sentence):
+            others = (one for one in self._tokens.sentences[sentence] if one not in tokens)
+            return "heading" if any(outline.words[one].isalpha() for one in others) else "dateline"
         if outline.enclosures[token] == "(":
             return "aside"
-        if is_main and clause.verb == clause.start and outline.is_heading(sentence):
-            return "heading"
         if token - self._tokens.sentences[sentence].start < _OPENING:
             return "opening"
         return f"{'main' if is_main else 'sub'} {'before' if token < clause.verb else 'after'}"

@@ -1,7 +1,6 @@
 """The tree along which events share their dates. It is the outline's, with two changes."""
 
-from temporal.dating.anchors.offsets import ORIGIN
-from temporal.dating.anchors.options import Setting
+from temporal.dating.anchors.setting import Setting
 from temporal.dating.outline import Hinge, Outline
 
 RETOLD, HEADLINE = "RETOLD", "HEADLINE"
@@ -12,8 +11,11 @@ def hinges_of(setting: Setting) -> list[Hinge | None]:
     """An offset parts two events, so in "two days after the storm" the storm hangs on nothing."""
     outline = setting.outline
     hinges = _with_headline_hung(outline)
-    for tokens in (phrase.tokens for phrase in setting.phrases if phrase.kind == ORIGIN):
-        hinges[outline.event_at[tokens[-1]]] = None
+    for other in {phrase.other for phrase in setting.phrases}:
+        for event in (outline.event_at[token] for token in other if token in outline.event_at):
+            hinge = hinges[event]
+            if hinge and outline.heads[hinge.event] not in other:
+                hinges[event] = None
     return hinges
 
 

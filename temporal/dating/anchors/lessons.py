@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from temporal.dating.anchors.options import Options
+from temporal.dating.anchors.roles import Options
 from temporal.dating.anchors.stretches import ALWAYS, Stretch
 from temporal.facts import Analysis
 

@@ -4,115 +4,115 @@ The offset starts from the first of these that the text has:
 
     "... after the storm of May 3"              the other event's own time
     "On May 5, two days after the storm"        the sentence's time, which then dates the storm
-    "The storm struck on May 3. [...]"          the time of an earlier mention of it
+    "The storm struck on May 3. [...]"          the time of another mention of it
     "It rained on May 3."                       the time that the narrative has reached
+
+With no length, as in "until her death in 1934", the other event's time is only a bound.
 """
 
 import bisect
-import re
 from collections.abc import Iterator, Sequence
 
-from temporal.algebra import dates
 from temporal.dating.anchors.echoes import Echoes
-from temporal.dating.anchors.phrases import Phrase, preposition_before
-from temporal.dating.anchors.stretches import ALWAYS, Stretch
+from temporal.dating.anchors.phrases import OFFSET, ORIGIN, Phrase, preposition_before
+from temporal.dating.anchors.references import reference_at
+from temporal.dating.anchors.stretches import ALWAYS
 from temporal.dating.outline import Outline
 from temporal.document import Timex
 from temporal.languages.english import lexicon
 
-ORIGIN = "origin of an offset"  # the kind of a phrase that dates the other event
-_REACH = 10  # tokens after "after" in which the other event, or its time, is sought
-_LAST_UNIT = re.compile(r"(PT?).*?([A-Z]+)")
+# The other event lies somewhere in its time, so that time is not left out.
+_INCLUSIVE = {"before": "by", "after": "from"}
 
 
-def offsets_of(outline: Outline, phrases: Sequence[Phrase]) -> Iterator[Phrase]:
-    echoes = Echoes(outline, phrases)
-    for time in outline.analysis.times:
-        following = "".join(outline.analysis.words_after(time.id, 1))
-        if time.type == "DURATION" and following in lexicon.OFFSETS:
-            offset = _Offset(outline, time, lexicon.OFFSETS[following])
-            yield from offset.phrases(phrases, echoes)
+def with_offsets(outline: Outline, plain: Sequence[Phrase]) -> list[Phrase]:
+    """The plain phrases, of which some now date only the other event, and the new ones."""
+    finder = _Finder(outline, plain)
+    spans = outline.analysis.spans
+    lengths = {spans[time.id].stop: time for time in outline.analysis.times if _is_a_length(time)}
+    found: list[Phrase] = []
+    for token in outline.analysis.tokens.find(lexicon.OFFSETS.keys() | lexicon.EVENT_BOUNDS):
+        word = outline.words[token]
+        if token in lengths and word in lexicon.OFFSETS:
+            found += finder.offset(lengths[token], token)
+        elif word in lexicon.EVENT_BOUNDS:
+            found += finder.bound(token)
+    return [*finder.plain, *found]
 
 
-class _Offset:
-    def __init__(self, outline: Outline, time: Timex, sign: int) -> None:
-        """`sign` is 1 for "after", and -1 for "before"."""
+def _is_a_length(time: Timex) -> bool:
+    return time.type == "DURATION"
+
+
+class _Finder:
+    def __init__(self, outline: Outline, plain: Sequence[Phrase]) -> None:
+        self.plain = list(plain)
         self._outline = outline
-        self._time = time
-        self._sign = sign
-        self._tokens = outline.analysis.spans[time.id]
-        self._sentence = outline.analysis.tokens.sentence_at(self._tokens.start)
-        self._preposition = preposition_before(outline, self._tokens.start)
-        self._other = self._up_to_the_other_event()
+        self._starts = [phrase.tokens.start for phrase in plain]
+        self._echoes = Echoes(outline, plain)
 
-    def phrases(self, plain: Sequence[Phrase], echoes: Echoes) -> Iterator[Phrase]:
-        """For whichever of the two events has no time of its own."""
-        place = bisect.bisect(plain, self._tokens.start, key=lambda phrase: phrase.tokens.start)
-        before = plain[place - 1] if place else None
-        after = plain[place] if place < len(plain) else None
-        if after and after.tokens.start in self._reach():
-            yield self._onward(after, "offset from its time")
+    def bound(self, token: int) -> Iterator[Phrase]:
+        reference = reference_at(self._outline, token)
+        place = bisect.bisect(self._starts, token)
+        if not reference.tokens or not self._starts_in(place, reference.reach):
             return
-        events = [self._outline.event_at.get(token) for token in self._other]
-        echo = next(filter(None, (echoes.of(event) for event in events if event is not None)), None)
-        own = [one for one in (before, after) if one and one.tokens.start in self._sentence]
-        if own and self._other:
-            yield self._back(own[0], echo)
-        elif echo:
-            yield self._onward(echo, "offset from an echo")
-            yield echo._replace(tokens=self._other, kind=ORIGIN, preposition="")
-        elif before:
-            yield self._onward(before, "offset from the narrative")
-        else:
-            yield Phrase(self._tokens, ALWAYS, self._time.id, "offset", self._preposition)
+        base = self.plain[place]
+        if base.bound is None and not base.other:
+            bound = lexicon.BOUNDS[self._outline.words[token]]
+            other = self._give_to_the_other(place, reference.with_time(base))
+            where = range(token, token + 1)
+            yield base._replace(tokens=where, bound=_INCLUSIVE.get(bound, bound), other=other)
 
-    def _onward(self, base: Phrase, kind: str) -> Phrase:
-        stretch = _shifted(base.stretch, self._time, self._sign)
-        if self._preposition in lexicon.UP_TO_AN_OFFSET:
-            stretch = stretch.joined(base.stretch)
-        return Phrase(
-            self._tokens, stretch, self._time.id, kind, self._preposition, base.confidence
-        )
-
-    def _back(self, own: Phrase, echo: Phrase | None) -> Phrase:
-        """An offset is rough, and another mention of the other event may have the very day."""
-        stretch = _shifted(own.stretch, self._time, -self._sign)
-        if echo and stretch.holds(echo.stretch):
-            return echo._replace(tokens=self._other, kind=ORIGIN, preposition="")
-        return Phrase(self._other, stretch, self._time.id, ORIGIN, "", own.confidence)
-
-    def _up_to_the_other_event(self) -> range:
-        """The tokens from "after" to the verb of its clause, or else to the next event; or none."""
+    def offset(self, length: Timex, token: int) -> Iterator[Phrase]:
+        """For whichever of the two events has no time of its own."""
         outline = self._outline
-        first = self._tokens.stop
-        clause = outline.clauses[outline.clause_of[first]]
-        if clause.start == first and clause.verb in outline.event_at:
-            return range(first, clause.verb + 1)
-        event = next((token for token in self._reach() if token in outline.event_at), None)
-        return range(0) if event is None else range(first, event + 1)
+        reference = reference_at(outline, token)
+        sign = lexicon.OFFSETS[outline.words[token]]
+        place = bisect.bisect(self._starts, token)
+        if self._starts_in(place, reference.reach):
+            base = self.plain[place]
+            other = self._give_to_the_other(place, reference.with_time(base))
+            yield self._onward(base, length, sign, other)
+            return
+        other = reference.tokens
+        sentence = outline.analysis.tokens.sentence_at(token)
+        own = [self.plain[n] for n in (place - 1, place) if self._starts_in(n, sentence)]
+        echo = self._echo(other)
+        if own and other:
+            stretch = own[0].stretch.shifted(length.value, -sign)
+            back = own[0]._replace(stretch=stretch, time=length.id)
+            # An offset is rough, and another mention may have the very day.
+            yield _origin(echo if echo and stretch.holds(echo.stretch) else back, other)
+        elif echo:
+            yield self._onward(echo, length, sign, other)
+            yield _origin(echo, other)
+        else:
+            yield self._onward(self.plain[place - 1] if place else None, length, sign, other)
 
-    def _reach(self) -> range:
-        """The tokens from "after" up to a comma."""
-        tokens = range(self._tokens.stop, self._sentence.stop)[:_REACH]
-        comma = next((token for token in tokens if self._outline.words[token] == ","), tokens.stop)
-        return range(tokens.start, comma)
+    def _onward(self, base: Phrase | None, length: Timex, sign: int, other: range) -> Phrase:
+        tokens = self._outline.analysis.spans[length.id]
+        preposition = preposition_before(self._outline, tokens.start)
+        unplaced = Phrase(tokens, ALWAYS, length.id, OFFSET, preposition, other=other)
+        if base is None:
+            return unplaced
+        stretch = base.stretch.shifted(length.value, sign)
+        if preposition in lexicon.UP_TO_AN_OFFSET:
+            stretch = stretch.joined(base.stretch)
+        return unplaced._replace(stretch=stretch, confidence=base.confidence)
+
+    def _give_to_the_other(self, place: int, other: range) -> range:
+        self.plain[place] = self.plain[place]._replace(other=other, is_the_others=True)
+        return other
+
+    def _echo(self, tokens: range) -> Phrase | None:
+        event_at = self._outline.event_at
+        echoes = (self._echoes.of(event_at[token]) for token in tokens if token in event_at)
+        return next(filter(None, echoes), None)
+
+    def _starts_in(self, place: int, tokens: range) -> bool:
+        return 0 <= place < len(self._starts) and self._starts[place] in tokens
 
 
-def _shifted(base: Stretch, time: Timex, sign: int) -> Stretch:
-    """People round, so "four months after" a certain day is good only to half a month."""
-    start = dates.moved(base.start, time.value, sign)
-    end = dates.moved(base.end, time.value, sign)
-    unit = _LAST_UNIT.fullmatch(time.value)
-    if start is None or end is None or unit is None or not base.is_closed:
-        return ALWAYS
-    unit_length = dates.moved(0, f"{unit[1]}1{unit[2]}") or 0
-    if unit_length < dates.DAY <= base.length:  # some hours after a day, at no stated hour
-        return base.joined(Stretch(start, end)).in_whole_days()
-    if unit_length == dates.DAY:
-        return Stretch(start, end).in_whole_days()
-    leeway = max(unit_length - base.length, 0) // 2
-    if unit_length > dates.DAY:
-        leeway -= leeway % dates.DAY
-        return Stretch(start - leeway, end + leeway).in_whole_days()
-    leeway -= leeway % dates.MINUTE
-    return Stretch(start - leeway, end + leeway)
+def _origin(base: Phrase, other: range) -> Phrase:
+    origin = Phrase(other, base.stretch, base.time, ORIGIN, "", base.confidence)
+    return origin._replace(other=other, is_the_others=True)

@@ -17,13 +17,34 @@ _LONGEST_JOINT = 2  # words between two times of one phrase
 _MOST_FILLERS = 3  # words between a preposition and its time
 
 
+# How a phrase's stretch was found. An ORIGIN is the time from which an OFFSET counts.
+PLAIN, RANGE, LASTING, OFFSET, ORIGIN = "plain", "range", "lasting", "offset", "origin"
+
+
 class Phrase(NamedTuple):
     tokens: range
     stretch: Stretch  # ALWAYS if the calendar cannot place it
     time: str  # the id of its time, or of the first of a range
-    kind: str  # how the stretch was found, such as "range"
+    kind: str
     preposition: str  # the word that leads up to it
     confidence: float = 1.0  # that the stretch is right
+    bound: str | None = None  # what its preposition makes of it, such as "until"
+    other: range = range(0)  # the tokens of "after the storm", where one event is dated by another
+    is_the_others: bool = False  # then it dates only the events among those, and else only the rest
+
+    @property
+    def is_derived(self) -> bool:
+        return self.bound is not None or self.kind in (LASTING, OFFSET)
+
+    def may_date(self, token: int) -> bool:
+        return (token in self.other) == self.is_the_others
+
+    def host(self, outline: Outline) -> int:
+        """Its clause. In "she worked until she retired in 2005", the bound's is the first."""
+        number = outline.clause_of[self.tokens.start]
+        clause = outline.clauses[number]
+        is_outside = clause.verb in self.other and not self.is_the_others
+        return clause.parent if is_outside and clause.parent is not None else number
 
 
 def phrases_of(outline: Outline) -> list[Phrase]:
@@ -53,13 +74,16 @@ def _phrase(outline: Outline, time: Timex) -> Phrase:
     document = outline.analysis.document
     tokens = outline.analysis.spans[time.id]
     period = document.period(time)
+    preposition = preposition_before(outline, tokens.start)
+    is_to_the_present = " ".join(outline.analysis.words_after(time.id, 2)) in lexicon.TO_THE_PRESENT
     return Phrase(
         tokens,
         _stretch(period),
         time.id,
-        kind="plain",
-        preposition=preposition_before(outline, tokens.start),
+        PLAIN,
+        preposition,
         confidence=1.0 if time.confidence is None else time.confidence,
+        bound="since" if is_to_the_present else lexicon.BOUNDS.get(preposition),
     )
 
 
@@ -70,9 +94,9 @@ def _stretch(period: dates.Period | None) -> Stretch:
 def _joined(
     outline: Outline,
     phrases: Iterable[Phrase],
-    join: Callable[[Phrase, Sequence[str], Phrase], Phrase | None],
+    join: Callable[[Phrase, Sequence[str], Phrase, str], Phrase | None],
 ) -> list[Phrase]:
-    """`join` gets two neighbours with the words between them, and may make one phrase of them."""
+    """`join` may make one phrase of two neighbours. It gets the words between, and the next."""
     sentence_of = outline.analysis.tokens.sentence_of
     result: list[Phrase] = []
     for phrase in phrases:
@@ -80,7 +104,9 @@ def _joined(
         if result and sentence_of[result[-1].tokens.start] == sentence_of[phrase.tokens.start]:
             between = range(result[-1].tokens.stop, phrase.tokens.start)
             if len(between) <= _LONGEST_JOINT:
-                joined = join(result[-1], outline.words[between.start : between.stop], phrase)
+                words = outline.words[between.start : between.stop]
+                following = "".join(outline.words[phrase.tokens.stop : phrase.tokens.stop + 1])
+                joined = join(result[-1], words, phrase, following)
         if joined:
             result[-1] = joined._replace(tokens=range(result[-1].tokens.start, phrase.tokens.stop))
         else:
@@ -88,25 +114,34 @@ def _joined(
     return result
 
 
-def _as_finer(first: Phrase, between: Sequence[str], second: Phrase) -> Phrase | None:
+def _as_finer(first: Phrase, between: Sequence[str], second: Phrase, _next: str) -> Phrase | None:
     if not lexicon.WITHIN_A_DATE.issuperset(between):
         return None
     if second.stretch.holds(first.stretch):
         return first
     if first.stretch.holds(second.stretch):
-        return second._replace(preposition=first.preposition)
+        return second._replace(preposition=first.preposition, bound=first.bound)
     return None
 
 
-def _as_range(first: Phrase, between: Sequence[str], second: Phrase) -> Phrase | None:
-    """Also a list, as in "in 1990 and 1992"."""
-    words = [word for word in between if word != "," and word not in lexicon.FILLERS]
-    if len(words) != 1 or words[0] not in lexicon.WITHIN_A_RANGE:
-        return None
-    if second.stretch.end <= first.stretch.start:
+def _as_range(
+    first: Phrase, between: Sequence[str], second: Phrase, following: str
+) -> Phrase | None:
+    """Also a list, as in "on 3 May, 10 May and 17 May", unless a new clause starts there."""
+    joint = " ".join(word for word in between if word not in lexicon.FILLERS)
+    is_an_item = (
+        joint == "," and following in (",", "and") and not first.stretch.meets(second.stretch)
+    )
+    is_the_last = joint.removeprefix(", ") in ("and", "or", "&")
+    is_a_list = is_an_item or (is_the_last and following not in lexicon.SUBJECT_STARTS)
+    is_a_range = joint in lexicon.WITHIN_A_RANGE or (
+        joint == "and" and first.preposition == "between"
+    )
+    if not (is_a_list or is_a_range) or second.stretch.end <= first.stretch.start:
         return None
     return first._replace(
         stretch=Stretch(first.stretch.start, second.stretch.end),
-        kind="range",
+        kind=RANGE,
         confidence=min(first.confidence, second.confidence),
+        bound=None,
     )

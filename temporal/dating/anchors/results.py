@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from temporal.algebra.dates import FAR_FUTURE, FAR_PAST
 from temporal.dating.anchors.deciding import Answer
-from temporal.dating.anchors.options import OWN, Setting
-from temporal.dating.anchors.phrases import Phrase
+from temporal.dating.anchors.phrases import PLAIN, Phrase
+from temporal.dating.anchors.roles import OWN
+from temporal.dating.anchors.setting import Setting
 from temporal.dating.anchors.stretches import ALWAYS, Stretch
 from temporal.document import INFERRED, STATED, Document, Event, Limits, Link
 
@@ -65,8 +66,8 @@ def _links(setting: Setting, event: Event, answer: Answer, phrase: Phrase | None
     for time in dict.fromkeys([*([phrase.time] if phrase else []), document.date_id]):
         if label := _label(answer.stretch, setting.periods.get(time)):
             yield Link(event.id, time, label, confidence=event.confidence)
-    is_within = answer.role in OWN and phrase and setting.bound(answer.phrase or 0) is None
-    if is_within and phrase and phrase.kind == "plain" and phrase.stretch == ALWAYS:
+    is_unplaced = phrase and phrase.kind == PLAIN and phrase.stretch == ALWAYS
+    if phrase and is_unplaced and answer.role in OWN and phrase.bound is None:
         yield Link(event.id, phrase.time, "IS_INCLUDED", confidence=answer.chance)
 
 

@@ -1,8 +1,11 @@
 """A stretch of the calendar, either end of which may be open."""
 
+import re
 from typing import NamedTuple
 
-from temporal.algebra.dates import DAY, FAR_FUTURE, FAR_PAST
+from temporal.algebra.dates import DAY, FAR_FUTURE, FAR_PAST, MINUTE, moved
+
+_LAST_UNIT = re.compile(r"(PT?).*?([A-Z]+)")
 
 
 class Stretch(NamedTuple):
@@ -27,6 +30,28 @@ class Stretch(NamedTuple):
 
     def joined(self, other: "Stretch") -> "Stretch":
         return Stretch(min(self.start, other.start), max(self.end, other.end))
+
+    def shifted(self, duration: str, sign: int) -> "Stretch":
+        """People round, so "four months after" a certain day is good only to half a month."""
+        start = moved(self.start, duration, sign)
+        end = moved(self.end, duration, sign)
+        unit = _LAST_UNIT.fullmatch(duration)
+        if start is None or end is None or unit is None or not self.is_closed:
+            return ALWAYS
+        unit_length = moved(0, f"{unit[1]}1{unit[2]}") or 0
+        if unit_length < DAY <= self.length:  # some hours after a day, at no stated hour
+            return self.joined(Stretch(start, end)).in_whole_days()
+        if unit_length == DAY:
+            return Stretch(start, end).in_whole_days()
+        leeway = max(unit_length - self.length, 0) // 2
+        leeway -= leeway % (DAY if unit_length > DAY else MINUTE)
+        widened = Stretch(start - leeway, end + leeway)
+        return widened.in_whole_days() if unit_length > DAY else widened
+
+    def ending(self, duration: str) -> "Stretch | None":
+        """The stretch of this length that ends as this one does."""
+        start = moved(self.end, duration, -1)
+        return None if start is None or start >= self.end else Stretch(start, self.end)
 
     def in_whole_days(self) -> "Stretch":
         start = self.start if self.start == FAR_PAST else self.start - self.start % DAY

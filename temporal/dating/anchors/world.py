@@ -9,7 +9,9 @@ import mln
 from temporal.algebra.dates import DAY, FAR_FUTURE, FAR_PAST
 from temporal.dating.anchors import measures
 from temporal.dating.anchors.facts import EventFacts, FactReader, PhraseFacts
-from temporal.dating.anchors.options import LAST, NO_PHRASE, OWN, Option, Setting
+from temporal.dating.anchors.options import options_of
+from temporal.dating.anchors.roles import LAST, NO_PHRASE, OWN, Option
+from temporal.dating.anchors.setting import Setting
 from temporal.dating.anchors.stretches import ALWAYS
 from temporal.support.arrays import Bools, Ints
 
@@ -68,7 +70,7 @@ class World:
     def _option_table(self) -> OptionTable:
         numbers: list[int] = []
         for reader, event in self._events:
-            options = reader.setting.options(event)
+            options = options_of(reader.setting, event)
             for role in self.roles:
                 numbers += options.get(role, _MISSING)
         table = np.array(numbers, np.int64).reshape(-1, len(self.roles), len(Option._fields))
@@ -86,6 +88,9 @@ class World:
         readers = [self._events[event][0] for event in events[firsts].tolist()]
         used = list(zip(readers, own_numbers[firsts].tolist(), strict=True))
         _add_fields(evidence, PhraseFacts, [reader.of_phrase(number) for reader, number in used])
+
+        is_derived = [reader.setting.phrases[number].is_derived for reader, number in used]
+        evidence.add("derived", np.flatnonzero(is_derived))
 
         role_names = mln.Coded(roles, self.roles)
         families = mln.Coded(roles, [_FAMILIES.get(role, role) for role in self.roles])

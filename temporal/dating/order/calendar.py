@@ -35,7 +35,8 @@ def verdicts(points: Points, ends: Ints) -> Verdicts:
     start, end, _ = periods[ends[:, 0]].T
     other_start, other_end, fills = periods[ends[:, 1]].T
     is_exact = fills == 1
-    is_stated = np.array([event.basis == STATED for event in document.events], bool)[ends[:, 0]]
+    stated = [getattr(mention, "basis", "") == STATED for mention in document.mentions.values()]
+    is_stated, other_is_stated = np.array(stated)[ends].T
     is_time = ends[:, 1] >= len(document.events)
 
     # The latest that the second mention can start, and the earliest that it can end
@@ -49,8 +50,15 @@ def verdicts(points: Points, ends: Ints) -> Verdicts:
     may_be_inside = np.where(is_stated & is_time, is_inside, meets)
     never = np.zeros(len(ends), bool)
 
+    # What lies in 1998 to 2010 is not to be guessed before what lies in 1998.
+    both_closed = (np.abs([start, end, other_start, other_end]) < dates.FAR_FUTURE).all(axis=0)
+    leans_later = both_closed & ~is_time & (other_start <= start) & (other_end < end)
+    leans_earlier = both_closed & ~is_time & (start <= other_start) & (end < other_end)
+    may_be_before = (start < last_start) & ~(leans_later & is_stated)
+    may_be_after = (first_end < end) & ~(leans_earlier & other_is_stated)
+
     holds = [end <= other_start, other_end <= start, never, is_exact & is_inside, never]
-    may_hold = [start < last_start, first_end < end, may_cover, may_be_inside, may_cover]
+    may_hold = [may_be_before, may_be_after, may_cover, may_be_inside, may_cover]
     return Verdicts(np.column_stack(holds), np.column_stack(may_hold))
 
 

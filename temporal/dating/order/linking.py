@@ -1,8 +1,8 @@
 """All the links of a batch of dated texts.
 
 1. The order model weighs the labels of each near pair.
-2. The dates settle some pairs, and the order model is sure of others. The pair model votes on the
-   rest.
+2. The dates settle some pairs, and the order model is sure of others. If the user names a pair
+   model, it votes on the rest.
 3. Each pair that is worth a link gets its likeliest label, if that is likely enough.
 4. The least likely link of each contradiction becomes VAGUE. The dates never yield.
 """
@@ -33,7 +33,7 @@ _VAGUE = LABELS.index(relations.VAGUE)
 def link_all(
     dated: Sequence[Document],
     outlines: Sequence[Outline],
-    pair_model: Model,
+    pair_model: Model | None,
     *,
     reasons: bool = False,
     order_model: OrderModel | None = None,
@@ -44,8 +44,7 @@ def link_all(
     texts = list(map(NearPairs, outlines))
     probabilities = order_model.weigh(texts)
     choices = list(map(Choice, dated, [text.ends for text in texts], probabilities))
-    ballots = [choice.open_pairs() for choice in choices]
-    outcomes = _votes(pair_model, analyses, ballots)
+    outcomes = _votes(pair_model, analyses, choices) if pair_model else [None] * len(choices)
     for analysis, text, choice, votes in zip(analyses, texts, choices, outcomes, strict=True):
         if isinstance(votes, mln.Error):
             yield votes
@@ -60,9 +59,10 @@ def link_all(
 
 
 def _votes(
-    pair_model: Model, analyses: Sequence[Analysis], ballots: Sequence[Sequence[Link]]
+    pair_model: Model, analyses: Sequence[Analysis], choices: Sequence[Choice]
 ) -> Iterator[Decoding | mln.Error | None]:
     """The pair model's labels for each text's open pairs, or None if it has none."""
+    ballots = [choice.open_pairs() for choice in choices]
     asked = [analysis for analysis, ballot in zip(analyses, ballots, strict=True) if ballot]
     documents = (
         replace(analysis.document, links=ballot)
@@ -94,6 +94,8 @@ def _without_contradictions(settled: Document, choice: Choice) -> list[Link]:
     """The guessed links, of which the least likely on each cycle is made VAGUE."""
     guesses = choice.guessed_links()
     links = list(guesses.values())
+    if all(link.relation == relations.VAGUE for link in links):
+        return links
     pairs = Pairs(settled, *choice.ends[list(guesses)].T)
     finder = CycleFinder(KnownOrder.of(settled), pairs, LABELS)
     answers = np.array([LABELS.index(link.relation or "") for link in links], np.int64)

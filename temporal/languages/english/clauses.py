@@ -37,6 +37,12 @@ class Clause(NamedTuple):
     opener: str  # a word such as "which", "and" or "to", a punctuation mark, MAIN or BARE
     parent: int | None  # the clause that it hangs on or continues; None for the main one
 
+    @property
+    def tells_of_another(self) -> bool:
+        """Whether it is a relative clause, or what is said or thought."""
+        is_unmarked = self.opener == BARE and self.form is Form.FINITE
+        return is_unmarked or self.opener in lexicon.RELATIVES
+
 
 class Clauses(NamedTuple):
     """Those of a whole text, in its order."""

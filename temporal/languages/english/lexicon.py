@@ -26,7 +26,16 @@ WITHIN_A_RANGE = frozenset(_WORDS["within_a_range"].split())
 UP_TO_AN_OFFSET = frozenset(_WORDS["up_to_an_offset"].split())
 DETERMINERS = frozenset(_WORDS["determiners"].split())
 CUES = frozenset(_WORDS["cues"].split())
+UNREAD = frozenset(_WORDS["unread"].split())
 CLOSED_CLASS = FUNCTION_WORDS | CONNECTIVES | AUXILIARIES | ADVERBS | DETERMINERS
+TO_THE_PRESENT = frozenset(_WORDS["to_the_present"])
+BEFORE_A_SPAN = frozenset(_WORDS["before_a_span"].split())
+LOOKING_BACK = frozenset(_WORDS["looking_back"].split())
+ENDED = frozenset(_WORDS["ended"].split())
+EVENT_BOUNDS = frozenset(_WORDS["event_bounds"].split())
+ENDS_A_REFERENCE = frozenset(_WORDS["ends_a_reference"].split())
+POSTPONING = frozenset(_WORDS["postponing"].split())
+PERIODS: dict[str, str] = _WORDS["periods"]
 OFFSETS: dict[str, int] = _WORDS["offsets"]
 BOUNDS: dict[str, str] = {
     preposition: bound

@@ -23,29 +23,40 @@ from temporal.support.errors import raise_if_error
 log = logging.getLogger("temporal")
 
 _VERSION = version("temporal-mln")
-# Part of every digest. A release that changes the results puts its own number here, so that a
-# resumed run does not take older results for done.
-_RESULTS = "0.1.0"
+# Part of every digest. A release that changes the results puts its own number here.
+_RESULTS = "0.3.0"
+# What the digests of earlier releases hold: their number, and their default model's digest.
+_EARLIER_RESULTS = "0.1.0"
+_EARLIER_DEFAULT = "c4fac3cbd46267cccf00244ba409d3bfb439a7e32bc35a125ba9a9622baf75cd"
 
 
 @dataclass(frozen=True)
 class Job:
     """What is to be done with every document."""
 
-    model: str  # a shipped one's name, or a whole path
+    model: str | None  # a shipped one's name, or a whole path
     model_digest: str
     form: str
     version: str = _VERSION
 
     @classmethod
-    def of(cls, model: mln.PathLike, form: str) -> "Job":
+    def of(cls, model: mln.PathLike | None, form: str) -> "Job":
+        if model is None:
+            return cls(None, "", form)
         file = model_path(model)
         return cls(str(model if model in SHIPPED else file.resolve()), _file_digest(file), form)
 
     def digest(self, text: str, date: str | None) -> str:
         """Of all that decides a result, so that one from other input never passes for done."""
-        decisive = [_RESULTS, self.model_digest, text, date]
-        return hashlib.sha256(json.dumps(decisive).encode()).hexdigest()[:20]
+        return _digest(_RESULTS, self.model_digest, text, date)
+
+    def earlier_digest(self, text: str, date: str | None) -> str:
+        """The same, in an output that an earlier release began."""
+        return _digest(_EARLIER_RESULTS, self.model_digest or _EARLIER_DEFAULT, text, date)
+
+
+def _digest(*decisive: str | None) -> str:
+    return hashlib.sha256(json.dumps(decisive).encode()).hexdigest()[:20]
 
 
 @dataclass(frozen=True)
@@ -72,7 +83,7 @@ def work(job: Job, batch: Sequence[Item]) -> list[Result]:
     return [Result(first.text, first.error, tuple(warnings)), *others]
 
 
-def _results(job: Job, model: Model, batch: Sequence[Item]) -> Iterator[Result]:
+def _results(job: Job, model: Model | None, batch: Sequence[Item]) -> Iterator[Result]:
     texts = [stages.Text(item.text, item.date, item.name) for item in batch if item.error is None]
     timelines = stages.timelines(texts, model, reasons=job.form == "html")
     for item in batch:
@@ -106,10 +117,12 @@ def _kept_warnings() -> Iterator[list[str]]:
 
 
 @lru_cache(maxsize=2)
-def _model(job: Job) -> Model:
+def _model(job: Job) -> Model | None:
     """A Dask worker has its own files and its own installation, and it outlives the run."""
     if job.version != _VERSION:
         raise mln.Error(f"a worker has temporal-mln {_VERSION}, but this run has {job.version}")
+    if job.model is None:
+        return None
     if _file_digest(model_path(job.model)) != job.model_digest:
         raise mln.Error(f"a worker's model {job.model} is not the file that this run started with")
     model = load_model(job.model)

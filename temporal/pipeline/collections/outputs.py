@@ -51,7 +51,9 @@ def opened(
 ) -> AbstractContextManager[sinks.Sink]:
     if output is not None:
         files = [path for path in inputs if str(path) != STDIN]
-        mln.support.check_output(output, [*files, model_path(job.model)])
+        if job.model is not None:
+            files.append(model_path(job.model))
+        mln.support.check_output(output, files)
         suffix = output.suffix.lower()
         if output.is_dir() or (many and suffix not in _FORM_OF_SUFFIX):
             _check_folder(output, inputs, job.form)

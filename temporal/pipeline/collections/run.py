@@ -17,6 +17,7 @@ from temporal.support.progress import with_progress
 log = logging.getLogger("temporal")
 
 _MAX_WARNINGS = 10
+_OUTDATED = "%d results are an earlier release's, and were kept; choose another output to redo them"
 _STALE = "the output already has it, from another text, date or model; choose another output"
 
 
@@ -32,7 +33,7 @@ def annotate_all(
     output: mln.PathLike | None = None,
     *,
     form: str | None = None,
-    model: mln.PathLike = "dense",
+    model: mln.PathLike | None = None,
     date: str | None = None,
     encoding: str = "utf-8",
     lines: bool = False,
@@ -58,6 +59,8 @@ def annotate_all(
                 run.finish(item, result)
     if run.warnings > _MAX_WARNINGS:
         log.warning("and %d more warnings", run.warnings - _MAX_WARNINGS)
+    if run.outdated:
+        log.warning(_OUTDATED, run.outdated)
     return summary
 
 
@@ -68,6 +71,7 @@ class _Run:
     summary: Summary
     is_collection: bool
     warnings: int = 0
+    outdated: int = 0  # the results that an earlier release made
 
     def to_do(self, items: Iterable[Item]) -> Iterator[Item]:
         """The items that the output does not hold yet, with errors for those it cannot take."""
@@ -81,6 +85,10 @@ class _Run:
                 yield replace(item, text="", error="another document has the same id")
             elif earlier == self.job.digest(item.text, item.date):
                 self.summary.skipped += 1
+                self.sink.keep(item)
+            elif earlier and earlier == self.job.earlier_digest(item.text, item.date):
+                self.summary.skipped += 1
+                self.outdated += 1
                 self.sink.keep(item)
             elif earlier and not self.sink.can_replace:
                 yield replace(item, text="", error=_STALE)

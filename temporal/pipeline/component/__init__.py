@@ -9,8 +9,10 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 
-@Language.factory("tlink", default_config={"model": "dense", "date": None}, assigns=["doc.spans"])
-def make_component(nlp: Language, name: str, model: str, date: str | None) -> Callable[[Doc], Doc]:
+@Language.factory("tlink", default_config={"model": None, "date": None}, assigns=["doc.spans"])
+def make_component(
+    nlp: Language, name: str, model: str | None, date: str | None
+) -> Callable[[Doc], Doc]:
     from temporal.pipeline.component.pipe import Component  # noqa: PLC0415
 
     return Component(name, model, date)

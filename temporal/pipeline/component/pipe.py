@@ -27,13 +27,14 @@ class Component:
     A document's own `doc._.dct` outranks the component's date.
     """
 
-    def __init__(self, name: str, model: str, date: str | None) -> None:
+    def __init__(self, name: str, model: str | None, date: str | None) -> None:
         self.name = name
         self.model_name = model
         self.date = stages.checked_date(date)
         # A saved pipeline names a file that may be gone, and brings its own copy a moment later.
-        is_there = model in SHIPPED or Path(model).is_file()
-        self.model = load_model(model) if is_there else None
+        self.model = None
+        if model is not None and (model in SHIPPED or Path(model).is_file()):
+            self.model = load_model(model)
         self._error_handler: ErrorHandler = raise_error
         docs.register_extensions()
 
@@ -56,10 +57,10 @@ class Component:
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         """The model's name, and then its file unless it is a shipped one."""
-        if self.model_name in SHIPPED:
+        if self.model_name in SHIPPED or (model := self._loaded_model()) is None:
             return b""
         with tempfile.TemporaryDirectory() as folder:
-            save_model(self._loaded_model(), Path(folder, _FILE))
+            save_model(model, Path(folder, _FILE))
             return self._heading + Path(folder, _FILE).read_bytes()
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Component":
@@ -80,9 +81,9 @@ class Component:
     def _heading(self) -> bytes:
         return f"{self.model_name}\0".encode()
 
-    def _loaded_model(self) -> Model:
+    def _loaded_model(self) -> Model | None:
         """Not a property: spaCy looks at a component's attributes before it loads what it saved."""
-        if self.model is None:
+        if self.model is None and self.model_name is not None:
             self.model = load_model(self.model_name)
         return self.model
 

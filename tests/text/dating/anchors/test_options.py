@@ -6,7 +6,8 @@ import temporal
 from temporal.algebra import dates
 from temporal.dating.anchors.hinges import RETOLD, hinges_of
 from temporal.dating.anchors.lessons import Truth, right_roles
-from temporal.dating.anchors.options import Setting
+from temporal.dating.anchors.options import options_of
+from temporal.dating.anchors.setting import Setting
 from temporal.dating.anchors.stretches import ALWAYS, Stretch
 from temporal.dating.outline import Outline
 from temporal.facts import Analysis
@@ -25,7 +26,7 @@ def number_of(setting, word):
 
 def options(text, word, date=DATE):
     setting = setting_of(text, date)
-    return setting.options(number_of(setting, word))
+    return options_of(setting, number_of(setting, word))
 
 
 def written(option):
@@ -59,7 +60,7 @@ def test_a_phrase_gives_the_bounds_that_it_says(phrase, earliest, latest):
 def test_until_starts_where_the_narrative_was():
     found = options("She arrived in 1990. She worked there until 1999.", "worked")
     assert written(found["OWN1"]) == ("1990-01-01", "1999-12-31")
-    assert written(found["AT_OWN"]) == ("1999-01-01", "1999-12-31")
+    assert "AT_OWN" not in found
 
 
 def test_a_time_of_day_holds_only_for_its_own_clause():
@@ -99,6 +100,26 @@ def test_an_offset_dates_one_event_from_another(text, word, day):
     assert (day, day) in [written(found[role]) for role in ("OWN1", "OWN2") if role in found]
 
 
+def test_a_bound_in_the_verbs_clause_rules_out_every_guess_that_disagrees():
+    found = options("In 2001 she left. The house was built before 1900.", "built")
+    assert {written(option) for option in found.values()} == {(None, "1899-12-31")}
+
+
+def test_a_relative_clauses_time_is_not_that_of_the_verb_above_it():
+    assert "OWN1" not in options("We argued about the house that she sold in 2019.", "argued")
+
+
+def test_a_new_clause_after_and_is_no_list():
+    found = options("He enlisted in 1914, and in 1915 he was wounded.", "enlisted")
+    assert written(found["OWN1"]) == ("1914-01-01", "1914-12-31")
+
+
+def test_a_dated_heading_hides_the_times_above_it():
+    found = options("1 May 2020\nWe dug the pond.\n\n9 May 2020\nWe sold the car.", "sold")
+    assert written(found["LEAD"]) == ("2020-05-09", "2020-05-09")
+    assert "LAST2" not in found
+
+
 def test_a_rounded_offset_gives_no_exact_day():
     found = options("It reopened on May 15, 2019, four months after the fire.", "fire")
     assert written(found["OWN1"]) == ("2018-12-31", "2019-01-30")
@@ -118,7 +139,7 @@ def test_a_headline_hangs_on_what_retells_it():
 
 def test_every_role_with_the_truths_days_is_right():
     found = options("In May 1910 he resigned. He travelled. He died in 1920.", "travelled")
-    assert right_roles(found, Truth(days("1910-05", "1910-05"))) == ["LEAD", "LAST1"]
+    assert right_roles(found, Truth(days("1910-05", "1910-05"))) == ["LAST1", "LEAD"]
     assert right_roles(found, Truth(ALWAYS)) == ["NONE"]
 
 

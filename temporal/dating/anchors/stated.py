@@ -1,0 +1,135 @@
+"""The options that the phrases of an event's own sentence give, with the bounds that they say."""
+
+import bisect
+
+from temporal.algebra.dates import FAR_FUTURE, FAR_PAST
+from temporal.dating.anchors.phrases import OFFSET
+from temporal.dating.anchors.roles import OWN, Option, Options
+from temporal.dating.anchors.setting import Setting
+from temporal.dating.anchors.stretches import ALWAYS, Stretch
+from temporal.languages.english import lexicon
+
+_BINDING = ("before", "after", "by", "until", "since", "onward")
+_LONGEST_NAME = 4  # tokens, as in "the 1990 general election"
+
+
+class Stated:
+    """For one event."""
+
+    def __init__(self, setting: Setting, event: int) -> None:
+        self._setting = setting
+        self._outline = setting.outline
+        self._event = event
+        self._token = setting.outline.heads[event]
+        self._clause = setting.outline.clause_of[self._token]
+        sentence = setting.outline.analysis.tokens.sentence_at(self._token)
+        self._in_sentence = setting.numbers_in(sentence)
+        self._near = self._nearest()
+
+    def options(self) -> Options:
+        if not self._near:
+            return {}
+        options = {
+            role: Option(*self._as_said(number), number)
+            for role, number in zip(OWN, self._near, strict=False)
+        }
+        nearest = self._near[0]
+        bound = self._setting.phrases[nearest].bound
+        start, end = self._stretch(nearest)
+        if bound and self._may_be_at(nearest):
+            options["AT_OWN"] = Option(start, end, nearest)
+        options["BY_OWN"] = Option(FAR_PAST, start if bound == "before" else end, nearest)
+        options["FROM_OWN"] = Option(end if bound == "after" else start, FAR_FUTURE, nearest)
+        return options
+
+    def is_binding(self) -> bool:
+        """Whether a bound or an offset stands in the verb's own clause, which no guess outranks."""
+        if not self._near or not self._is_the_verb():
+            return False
+        nearest = self._near[0]
+        phrase = self._setting.phrases[nearest]
+        is_explicit = phrase.bound in _BINDING or phrase.kind == OFFSET
+        return is_explicit and phrase.stretch.is_closed and self._is_in_its_clause(nearest)
+
+    def _is_the_verb(self) -> bool:
+        return self._outline.clauses[self._clause].verb == self._token
+
+    def _nearest(self) -> list[int]:
+        """First those of its clause. One that names another thing comes last."""
+        setting = self._setting
+        place = bisect.bisect(setting.starts, self._token)
+        numbers = range(place - len(OWN), place + len(OWN))
+        in_sentence = (number for number in numbers if number in self._in_sentence)
+        return sorted(filter(self._may_date_it, in_sentence), key=self._remoteness)
+
+    def _may_date_it(self, number: int) -> bool:
+        """The time in "we argued about the house that she sold in May" is not that of "argued"."""
+        phrase = self._setting.phrases[number]
+        line = self._outline.lineage(phrase.host(self._outline))
+        if self._is_the_verb() and self._clause in line:
+            below = (self._outline.clauses[one] for one in line[: line.index(self._clause)])
+            if any(clause.start > self._token and clause.tells_of_another for clause in below):
+                return False
+        return phrase.may_date(self._token)
+
+    def _remoteness(self, number: int) -> tuple[bool, bool, int]:
+        tokens = self._setting.phrases[number].tokens
+        names_it = not self._is_the_verb() and 0 <= self._token - tokens.stop < _LONGEST_NAME
+        names_another = self._setting.attributive[number] and not names_it
+        distance = max(tokens.start - self._token, self._token - tokens.stop + 1)
+        return names_another, not self._is_in_its_clause(number), distance
+
+    def _is_in_its_clause(self, number: int) -> bool:
+        return self._setting.phrases[number].host(self._outline) == self._clause
+
+    def _stretch(self, number: int) -> Stretch:
+        """A time of day holds only for its own clause."""
+        if self._is_in_its_clause(number):
+            return self._setting.phrases[number].stretch
+        return self._setting.days[number]
+
+    def _may_be_at(self, number: int) -> bool:
+        """Whether it can be at a time that is said to be only its bound, as in "not until May"."""
+        phrase = self._setting.phrases[number]
+        outline = self._outline
+        if not (self._is_in_its_clause(number) and self._is_the_verb()):
+            return True
+        if phrase.bound == "until":
+            is_negated = outline.events[self._event].polarity == "NEG"
+            return is_negated or outline.stems[self._event] in lexicon.POSTPONING
+        return phrase.bound == "from"
+
+    def _as_said(self, number: int) -> Stretch:
+        stretch = self._stretch(number)
+        bound = self._setting.phrases[number].bound
+        if bound is None or stretch == ALWAYS:
+            return stretch
+        if bound == "before":
+            return Stretch(FAR_PAST, stretch.start)
+        if bound in ("until", "by"):
+            return Stretch(self._start_before(number, stretch), stretch.end)
+        start = stretch.end if bound == "after" else stretch.start
+        return Stretch(start, self._end_after(number, start))
+
+    def _start_before(self, number: int, stretch: Stretch) -> int:
+        """Where the narrative was. What is still to come starts no earlier than the text's date."""
+        setting = self._setting
+        today = setting.today
+        is_to_come = self._outline.forms[self._event].setting not in ("Past", "Pluperfect")
+        if today and is_to_come and today.start <= stretch.start:
+            return today.start
+        earlier = (setting.days[other].start for other in setting.told_before(number))
+        return next((start for start in earlier if start <= stretch.start), FAR_PAST)
+
+    def _end_after(self, number: int, start: int) -> int:
+        """At an "until" that follows. "Since" ends today, or after "had" in the narrative."""
+        setting = self._setting
+        ends = []
+        if number + 1 in self._in_sentence and setting.phrases[number + 1].bound == "until":
+            ends.append(setting.days[number + 1].end)
+        if setting.phrases[number].bound == "since":
+            if self._outline.forms[self._event].setting == "Pluperfect":
+                ends += [setting.days[other].end for other in setting.told_before(number)][:1]
+            if setting.today:
+                ends.append(setting.today.end)
+        return next((end for end in ends if start < end), FAR_FUTURE)
