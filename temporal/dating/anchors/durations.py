@@ -67,4 +67,8 @@ def _with_its_period(outline: Outline, phrase: Phrase) -> Phrase:
     is_a_length = time.type == "DURATION" and spans[time.id].stop == ended
     length = time.value if is_a_length else lexicon.PERIODS.get(unit)
     stretch = length and phrase.stretch.ending(length)
-    return phrase._replace(stretch=stretch, preposition="in") if stretch else phrase
+    if not stretch:
+        return phrase
+    # It belongs to the clause that "the year" is in, and not to "ended".
+    tokens = range(ended - 1, phrase.tokens.stop)
+    return phrase._replace(tokens=tokens, stretch=stretch, preposition="in", kind=LASTING)

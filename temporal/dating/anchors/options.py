@@ -11,7 +11,7 @@ import bisect
 from collections.abc import Iterator
 
 from temporal.algebra.dates import FAR_FUTURE, FAR_PAST
-from temporal.dating.anchors.roles import LAST, Option, Options
+from temporal.dating.anchors.roles import LAST, SPANS, Option, Options
 from temporal.dating.anchors.setting import Setting
 from temporal.dating.anchors.stated import Stated
 from temporal.dating.anchors.stretches import ALWAYS
@@ -28,7 +28,8 @@ def options_of(setting: Setting, event: int) -> Options:
     if not stated.is_binding():
         return guesses | options
     said = options["OWN1"].stretch
-    agreeing = {role: one for role, one in (guesses | options).items() if said.holds(one.stretch)}
+    spans = {role: guesses[role] for role in SPANS if role in guesses}
+    agreeing = {role: one for role, one in (spans | options).items() if said.holds(one.stretch)}
     return agreeing | {"NONE": guesses["NONE"]} if _may_not_happen(setting, event) else agreeing
 
 

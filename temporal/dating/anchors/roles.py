@@ -7,6 +7,7 @@ from temporal.dating.anchors.stretches import Stretch
 OWN = ("OWN1", "OWN2", "OWN3")
 LAST = ("LAST1", "LAST2", "LAST3")
 STATING = (*OWN, "AT_OWN")
+SPANS = ("BETWEEN", "SINCE_LAST", "SINCE_LEAD")
 NO_PHRASE = -1
 
 

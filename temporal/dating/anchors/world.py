@@ -10,14 +10,13 @@ from temporal.algebra.dates import DAY, FAR_FUTURE, FAR_PAST
 from temporal.dating.anchors import measures
 from temporal.dating.anchors.facts import EventFacts, FactReader, PhraseFacts
 from temporal.dating.anchors.options import options_of
-from temporal.dating.anchors.roles import LAST, NO_PHRASE, OWN, Option
+from temporal.dating.anchors.roles import LAST, NO_PHRASE, OWN, SPANS, Option
 from temporal.dating.anchors.setting import Setting
 from temporal.dating.anchors.stretches import ALWAYS
 from temporal.support.arrays import Bools, Ints
 
 _MISSING = Option(*ALWAYS, NO_PHRASE - 1)
 _FAMILIES = dict.fromkeys(OWN, "OWN") | dict.fromkeys(LAST, "LAST")
-_SPANS = ("BETWEEN", "SINCE_LAST", "SINCE_LEAD")
 _FARTHEST_PARAGRAPH = 3
 
 
@@ -175,4 +174,4 @@ def _nature(role: str) -> str:
         return role
     if role in ("PAST", "FUTURE") or role.startswith(("BY_", "FROM_")):
         return "open"
-    return "span" if role in _SPANS else "within"
+    return "span" if role in SPANS else "within"
