@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,7 +39,6 @@ class Case:
     date: str | None
     golds: Sequence[Gold]
     times: Sequence[Timex] | None = None  # if the corpus gives their values
-    corpus: str | None = None  # if its labels have habits of their own
 
 
 def excerpts(path: Path) -> list[Case]:
@@ -47,11 +46,8 @@ def excerpts(path: Path) -> list[Case]:
     cases = []
     for record in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
         golds = [_excerpt_gold(event) for event in record["events"]]
-        source = record["source"]
-        if record["genre"] in ("legal", "news"):  # their files each hold many articles
-            source = f"{source} {record['date']}"
-        case = Case(record["id"], source, record["genre"], record["text"], record["date"], golds)
-        cases.append(replace(case, corpus="excerpts"))
+        name, genre, text, date = (record[key] for key in ("id", "genre", "text", "date"))
+        cases.append(Case(name, record["source"], genre, text, date, golds))
     return cases
 
 
@@ -66,8 +62,7 @@ def written_texts() -> list[Case]:
 
 
 def _written(text: labelled.Labelled) -> Case:
-    times = [replace(time, mod=text.mods.get(time.id)) for time in text.document.times]
-    document = replace(text.document, times=times)
+    document = text.document
     golds = []
     for event in document.events:
         label = text.labels[event.id]
@@ -76,7 +71,7 @@ def _written(text: labelled.Labelled) -> Case:
         truth = Truth(Stretch(start, end) if start < end else ALWAYS)
         golds.append(Gold(event.start, truth, rank=label.rank))
     name = document.name
-    return Case(name, name, text.genre, document.text, document.date, golds, times)
+    return Case(name, name, text.genre, document.text, document.date, golds, document.times)
 
 
 def _moment(document: Document, side: labelled.Side | None, end: str, far: int) -> int:
@@ -104,7 +99,7 @@ def event_time(data: Path, names: Iterable[str]) -> list[Case]:
         ]
         name = document.name
         date = str(document.date)[:10]
-        cases.append(Case(name, name, "news", document.text, date, golds, document.times, "et"))
+        cases.append(Case(name, name, "news", document.text, date, golds, document.times))
     return cases
 
 
@@ -124,11 +119,6 @@ def _days(value: str) -> Stretch:
         return Stretch(dates.first_moment(value), dates.last_moment(value))
     after = re.search(f"after({_DAY})", value)
     before = re.search(f"before({_DAY})", value)
-    return Stretch(
-        _or_far(dates.period(after[1]), 0, FAR_PAST) if after else FAR_PAST,
-        _or_far(dates.period(before[1]), 1, FAR_FUTURE) if before else FAR_FUTURE,
-    )
-
-
-def _or_far(period, side, far):
-    return period[side] if period else far
+    first = after and dates.period(after[1])
+    last = before and dates.period(before[1])
+    return Stretch(first.start if first else FAR_PAST, last.end if last else FAR_FUTURE)

@@ -45,7 +45,6 @@ class Labelled:
     genre: str
     document: Document  # its events have no attributes
     labels: Mapping[str, Label]  # by event
-    mods: Mapping[str, str]  # by time
 
 
 def fold(source: str) -> int:
@@ -68,7 +67,6 @@ def _labelled(genre: str, name: str, date: str | None, marked: str) -> Labelled:
     events: dict[Event, re.Match[str]] = {}
     times: list[Timex] = []
     named = {"D": Timex("t0", 0, 0, value=date)} if date else {}
-    mods = {}
     done = 0
     for mark in _MARK.finditer(marked):
         text += marked[done : mark.start()]
@@ -78,14 +76,13 @@ def _labelled(genre: str, name: str, date: str | None, marked: str) -> Labelled:
         if mark["word"]:
             events[Event(f"e{len(events) + 1}", start, len(text))] = mark
             continue
-        time = Timex(f"t{len(times) + 1}", start, len(text), _type(mark["value"]), mark["value"])
+        value = mark["value"]
+        time = Timex(f"t{len(times) + 1}", start, len(text), _type(value), value, mark["mod"])
         times.append(time)
         if mark["name"] in named:
             raise mln.Error(f"{name}: two times are named {mark['name']}")
         if mark["name"]:
             named[mark["name"]] = time
-        if mark["mod"]:
-            mods[time.id] = mark["mod"]
     text += marked[done:]
     if broken := _BROKEN_MARK.search(text):
         raise mln.Error(f"{name}: {broken[0]!r} is not a whole mark")
@@ -93,7 +90,7 @@ def _labelled(genre: str, name: str, date: str | None, marked: str) -> Labelled:
         labels = {event.id: _label(mark, named) for event, mark in events.items()}
     except ValueError as error:
         raise mln.Error(f"{name}: {error}") from None
-    return Labelled(genre, Document(text, list(events), times, (), date, name), labels, mods)
+    return Labelled(genre, Document(text, list(events), times, (), date, name), labels)
 
 
 def _type(value: str) -> str:

@@ -61,13 +61,13 @@ class Dater:
     def date_all(self, outlines: Sequence[Outline]) -> list[Document]:
         """Each document with its events' limits, and with the links to times that they imply."""
         settings = list(map(Setting, outlines))
-        answers = itertools.chain.from_iterable(map(self._answers, self.worlds(settings)))
+        answers = itertools.chain.from_iterable(map(self._answers, self._worlds(settings)))
         return [
             dated_document(setting, list(itertools.islice(answers, len(setting.outline.events))))
             for setting in settings
         ]
 
-    def worlds(self, settings: Iterable[Setting]) -> Iterator[World]:
+    def _worlds(self, settings: Iterable[Setting]) -> Iterator[World]:
         batches = mln.support.in_batches(
             _passages(settings),
             lambda one: len(one.events),
@@ -76,14 +76,14 @@ class Dater:
         )
         return (World(self.program, passages) for passages in batches)
 
-    def probabilities(self, world: World) -> Floats:
+    def _probabilities(self, world: World) -> Floats:
         """A row for each event, and a column for each role."""
         evidence = world.evidence()
         evidence.add("corpus", [])
         return np.asarray(mln.marginals(self.program, evidence, "when").array("when"))
 
     def _answers(self, world: World) -> list[Answer]:
-        return deciding.decide(self.probabilities(world), world.options, world.roles)
+        return deciding.decide(self._probabilities(world), world.options, world.roles)
 
 
 def _passages(settings: Iterable[Setting]) -> Iterator[Passage]:

@@ -18,9 +18,10 @@ from temporal.algebra.dates import DAY, FAR_FUTURE, FAR_PAST
 from temporal.dating.anchors.roles import NO_PHRASE, STATING
 from temporal.dating.anchors.stretches import Stretch
 from temporal.dating.anchors.world import OptionTable
-from temporal.support.arrays import Floats, Ints
+from temporal.support.arrays import Bools, Floats, Ints
 
 _LIKELIEST = 6  # options that are weighed
+_SUREST = 0.99  # the options themselves can be misread
 
 # These were chosen on development data. A list has an entry for a stretch that is closed, one that
 # is open at one end, and one that is open at both.
@@ -49,6 +50,12 @@ class _Stretches(NamedTuple):
     def open_ends(self) -> Ints:
         return (self.start == FAR_PAST).astype(np.int64) + (self.end == FAR_FUTURE)
 
+    def holds(self, other: "_Stretches") -> Bools:
+        return (self.start <= other.start) & (other.end <= self.end)
+
+    def equals(self, other: "_Stretches") -> Bools:
+        return np.asarray((self.start == other.start) & (self.end == other.end))
+
 
 def decide(probabilities: Floats, options: OptionTable, names: Sequence[str]) -> list[Answer]:
     """`probabilities` has a row for each event, and a column for each role that `names` has."""
@@ -57,29 +64,35 @@ def decide(probabilities: Floats, options: OptionTable, names: Sequence[str]) ->
     chances = probabilities[events[:, None], roles]
     likely = _Stretches(options.start, options.end).at(events[:, None], roles)
     states = np.isin(names, STATING)[roles] & (chances > 0)
+    answer, chance = _best(likely, chances, states)
 
-    candidates = _candidates(likely)
-    truth, worth = _judged(candidates.at(..., None), likely.at(slice(None), None))
-    expected = ((truth * worth + (1 - truth) * _WORTH_IF_FALSE) * chances[:, None]).sum(axis=2)
-    is_like_the_first = (likely.start == likely.start[:, :1]) & (likely.end == likely.end[:, :1])
-    is_surely_stated = (states & is_like_the_first).any(axis=1)
-    is_surely_stated &= (chances * is_like_the_first).sum(axis=1) >= 0.5
-    best = np.where(is_surely_stated, 0, expected.argmax(axis=1))
-    chance = (truth[events, best] * chances).sum(axis=1)
-
-    answer = candidates.at(events, best, None)
-    is_held = (answer.start <= likely.start) & (likely.end <= answer.end)
-    is_equal = (answer.start == likely.start) & (likely.end == answer.end)
-    place = (is_held.astype(int) + is_equal + (is_equal & states)).argmax(axis=1)
-    role = roles[events, place]
-    is_stated = (is_equal & states).any(axis=1)
-    columns = (*answer, role, options.phrase[events, role], is_stated, chance)
+    is_equal = answer.equals(likely)
+    is_stated = is_equal & states
+    merit = answer.holds(likely).astype(int) + is_equal + is_stated
+    role = roles[events, merit.argmax(axis=1)]
+    columns = (*answer, role, options.phrase[events, role], is_stated.any(axis=1), chance)
+    rows = zip(*(column.ravel().tolist() for column in columns), strict=True)
     return [
         Answer(Stretch(start, end), names[role], phrase if phrase > NO_PHRASE else None, *rest)
-        for start, end, role, phrase, *rest in zip(
-            *(c.ravel().tolist() for c in columns), strict=True
-        )
+        for start, end, role, phrase, *rest in rows
     ]
+
+
+def _best(likely: _Stretches, chances: Floats, states: Bools) -> tuple[_Stretches, Floats]:
+    """Each event's answer, as a column, and the chance that it is true."""
+    events = np.arange(len(chances))
+    candidates = _candidates(likely)
+    truth, worth = _judged(candidates.at(..., None), likely.at(slice(None), None))
+    gains = truth * worth + (1 - truth) * _WORTH_IF_FALSE
+    best = (gains * chances[:, None]).sum(axis=2).argmax(axis=1)
+
+    is_like_the_first = likely.equals(likely.at(events, 0, None))
+    is_first_stated = (states & is_like_the_first).any(axis=1)
+    is_first_likely = (chances * is_like_the_first).sum(axis=1) >= 0.5
+    best[is_first_stated & is_first_likely] = 0
+
+    chance = (truth[events, best] * chances).sum(axis=1)
+    return candidates.at(events, best, None), np.minimum(chance, _SUREST)
 
 
 def _candidates(likely: _Stretches) -> _Stretches:
@@ -94,12 +107,12 @@ def _candidates(likely: _Stretches) -> _Stretches:
 
 def _judged(answer: _Stretches, supported: _Stretches) -> tuple[Floats, Floats]:
     """The chance that an answer is true, and what it is then worth."""
-    holds = (answer.start <= supported.start) & (supported.end <= answer.end)
     meets = (answer.start < supported.end) & (supported.start < answer.end)
-    truth = np.where(holds, 1.0, meets * np.take(_TRUE_IF_PART, supported.open_ends()))
+    if_part = meets * np.take(_TRUE_IF_PART, supported.open_ends())
+    truth = np.where(answer.holds(supported), 1.0, if_part)
 
     open_ends = answer.open_ends()
-    is_equal = (answer.start == supported.start) & (answer.end == supported.end)
+    is_equal = answer.equals(supported)
     longest = 2 * (supported.end - supported.start) + DAY
     is_narrow = (open_ends == 0) & (answer.end - answer.start <= longest)
     worth = np.where(is_narrow, _WORTH_IF_NARROW, np.take(_WORTH_IF_WIDER, open_ends))

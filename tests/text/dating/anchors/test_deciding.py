@@ -41,7 +41,7 @@ def test_roles_with_the_same_days_pool_their_probabilities():
 def test_two_rivals_give_way_to_an_answer_that_holds_both():
     found = answer(LAST1=0.5, NEXT=0.5)
     assert found.stretch == (10 * DAY, 91 * DAY)
-    assert found.chance == pytest.approx(1.0)
+    assert found.chance == pytest.approx(0.99)
 
 
 def test_a_date_that_is_likely_stated_is_not_widened():
