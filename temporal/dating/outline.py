@@ -85,9 +85,10 @@ class Outline:
         tokens = self.analysis.tokens
         offsets = tokens.offsets
         spans = [(offsets[one[0]][0], offsets[one[-1]][1]) for one in tokens.sentences if one]
-        is_wrapped = any(tokens.text.find("\n", start, end) >= 0 for start, end in spans)
+        text = tokens.text.replace("\r\n", " \n").replace("\r", "\n")
+        is_wrapped = any(text.find("\n", start, end) >= 0 for start, end in spans)
         pattern = _BLANK_LINE if is_wrapped else _LINE_BREAK
-        breaks = [found.start() for found in pattern.finditer(tokens.text)]
+        breaks = [found.start() for found in pattern.finditer(text)]
         starts = [offsets[one.start][0] if one else 0 for one in tokens.sentences]
         return [bisect.bisect(breaks, start) for start in starts]
 

@@ -34,16 +34,18 @@ def test_a_story_gets_events_times_and_consistent_links(run):
     [
         lambda text: "\ufeff" + text,
         lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
         lambda text: "\n\n".join("\n".join(textwrap.wrap(part, 60)) for part in text.split("\n\n")),
         lambda text: text.replace("\n\n", "\n"),
     ],
-    ids=["BOM", "CRLF", "wrapped", "no blank lines"],
+    ids=["BOM", "CRLF", "CR", "wrapped", "no blank lines"],
 )
 def test_a_text_gives_the_same_however_it_was_saved(saved):
     clean = temporal.annotate(STORY, "2013-03-22").document
     other = temporal.annotate(saved(STORY), "2013-03-22").document
     assert list(map(other.words, other.mentions)) == list(map(clean.words, clean.mentions))
     assert other.links == clean.links
+    assert other.limits == clean.limits
 
 
 @pytest.mark.parametrize(
