@@ -43,6 +43,13 @@ def is_stale(reading: Reading, site: Site, other: Site, reference: Stretch) -> b
     return reading.today.start - reference.end > _LATELY
 
 
+def counts_from(site: Site, previous: Site) -> bool:
+    """As in "On June 10 Italy invaded; twelve days later France gave in"."""
+    fields = site.match.fields
+    is_later = fields.get("step") == 1 and values.is_counted(fields)
+    return is_later and previous.sentence == site.sentence and previous.standing == "Opening"
+
+
 def step_back(site: Site, previous: Site, turns: Turns, reference: Stretch) -> str | None:
     """The value that a story in the simple past cannot have, since its next one is near enough.
 

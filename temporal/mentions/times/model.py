@@ -19,7 +19,8 @@ from temporal.mentions.times.reading import Reading
 from temporal.mentions.times.references import DOCUMENT, Choice, Offers, Option, Values
 
 _MOST_ROUNDS = 2  # a third changes hardly anything
-_LEAST_CHANCE = 0.35  # of an option; below it, a time gets no calendar value
+_LEAST_CHANCE = 0.5  # of an option; below it, a time gets no calendar value
+_FAIR_CHANCE = 0.35
 _FAINT_CHANCE = 0.1
 _WORLD_SIZE = 5_000  # matches
 
@@ -95,10 +96,10 @@ def _least_chance(reading: Reading, number: int) -> float:
     """In a text that states no year, the document's date is all that a time can have in mind."""
     site = reading.sites[number]
     if site.alone.startswith("P"):  # its other reading is a duration, or the present
-        return 0.5
-    if values.pointer(site.match) == "Narrative" or reading.stated:
         return _LEAST_CHANCE
-    return _FAINT_CHANCE
+    if reading.stated:
+        return _LEAST_CHANCE
+    return _FAIR_CHANCE if values.pointer(site.match) == "Narrative" else _FAINT_CHANCE
 
 
 def _best(chances: np.ndarray, least: float) -> int:

@@ -191,6 +191,10 @@ class _Narrative:
                 role = "TiedAhead" if site.tie > number else "TiedBack"
                 yield _Reference(role, site.tie, self.stretches[site.tie])
             return
+        for previous in self._nearest(number, values.grain(site.match))[:1]:
+            if grammar.counts_from(site, self.reading.sites[previous]):
+                yield _Reference("Previous", previous, self.stretches[previous])
+                return
         today = self.reading.today
         document = [_Reference("Document", DOCUMENT, today)] if today else []
         pointer = values.pointer(site.match)

@@ -25,7 +25,7 @@ class Lesson(NamedTuple):
     marks_all: bool = True  # so that what it leaves unmarked is no time
 
 
-def train(lessons: Sequence[Lesson], *, l2: float = 5.0) -> TimeModel:
+def train(lessons: Sequence[Lesson], *, l2: float = 8.0) -> TimeModel:
     program = shipped_formulas("times")
     worlds = [_world(program, lesson) for lesson in lessons if lesson.reading.sites]
     learned = mln.learn(program, worlds, HIDDEN, method="likelihood", l2=l2, epochs=150)

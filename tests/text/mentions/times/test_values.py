@@ -48,6 +48,8 @@ It grew in the year ended June 30, 2012. | the year=P1Y; June 30, 2012=2012-06-3
 It grew in the quarter ended June 30, 2012. | the quarter=P1Q; June 30, 2012=2012-06-30
 Clerk (March 2010 - present) | March 2010=2010-03; present=PRESENT_REF
 It formed 4.5 billion years ago. | 4.5 billion years ago=PAST_REF
+In 1905 they mourned the city's fall. | 1905=1905
+In March the Second Pacific Squadron sailed. | March=2013-03
 They won last season. | last season=XXXX-XX-XX
 In the late sixth and early seventh centuries. | the late sixth=05; early seventh centuries=06
 It was built about 12,000 years ago. | about 12,000 years ago=BC9XXX
