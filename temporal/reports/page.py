@@ -63,7 +63,8 @@ def _placed_and_loose(timeline: Timeline, linked: set[str]) -> tuple[list[Mentio
     loose: list[Mention] = []
     for mention in timeline.order:
         is_known_date = mention.id == document.date_id and document.date
-        if mention.id in linked or is_known_date:
+        is_dated = isinstance(mention, Event) and mention.basis
+        if mention.id in linked or is_known_date or is_dated:
             placed.append(mention)
         elif isinstance(mention, Event):
             loose.append(mention)
