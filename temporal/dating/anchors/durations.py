@@ -10,6 +10,7 @@ stayed for ten years            from the time that the narrative has reached
 import bisect
 from collections.abc import Sequence
 
+from temporal.dating.anchors.offsets import is_an_offset
 from temporal.dating.anchors.phrases import LASTING, Phrase, preposition_before
 from temporal.dating.outline import Outline
 from temporal.document import Timex
@@ -25,8 +26,13 @@ def with_durations(outline: Outline, plain: Sequence[Phrase], date: Phrase | Non
         tokens = outline.analysis.spans[time.id]
         following = "".join(outline.analysis.words_after(time.id, 1))
         preposition = preposition_before(outline, tokens.start)
-        is_a_span = time.type == "DURATION" and preposition in lexicon.BEFORE_A_SPAN
-        if not is_a_span or following in lexicon.OFFSETS or following in lexicon.ENDED:
+        looks_ahead = not lexicon.LOOKING_AHEAD.isdisjoint(
+            outline.words[tokens.start : tokens.stop]
+        )
+        is_a_span = time.type == "DURATION" and (
+            looks_ahead or preposition in lexicon.BEFORE_A_SPAN
+        )
+        if not is_a_span or is_an_offset(outline, time) or following in lexicon.ENDED:
             continue
         place = bisect.bisect(starts, tokens.start)
         base, sign = _base(outline, time, phrases[max(place - 1, 0) : place + 1], date)

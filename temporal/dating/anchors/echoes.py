@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from temporal.dating.anchors.phrases import Phrase
 from temporal.dating.outline import Outline
+from temporal.languages.english import lexicon
 
 
 class Echoes:
@@ -18,16 +19,20 @@ class Echoes:
         self._dated: dict[str, list[tuple[int, Phrase]]] = defaultdict(list)
         for event, token in enumerate(outline.heads):
             if near := in_clause.get(outline.clause_of[token]):
-                self._dated[outline.stems[event]].append((event, _nearest(near, token)))
+                self._dated[self._word(event)].append((event, _nearest(near, token)))
 
     def of(self, event: int) -> Phrase | None:
         """From the last such mention before this event, or else from the first after it."""
-        dated = self._dated.get(self._outline.stems[event], [])
+        dated = self._dated.get(self._word(event), [])
         place = bisect.bisect_left(dated, event, key=lambda one: one[0])
         others = [
             phrase for other, phrase in dated[max(place - 1, 0) : place + 2] if other != event
         ]
         return others[0] if others else None
+
+    def _word(self, event: int) -> str:
+        stem = self._outline.stems[event]
+        return lexicon.SAME_EVENT.get(stem, stem)
 
 
 def _nearest(phrases: Sequence[Phrase], token: int) -> Phrase:

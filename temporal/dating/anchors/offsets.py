@@ -14,7 +14,7 @@ import bisect
 from collections.abc import Iterator, Sequence
 
 from temporal.dating.anchors.echoes import Echoes
-from temporal.dating.anchors.phrases import OFFSET, ORIGIN, Phrase, preposition_before
+from temporal.dating.anchors.phrases import GUESSED, OFFSET, ORIGIN, Phrase, preposition_before
 from temporal.dating.anchors.references import reference_at
 from temporal.dating.anchors.stretches import ALWAYS
 from temporal.dating.outline import Outline
@@ -23,6 +23,7 @@ from temporal.languages.english import lexicon
 
 # The other event lies somewhere in its time, so that time is not left out.
 _INCLUSIVE = {"before": "by", "after": "from"}
+_SHARE_RIGHT = 0.8  # how far the narrative's time is trusted to be the other event's
 
 
 def with_offsets(outline: Outline, plain: Sequence[Phrase]) -> list[Phrase]:
@@ -33,11 +34,18 @@ def with_offsets(outline: Outline, plain: Sequence[Phrase]) -> list[Phrase]:
     found: list[Phrase] = []
     for token in outline.analysis.tokens.find(lexicon.OFFSETS.keys() | lexicon.EVENT_BOUNDS):
         word = outline.words[token]
-        if token in lengths and word in lexicon.OFFSETS:
+        if token in lengths and is_an_offset(outline, lengths[token]):
             found += finder.offset(lengths[token], token)
         elif word in lexicon.EVENT_BOUNDS:
             found += finder.bound(token)
     return [*finder.plain, *found]
+
+
+def is_an_offset(outline: Outline, length: Timex) -> bool:
+    following = "".join(outline.analysis.words_after(length.id, 1))
+    if following == "of":
+        return preposition_before(outline, outline.analysis.spans[length.id].start) == "within"
+    return following in lexicon.OFFSETS
 
 
 def _is_a_length(time: Timex) -> bool:
@@ -77,6 +85,7 @@ class _Finder:
         other = reference.tokens
         sentence = outline.analysis.tokens.sentence_at(token)
         own = [self.plain[n] for n in (place - 1, place) if self._starts_in(n, sentence)]
+        own = [phrase for phrase in own if not self._is_anothers(phrase, token)]
         echo = self._echo(other)
         if own and other:
             stretch = own[0].stretch.shifted(length.value, -sign)
@@ -87,7 +96,16 @@ class _Finder:
             yield self._onward(echo, length, sign, other)
             yield _origin(echo, other)
         else:
-            yield self._onward(self.plain[place - 1] if place else None, length, sign, other)
+            onward = self._onward(self.plain[place - 1] if place else None, length, sign, other)
+            guessed = onward._replace(kind=GUESSED, confidence=_SHARE_RIGHT * onward.confidence)
+            yield guessed if other else onward
+
+    def _is_anothers(self, phrase: Phrase, token: int) -> bool:
+        """Whether it stands in a relative clause that the offset is no part of."""
+        outline = self._outline
+        clause = outline.clause_of[phrase.tokens.start]
+        is_apart = clause not in outline.lineage(outline.clause_of[token - 1])
+        return is_apart and outline.clauses[clause].tells_of_another
 
     def _onward(self, base: Phrase | None, length: Timex, sign: int, other: range) -> Phrase:
         tokens = self._outline.analysis.spans[length.id]

@@ -21,6 +21,9 @@ def options_of(setting: Setting, event: int) -> Options:
     token = setting.outline.heads[event]
     own = setting.numbers_in(setting.outline.analysis.tokens.sentence_at(token))
     guesses = _by_the_date(setting) | _elsewhere(setting, event, own) | _around(setting, token)
+    heading = setting.heading_over(own.start)
+    if heading is not None and setting.days[heading] != setting.today:
+        guesses.pop("PAST", None)  # BY_LAST and SINCE_LAST say more
     if not own:
         return guesses
     stated = Stated(setting, event)
@@ -30,13 +33,17 @@ def options_of(setting: Setting, event: int) -> Options:
     said = options["OWN1"].stretch
     spans = {role: guesses[role] for role in SPANS if role in guesses}
     agreeing = {role: one for role, one in (spans | options).items() if said.holds(one.stretch)}
-    return agreeing | {"NONE": guesses["NONE"]} if _may_not_happen(setting, event) else agreeing
+    if _may_not_happen(setting, event, options["OWN1"].phrase):
+        agreeing["NONE"] = guesses["NONE"]
+    return agreeing
 
 
-def _may_not_happen(setting: Setting, event: int) -> bool:
+def _may_not_happen(setting: Setting, event: int, phrase: int) -> bool:
+    """The "no" of "no later than" denies nothing."""
     form = setting.outline.forms[event]
     is_supposed = form.setting in ("Would", "Modal") or form.role == "Infinitive"
-    return is_supposed or setting.outline.events[event].polarity == "NEG"
+    is_denied = setting.outline.events[event].polarity == "NEG"
+    return is_supposed or (is_denied and not setting.phrases[phrase].preposition.endswith("than"))
 
 
 def _by_the_date(setting: Setting) -> Options:

@@ -19,6 +19,7 @@ _MOST_FILLERS = 3  # words between a preposition and its time
 
 # How a phrase's stretch was found. An ORIGIN is the time from which an OFFSET counts.
 PLAIN, RANGE, LASTING, OFFSET, ORIGIN = "plain", "range", "lasting", "offset", "origin"
+GUESSED = "guessed"  # an offset from an event that only the narrative dates
 
 
 class Phrase(NamedTuple):
@@ -75,7 +76,6 @@ def _phrase(outline: Outline, time: Timex) -> Phrase:
     tokens = outline.analysis.spans[time.id]
     period = document.period(time)
     preposition = preposition_before(outline, tokens.start)
-    is_to_the_present = " ".join(outline.analysis.words_after(time.id, 2)) in lexicon.TO_THE_PRESENT
     return Phrase(
         tokens,
         _stretch(period),
@@ -83,8 +83,16 @@ def _phrase(outline: Outline, time: Timex) -> Phrase:
         PLAIN,
         preposition,
         confidence=1.0 if time.confidence is None else time.confidence,
-        bound="since" if is_to_the_present else lexicon.BOUNDS.get(preposition),
+        bound=_bound(outline, time, preposition),
     )
+
+
+def _bound(outline: Outline, time: Timex, preposition: str) -> str | None:
+    if " ".join(outline.analysis.words_after(time.id, 2)) in lexicon.TO_THE_PRESENT:
+        return "since"
+    if list(outline.analysis.words_before[time.id][:2]) == ["until", "not"]:
+        return None
+    return lexicon.BOUNDS.get(preposition)
 
 
 def _stretch(period: dates.Period | None) -> Stretch:

@@ -20,15 +20,17 @@ class Reference(NamedTuple):
 def reference_at(outline: Outline, first: int) -> Reference:
     """`first` is the token of "after". The other event is its clause's verb, or else the next."""
     sentence = outline.analysis.tokens.sentence_at(first)
-    number = outline.clause_of[first]
+    is_two_words = outline.words[first] == "prior" and first + 1 in sentence
+    last = first + 1 if is_two_words else first
+    number = outline.clause_of[last]
     clause = outline.clauses[number]
     reach = range(first, sentence.stop)[:_REACH]
-    for token in reach[1:]:
+    for token in range(last + 1, reach.stop):
         is_elsewhere = outline.clause_of[token] != number
         if is_elsewhere or outline.words[token] in lexicon.ENDS_A_REFERENCE:
             reach = range(first, token)
             break
-    if clause.start == first and clause.parent is not None and clause.verb in outline.event_at:
+    if clause.start == last and clause.parent is not None and clause.verb in outline.event_at:
         return Reference(range(first, clause.verb + 1), reach)
     if clause.verb in reach:
         reach = range(first, clause.verb)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from temporal.algebra.dates import FAR_FUTURE, FAR_PAST
 from temporal.dating.anchors.deciding import Answer
-from temporal.dating.anchors.phrases import PLAIN, Phrase
+from temporal.dating.anchors.phrases import GUESSED, PLAIN, Phrase
 from temporal.dating.anchors.roles import OWN
 from temporal.dating.anchors.setting import Setting
 from temporal.dating.anchors.stretches import ALWAYS, Stretch
@@ -45,7 +45,7 @@ def _with_basis(event: Event, answer: Answer, phrase: Phrase | None, date_id: st
         return event
     return replace(
         event,
-        basis=STATED if answer.is_stated else INFERRED,
+        basis=STATED if answer.is_stated and phrase and phrase.kind != GUESSED else INFERRED,
         anchor=phrase.time if phrase else date_id,
         confidence=answer.chance * (phrase.confidence if phrase else 1.0),
     )

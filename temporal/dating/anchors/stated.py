@@ -3,7 +3,7 @@
 import bisect
 
 from temporal.algebra.dates import FAR_FUTURE, FAR_PAST
-from temporal.dating.anchors.phrases import OFFSET
+from temporal.dating.anchors.phrases import OFFSET, ORIGIN
 from temporal.dating.anchors.roles import OWN, Option, Options
 from temporal.dating.anchors.setting import Setting
 from temporal.dating.anchors.stretches import ALWAYS, Stretch
@@ -44,12 +44,17 @@ class Stated:
 
     def is_binding(self) -> bool:
         """Whether a bound or an offset stands in the verb's own clause, which no guess outranks."""
-        if not self._near or not self._is_the_verb():
+        if not self._near:
             return False
         nearest = self._near[0]
         phrase = self._setting.phrases[nearest]
-        is_explicit = phrase.bound in _BINDING or phrase.kind == OFFSET
-        return is_explicit and phrase.stretch.is_closed and self._is_in_its_clause(nearest)
+        if not phrase.stretch.is_closed:
+            return False
+        if phrase.kind == ORIGIN:
+            return self._token == phrase.tokens[-1]
+        is_by_an_event = phrase.bound is not None and bool(phrase.other)
+        is_explicit = phrase.bound in _BINDING or phrase.kind == OFFSET or is_by_an_event
+        return is_explicit and self._is_the_verb() and self._is_in_its_clause(nearest)
 
     def _is_the_verb(self) -> bool:
         return self._outline.clauses[self._clause].verb == self._token
@@ -122,11 +127,14 @@ class Stated:
         return next((start for start in earlier if start <= stretch.start), FAR_PAST)
 
     def _end_after(self, number: int, start: int) -> int:
-        """At an "until" that follows. "Since" ends today, or after "had" in the narrative."""
+        """At the bound that follows. "Since" ends today, or after "had" in the narrative."""
         setting = self._setting
         ends = []
-        if number + 1 in self._in_sentence and setting.phrases[number + 1].bound == "until":
+        following = setting.phrases[number + 1] if number + 1 in self._in_sentence else None
+        if following and following.bound == "until":
             ends.append(setting.days[number + 1].end)
+        if following and following.bound == "before" and self._is_in_its_clause(number + 1):
+            ends.append(following.stretch.start)
         if setting.phrases[number].bound == "since":
             if self._outline.forms[self._event].setting == "Pluperfect":
                 ends += [setting.days[other].end for other in setting.told_before(number)][:1]

@@ -48,6 +48,14 @@ def when(text, word, date=DATE):
         ("He joined in 1990 and stayed for ten years.", "stayed", "1990-01-01 to 2000-12-31"),
         ("Sales rose in the year ended 30 June 2021.", "rose", "2020-07-01 to 2021-06-30"),
         ("He died in 1934. He had lived here since 1891.", "lived", "1891-01-01 to 1934-12-31"),
+        ("Prior to joining Acme in 2011, she taught.", "taught", "2011-12-31 or earlier"),
+        ("The mill was built no later than 1850.", "built", "1850-12-31 or earlier"),
+        ("The ship sank on 7 May 1915, six days after it left.", "left", "1915-05-01"),
+        (
+            "Within five years of his arrival in 1850, he founded a bank.",
+            "founded",
+            "1850-01-01 to 1855-12-31",
+        ),
         ("Hannibal crossed the Alps.", "crossed", "2024-03-14 or earlier"),
         ("1 May 2020\nWe dug the pond.\n\n9 May 2020\nWe sold the car.", "sold", "2020-05-09"),
         ("The van crashed on 2 May 2020. The driver climbed out.", "climbed", "2020-05-02"),
@@ -71,6 +79,12 @@ def test_an_event_has_its_basis_anchor_and_confidence():
     assert timeline.document.words(climbed.anchor) == "2 May 2020"
     assert 0.5 < climbed.confidence < crashed.confidence <= 1
     assert timeline.sentence(climbed.id) == "The driver climbed out."
+
+
+def test_an_offset_from_an_event_with_no_date_is_not_stated():
+    text = "She won a medal in 1971. Her papers were donated a year after her death."
+    timeline = temporal.annotate(text, DATE)
+    assert event(timeline, "donated").basis != "stated"
 
 
 def test_an_event_that_nothing_dates_has_no_basis():
