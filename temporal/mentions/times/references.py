@@ -192,7 +192,8 @@ class _Narrative:
                 yield _Reference(role, site.tie, self.stretches[site.tie])
             return
         for previous in self._nearest(number, values.grain(site.match))[:1]:
-            if grammar.counts_from(site, self.reading.sites[previous]):
+            is_its_heading = site.match.way == "clock" and previous == self.latest.get("Heading")
+            if is_its_heading or grammar.counts_from(site, self.reading.sites[previous]):
                 yield _Reference("Previous", previous, self.stretches[previous])
                 return
         today = self.reading.today

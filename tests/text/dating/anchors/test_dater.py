@@ -56,6 +56,11 @@ def when(text, word, date=DATE):
             "founded",
             "1850-01-01 to 1855-12-31",
         ),
+        (
+            "It failed on 12 March 2024.\n\nMarch 11\n16:40 - We deployed the release.",
+            "deployed",
+            "2024-03-11T16:40",
+        ),
         ("Hannibal crossed the Alps.", "crossed", "2024-03-14 or earlier"),
         ("1 May 2020\nWe dug the pond.\n\n9 May 2020\nWe sold the car.", "sold", "2020-05-09"),
         ("The van crashed on 2 May 2020. The driver climbed out.", "climbed", "2020-05-02"),

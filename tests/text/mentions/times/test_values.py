@@ -9,6 +9,8 @@ from temporal.algebra import dates
 # A sentence, then each of its times as words=value.
 CASES = """
 She left on March 4, 2011. | March 4, 2011=2011-03-04
+It was built no later than 1850. | 1850=1850
+He fell ill three days prior to admission. | three days=P3D
 She left on 4 March 2011. | 4 March 2011=2011-03-04
 She left on the 4th of July 1999. | the 4th of July 1999=1999-07-04
 She left on Tuesday, Sept. 3rd, 2002. | Tuesday, Sept. 3rd, 2002=2002-09-03
