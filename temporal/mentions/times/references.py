@@ -192,8 +192,10 @@ class _Narrative:
                 yield _Reference(role, site.tie, self.stretches[site.tie])
             return
         for previous in self._nearest(number, values.grain(site.match))[:1]:
-            is_its_heading = site.match.way == "clock" and previous == self.latest.get("Heading")
-            if is_its_heading or grammar.counts_from(site, self.reading.sites[previous]):
+            if site.match.way == "clock" and previous == self.latest.get("Heading"):
+                yield from (one for one in self._in_text(number) if one.number == previous)
+                return
+            if grammar.counts_from(site, self.reading.sites[previous]):
                 yield _Reference("Previous", previous, self.stretches[previous])
                 return
         today = self.reading.today
