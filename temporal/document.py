@@ -225,6 +225,8 @@ class Document:
                 raise mln.Error(f"a link of {self.name} names the unknown id {unknown}", link.at)
 
     def _check_limits(self) -> None:
-        for name in self.limits:
+        for name, (start, end) in self.limits.items():
             if not isinstance(self.mentions.get(name), Event):
                 raise mln.Error(f"{self.name} has limits for {name}, which is not an event of it")
+            if start is not None and end is not None and end <= start:
+                raise mln.Error(f"{self.name}: the dates of {name} end before they start")

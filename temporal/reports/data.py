@@ -151,8 +151,6 @@ def _sentence(data: Mapping[str, Any], text: str) -> Span | None:
 def _limits(data: Mapping[str, Any], zone: int | None) -> Limits:
     start = dates.first_moment(data["earliest"], zone) if data["earliest"] else None
     end = dates.last_moment(data["latest"], zone) if data["latest"] else None
-    if start is not None and end is not None and end <= start:
-        raise ValueError(f"the latest date of {data['id']} is before its earliest")
     return start, end
 
 

@@ -6,7 +6,7 @@ from temporal.algebra.dates import FAR_FUTURE, FAR_PAST
 from temporal.dating.anchors.phrases import OFFSET, ORIGIN
 from temporal.dating.anchors.roles import OWN, Option, Options
 from temporal.dating.anchors.setting import Setting
-from temporal.dating.anchors.stretches import ALWAYS, Stretch
+from temporal.dating.anchors.stretches import Stretch
 from temporal.languages.english import lexicon
 
 _BINDING = ("before", "after", "by", "until", "since", "onward")
@@ -34,7 +34,7 @@ class Stated:
             for role, number in zip(OWN, self._near, strict=False)
         }
         nearest = self._near[0]
-        bound = self._setting.phrases[nearest].bound
+        bound = self._bound(nearest)
         start, end = self._stretch(nearest)
         if bound and self._may_be_at(nearest):
             options["AT_OWN"] = Option(start, end, nearest)
@@ -87,6 +87,11 @@ class Stated:
     def _is_in_its_clause(self, number: int) -> bool:
         return self._setting.phrases[number].host(self._outline) == self._clause
 
+    def _bound(self, number: int) -> str | None:
+        """A time with an open end, such as "a few days earlier", can bound nothing more."""
+        phrase = self._setting.phrases[number]
+        return phrase.bound if phrase.stretch.is_closed else None
+
     def _stretch(self, number: int) -> Stretch:
         """A time of day holds only for its own clause."""
         if self._is_in_its_clause(number):
@@ -106,8 +111,8 @@ class Stated:
 
     def _as_said(self, number: int) -> Stretch:
         stretch = self._stretch(number)
-        bound = self._setting.phrases[number].bound
-        if bound is None or stretch == ALWAYS:
+        bound = self._bound(number)
+        if bound is None:
             return stretch
         if bound == "before":
             return Stretch(FAR_PAST, stretch.start)

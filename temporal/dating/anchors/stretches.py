@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from temporal.algebra.dates import DAY, FAR_FUTURE, FAR_PAST, MINUTE, moved
+from temporal.algebra.dates import DAY, FAR_FUTURE, FAR_PAST, MINUTE, first_text, moved
 
 _LAST_UNIT = re.compile(r"(PT?).*?([A-Z]+)")
 
@@ -37,6 +37,8 @@ class Stretch(NamedTuple):
         end = moved(self.end, duration, sign)
         unit = _LAST_UNIT.fullmatch(duration)
         if start is None or end is None or unit is None or not self.is_closed:
+            return ALWAYS
+        if first_text(start) is None or first_text(end) is None:  # no date has such a year
             return ALWAYS
         unit_length = moved(0, f"{unit[1]}1{unit[2]}") or 0
         if unit_length < DAY <= self.length:  # some hours after a day, at no stated hour

@@ -84,7 +84,12 @@ def test_the_sampler_agrees_with_the_exact_values(seed):
 def test_learned_weights_mean_the_same_when_written_out(seed, method):
     case, costs = solved(seed)
     worlds = list(costs)
-    training = [case.evidence(world) for world in worlds[1 :: len(worlds) // 2]]
+    golds = worlds[1 :: len(worlds) // 2]
+    if method == "likelihood":  # it learns only from what the hard formulas allow
+        golds.append(min(worlds, key=costs.get))
+        if costs[golds[-1]] == math.inf:
+            pytest.skip("this program has no world")
+    training = [case.evidence(world) for world in golds]
     learned = mln.learn(case.program, training, case.query, method=method, epochs=2)
     copies = [
         learned,

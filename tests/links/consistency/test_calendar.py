@@ -60,7 +60,7 @@ def test_years_before_christ_are_ordered_and_written_as_iso_dates():
     rows = list(csv.DictReader(temporal.to_csv(timeline).splitlines()))
     assert [row["id"] for row in rows] == ["e2", "e1"]
     assert [row["earliest"] for row in rows] == ["-0048-01-01", "-0043-01-01"]
-    assert [row["when"] for row in rows] == ["-0048-01", "-0043"]
+    assert [row["when"] for row in rows] == ["BC0049-01", "BC0044"]
 
 
 def test_the_moment_zero_is_a_date_like_any_other():
@@ -98,16 +98,15 @@ def test_decoding_obeys_the_limits(first, second, wrong):
     assert model.label(limited).links[0].relation != wrong
 
 
-def test_a_limit_gives_way_to_links_and_is_described():
+def test_a_limit_that_contradicts_the_links_is_described():
     document = replace(two_times("1997", "1999"), limits={"e1": (None, dates.moment_at(1990))})
     known = KnownOrder.of(document)
     assert "'fell' (e1) is over by 1989-12-31" in known.describe(known.cycle)
-    assert str(Timeline(document).bounds("e1")) == "1997"
 
 
-def test_limits_that_end_before_they_start_are_dropped():
-    document = Document(TEXT, EVENTS, limits={"e1": year(1990)[::-1]})
-    assert Timeline(document).bounds("e1").earliest is None
+def test_limits_that_end_before_they_start_are_refused():
+    with pytest.raises(temporal.Error, match="end before they start"):
+        Document(TEXT, EVENTS, limits={"e1": year(1990)[::-1]})
 
 
 def test_limits_must_name_an_event():

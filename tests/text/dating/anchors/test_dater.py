@@ -126,6 +126,7 @@ PIECES = [
     "he left", "she had resigned", "the attack", "will open", "after", "before", "and", ",", ".",
     "two days", "in 1990", "since 2001", "on Monday", "at 14:02 UTC", "until 300 BC", "\n\n", "(",
     '"', "from", "to", "3 hours", "PT", "next year", "which", "said", "within a week of",
+    "a few days earlier", "weeks later", "the year ended", "for 0 days", "prior to", "by",
 ]  # fmt: skip
 
 
