@@ -81,7 +81,9 @@ def _moment(document: Document, side: labelled.Side | None, end: str, far: int) 
     period = document.period(time)
     if period is None:
         return far
-    return period.start if (end == "start") != side.outside else period.end
+    if side.outside:  # the event starts after the period, or ends before it
+        return period.end if end == "start" else period.start
+    return period.start if end == "start" else period.end
 
 
 def event_time(data: Path, names: Iterable[str]) -> list[Case]:

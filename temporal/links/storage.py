@@ -116,6 +116,16 @@ def _shipped_model(name: str) -> Model:
     return load_model(shipped(name))
 
 
+def shipped_program(kind: str) -> mln.Program:
+    with opened(shipped(kind), kind) as (program, _, _):
+        return program
+
+
+def save_program(program: mln.Program, kind: str, folder: mln.PathLike, note: str) -> None:
+    """A model that is a program alone, under the name by which `shipped_program` finds it."""
+    write(f"{folder}/{kind}.model", kind, program, {"note": note}, {}, coded=True)
+
+
 def rounded(program: mln.Program, decimals: int = 5, least: float = 0.0) -> mln.Program:
     """With shorter weights, and without the blocks whose largest weight is below `least`."""
     data = mln.weights_to_data(program)

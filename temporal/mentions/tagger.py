@@ -99,8 +99,8 @@ class Tagger:
         return replace(document, events=events + wordless)
 
     def save(self, folder: mln.PathLike, note: str) -> None:
-        for kind, program in (("events", self.events), ("attributes", self.attributes)):
-            storage.write(f"{folder}/{kind}.model", kind, program, {"note": note}, {}, coded=True)
+        storage.save_program(self.events, "events", folder, note)
+        storage.save_program(self.attributes, "attributes", folder, note)
 
     def _events_in(self, row: TokenRow) -> Ints:
         candidates = _candidates(row)
@@ -128,12 +128,7 @@ class Tagger:
 
 @cache
 def shipped_tagger() -> Tagger:
-    return Tagger(_shipped_program("events"), _shipped_program("attributes"))
-
-
-def _shipped_program(kind: str) -> mln.Program:
-    with storage.opened(storage.shipped(kind), kind) as (program, _, _):
-        return program
+    return Tagger(storage.shipped_program("events"), storage.shipped_program("attributes"))
 
 
 def _parts(count: int) -> list[slice]:

@@ -55,8 +55,7 @@ class Dater:
         return cls(storage.rounded(learned, 2, least=0.03))
 
     def save(self, folder: mln.PathLike, note: str) -> None:
-        path = f"{folder}/dating.model"
-        storage.write(path, "dating", self.program, {"note": note}, {}, coded=True)
+        storage.save_program(self.program, "dating", folder, note)
 
     def date_all(self, outlines: Sequence[Outline]) -> list[Document]:
         """Each document with its events' limits, and with the links to times that they imply."""
@@ -96,5 +95,4 @@ def _passages(settings: Iterable[Setting]) -> Iterator[Passage]:
 
 @cache
 def shipped_dater() -> Dater:
-    with storage.opened(storage.shipped("dating"), "dating") as (program, _, _):
-        return Dater(program)
+    return Dater(storage.shipped_program("dating"))

@@ -23,23 +23,28 @@ def with_durations(outline: Outline, plain: Sequence[Phrase], date: Phrase | Non
     starts = [phrase.tokens.start for phrase in phrases]
     found = []
     for time in outline.analysis.times:
-        tokens = outline.analysis.spans[time.id]
-        following = "".join(outline.analysis.words_after(time.id, 1))
-        preposition = preposition_before(outline, tokens.start)
-        looks_ahead = not lexicon.LOOKING_AHEAD.isdisjoint(
-            outline.words[tokens.start : tokens.stop]
-        )
-        is_a_span = time.type == "DURATION" and (
-            looks_ahead or preposition in lexicon.BEFORE_A_SPAN
-        )
-        if not is_a_span or is_an_offset(outline, time) or following in lexicon.ENDED:
+        if not _is_a_span(outline, time):
             continue
+        tokens = outline.analysis.spans[time.id]
+        preposition = preposition_before(outline, tokens.start)
         place = bisect.bisect(starts, tokens.start)
         base, sign = _base(outline, time, phrases[max(place - 1, 0) : place + 1], date)
         stretch = base and base.stretch.joined(base.stretch.shifted(time.value, sign))
         if base and stretch and stretch.is_closed and stretch.length >= 2 * base.stretch.length:
             found.append(Phrase(tokens, stretch, time.id, LASTING, preposition, base.confidence))
     return sorted(phrases + found, key=lambda phrase: phrase.tokens.start)
+
+
+def _is_a_span(outline: Outline, time: Timex) -> bool:
+    """Whether the time is a length that covers a stretch, as in "for three weeks"."""
+    if time.type != "DURATION":
+        return False
+    tokens = outline.analysis.spans[time.id]
+    looks_ahead = not lexicon.LOOKING_AHEAD.isdisjoint(outline.words[tokens.start : tokens.stop])
+    if not looks_ahead and preposition_before(outline, tokens.start) not in lexicon.BEFORE_A_SPAN:
+        return False
+    following = "".join(outline.analysis.words_after(time.id, 1))
+    return not is_an_offset(outline, time) and following not in lexicon.ENDED
 
 
 def _base(
@@ -58,7 +63,9 @@ def _base(
     if setting in ("Perfect", "Future"):
         return date, -1 if setting == "Perfect" else 1
     earlier = [phrase for phrase in near if phrase.tokens.start < tokens.start]
-    return earlier[0] if earlier else None, -1 if setting == "Pluperfect" else 1
+    reached = earlier[0] if earlier else None
+    sign = -1 if setting == "Pluperfect" else 1
+    return reached, sign
 
 
 def _with_its_period(outline: Outline, phrase: Phrase) -> Phrase:

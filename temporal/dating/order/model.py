@@ -78,11 +78,9 @@ class OrderModel:
         return {pair: found.get((str(number),), []) for number, pair in enumerate(labels)}
 
     def save(self, folder: mln.PathLike, note: str) -> None:
-        path = f"{folder}/{_KIND}.model"
-        storage.write(path, _KIND, self.program, {"note": note}, {}, coded=True)
+        storage.save_program(self.program, _KIND, folder, note)
 
 
 @cache
 def shipped_order_model() -> OrderModel:
-    with storage.opened(storage.shipped(_KIND), _KIND) as (program, _, _):
-        return OrderModel(program)
+    return OrderModel(storage.shipped_program(_KIND))

@@ -38,8 +38,7 @@ class TimeModel:
     program: mln.Program
 
     def save(self, folder: mln.PathLike, note: str) -> None:
-        path = f"{folder}/times.model"
-        storage.write(path, "times", self.program, {"note": note}, {}, coded=True)
+        storage.save_program(self.program, "times", folder, note)
 
     def decide_all(self, readings: Sequence[Reading]) -> list[Decision]:
         decisions: dict[int, Decision] = {}
@@ -77,8 +76,7 @@ class TimeModel:
 
 @cache
 def shipped_time_model() -> TimeModel:
-    with storage.opened(storage.shipped("times"), "times") as (program, _, _):
-        return TimeModel(program)
+    return TimeModel(storage.shipped_program("times"))
 
 
 def _assuming(decided: Values) -> Callable[[int, Sequence[Option]], str | None]:
