@@ -18,8 +18,8 @@ Scores = Mapping[tuple[str, str], Mapping[str, float]]
 Limits = tuple[int | None, int | None]
 NO_LIMITS: Limits = (None, None)
 
-# Whether an event's own sentence gives its date
-STATED, INFERRED = "stated", "inferred"
+# What gives an event its date: its own sentence, the rest of the text, or the user
+STATED, INFERRED, CORRECTED = "stated", "inferred", "corrected"
 
 _CLOCK_TIME = re.compile(r"^\d.*T\d")
 
@@ -40,10 +40,11 @@ class Event:
     instance: str | None = None  # TimeML's eiid, which names the event as well as `id` does
 
     # How it was dated, in a plain text's timeline
-    basis: str = field(default="", compare=False, kw_only=True)  # STATED, INFERRED or empty
+    basis: str = field(default="", compare=False, kw_only=True)  # such as STATED, or empty
     anchor: str | None = field(default=None, compare=False, kw_only=True)  # the id of a time
     confidence: float | None = field(default=None, compare=False, kw_only=True)  # in its dates
     sentence: Span | None = field(default=None, compare=False, kw_only=True)  # where that is known
+    correction: str = field(default="", compare=False, kw_only=True)  # as the user wrote it
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,9 @@ class Timex:
     # The id of the time that it leans on, which may be the document's date: TIMEX3's anchorTimeID.
     anchor: str | None = field(default=None, compare=False, kw_only=True)
     confidence: float | None = field(default=None, compare=False, kw_only=True)  # in its value
+    # CORRECTED if the user gave its value: by its own `correction`, or by that of an event
+    basis: str = field(default="", compare=False, kw_only=True)
+    correction: str = field(default="", compare=False, kw_only=True)  # as the user wrote it
 
 
 Mention = Event | Timex

@@ -48,7 +48,7 @@ class Timeline:
         return by_links(self._known, event)
 
     def basis(self, event: str) -> str:
-        """ "stated" if its own sentence dates it, else "inferred", or "" if nothing does."""
+        """What dates it: "stated", "inferred" or "corrected", or "" if nothing does."""
         mention = self.document.mentions[self.document.resolve(event)]
         if isinstance(mention, Event) and mention.basis:
             return mention.basis

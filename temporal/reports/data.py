@@ -8,11 +8,12 @@ from typing import Any
 import mln
 from temporal.algebra import dates
 from temporal.dating.timeline import Timeline
-from temporal.document import Document, Event, Limits, Link, Mention, Span, Timex
+from temporal.document import CORRECTED, Document, Event, Limits, Link, Mention, Span, Timex
 
 JSON_VERSION = 1
 ATTRIBUTES = ("tense", "aspect", "polarity", "pos")
-_MODIFIERS = ("mod", "freq")  # written only for the times that have them
+_MODIFIERS = ("mod", "freq")
+_TIME_OPTIONS = (*_MODIFIERS, "basis", "correction")  # written only for the times that have them
 
 
 def to_json(timeline: Timeline) -> str:
@@ -46,16 +47,17 @@ def event_data(timeline: Timeline, event: Event) -> dict[str, Any]:
         "confidence": _rounded(event.confidence),
         "anchor": event.anchor,
         "sentence": timeline.sentence(event.id),
+        **({"correction": event.correction} if event.correction else {}),
     }
 
 
 def _time_data(document: Document, time: Timex) -> dict[str, Any]:
-    modifiers = {name: getattr(time, name) for name in _MODIFIERS if getattr(time, name)}
+    options = {name: getattr(time, name) for name in _TIME_OPTIONS if getattr(time, name)}
     return {
         **_mention_data(document, time),
         "type": time.type,
         "value": time.value,
-        **modifiers,
+        **options,
         "anchor": time.anchor,
         "confidence": _rounded(time.confidence),
     }
@@ -118,21 +120,20 @@ def _document(data: Mapping[str, Any]) -> Document:
 
 def _is_ongoing(event: Mapping[str, Any]) -> bool:
     """Then it has a basis but no limits, and its links bound it."""
-    return bool(event.get("basis")) and not (event["earliest"] or event["latest"])
+    is_dated = event.get("basis", "") not in ("", CORRECTED)
+    return is_dated and not (event["earliest"] or event["latest"])
 
 
 def _event(data: Mapping[str, Any], text: str) -> Event:
     attributes = {name: data[name] for name in ATTRIBUTES if name in data}
-    basis = data.get("basis", "")
-    if not isinstance(basis, str):
-        raise TypeError(f"the basis of {data['id']} is not a string")
     return Event(
         data["id"],
         data["start"],
         data["end"],
         data["class"],
         **attributes,
-        basis=basis,
+        basis=_string(data, "basis"),
+        correction=_string(data, "correction"),
         anchor=data.get("anchor"),
         confidence=_confidence(data),
         sentence=_sentence(data, text),
@@ -163,6 +164,8 @@ def _time(data: Mapping[str, Any]) -> Timex:
         data["type"],
         data["value"],
         **modifiers,
+        basis=_string(data, "basis"),
+        correction=_string(data, "correction"),
         anchor=data.get("anchor"),
         confidence=_confidence(data),
     )
@@ -170,6 +173,14 @@ def _time(data: Mapping[str, Any]) -> Timex:
 
 def _link(data: Mapping[str, Any]) -> Link:
     return Link(data["source"], data["target"], data["relation"], confidence=_confidence(data))
+
+
+def _string(data: Mapping[str, Any], name: str) -> str:
+    """A field of a mention that may be left out."""
+    value = data.get(name, "")
+    if not isinstance(value, str):
+        raise TypeError(f"the {name} of {data['id']} is not a string")
+    return value
 
 
 def _confidence(data: Mapping[str, Any]) -> float | None:

@@ -11,14 +11,19 @@ import bisect
 from collections.abc import Iterator
 
 from temporal.algebra.dates import FAR_FUTURE, FAR_PAST
+from temporal.dating.anchors.corrected import corrected_options
 from temporal.dating.anchors.roles import LAST, SPANS, Option, Options
 from temporal.dating.anchors.setting import Setting
 from temporal.dating.anchors.stated import Stated
 from temporal.dating.anchors.stretches import ALWAYS
+from temporal.document import CORRECTED
 
 
 def options_of(setting: Setting, event: int) -> Options:
     token = setting.outline.heads[event]
+    if (mention := setting.outline.events[event]).basis == CORRECTED:
+        at_its_token = setting.numbers_in(range(token, token + 1))
+        return corrected_options(mention.id, setting.phrases, at_its_token)
     own = setting.numbers_in(setting.outline.analysis.tokens.sentence_at(token))
     guesses = _by_the_date(setting) | _elsewhere(setting, event, own) | _around(setting, token)
     heading = setting.heading_over(own.start)

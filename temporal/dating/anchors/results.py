@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from temporal.algebra.dates import FAR_FUTURE, FAR_PAST
 from temporal.dating.anchors.deciding import Answer
 from temporal.dating.anchors.phrases import GUESSED, PLAIN, Phrase
 from temporal.dating.anchors.roles import OWN
 from temporal.dating.anchors.setting import Setting
 from temporal.dating.anchors.stretches import ALWAYS, Stretch
-from temporal.document import INFERRED, STATED, Document, Event, Limits, Link
+from temporal.document import INFERRED, STATED, Document, Event, Link
 
 
 def dated_document(setting: Setting, answers: Sequence[Answer]) -> Document:
@@ -23,7 +22,7 @@ def dated_document(setting: Setting, answers: Sequence[Answer]) -> Document:
         stretch = _by_tense(answer.stretch, event, setting.today)
         dated = _with_basis(event, answer, phrase, document.date_id)
         if answer.role != "ONGOING":  # its link to the text's date bounds it
-            limits[event.id] = _as_limits(stretch)
+            limits[event.id] = stretch.limits
         events.append(dated)
         links += _links(setting, dated, answer._replace(stretch=stretch), phrase)
     return replace(document, events=events, limits=limits, links=links)
@@ -49,12 +48,6 @@ def _with_basis(event: Event, answer: Answer, phrase: Phrase | None, date_id: st
         anchor=phrase.time if phrase else date_id,
         confidence=answer.chance * (phrase.confidence if phrase else 1.0),
     )
-
-
-def _as_limits(stretch: Stretch) -> Limits:
-    start = None if stretch.start == FAR_PAST else stretch.start
-    end = None if stretch.end == FAR_FUTURE else stretch.end
-    return start, end
 
 
 def _links(setting: Setting, event: Event, answer: Answer, phrase: Phrase | None) -> Iterator[Link]:

@@ -4,6 +4,7 @@ import bisect
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from temporal.dating.anchors.corrected import with_corrections
 from temporal.dating.anchors.durations import with_durations
 from temporal.dating.anchors.echoes import Echoes
 from temporal.dating.anchors.offsets import with_offsets
@@ -30,7 +31,8 @@ class Setting:
         date = self.periods.get(document.date_id)
         self.today = date.in_whole_days() if date else None
         as_phrase = self.today and Phrase(range(0), self.today, document.date_id, PLAIN, "")
-        phrases = with_offsets(outline, with_durations(outline, phrases_of(outline), as_phrase))
+        plain = with_corrections(outline, phrases_of(outline))
+        phrases = with_offsets(outline, with_durations(outline, plain, as_phrase))
         self.phrases = sorted(phrases, key=lambda phrase: phrase.tokens.start)
         self.starts = [phrase.tokens.start for phrase in self.phrases]
         self.days = [phrase.stretch.in_whole_days() for phrase in self.phrases]

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from temporal.algebra.dates import DAY, FAR_FUTURE, FAR_PAST, MINUTE, first_text, moved
+from temporal.document import Limits
 
 _LAST_UNIT = re.compile(r"(PT?).*?([A-Z]+)")
 
@@ -13,6 +14,17 @@ class Stretch(NamedTuple):
 
     start: int
     end: int
+
+    @classmethod
+    def of(cls, limits: Limits) -> "Stretch":
+        start, end = limits
+        return cls(FAR_PAST if start is None else start, FAR_FUTURE if end is None else end)
+
+    @property
+    def limits(self) -> Limits:
+        start = None if self.start == FAR_PAST else self.start
+        end = None if self.end == FAR_FUTURE else self.end
+        return start, end
 
     @property
     def length(self) -> int:

@@ -14,7 +14,7 @@ import numpy as np
 
 from temporal.algebra import dates, relations
 from temporal.consistency.points import Points
-from temporal.document import STATED, Link
+from temporal.document import CORRECTED, STATED, Link
 from temporal.facts import Analysis
 from temporal.support.arrays import Bools, Ints
 
@@ -35,7 +35,7 @@ def verdicts(points: Points, ends: Ints) -> Verdicts:
     start, end, _ = periods[ends[:, 0]].T
     other_start, other_end, fills = periods[ends[:, 1]].T
     is_exact = fills == 1
-    stated = [getattr(mention, "basis", "") == STATED for mention in document.mentions.values()]
+    stated = [mention.basis in (STATED, CORRECTED) for mention in document.mentions.values()]
     is_stated, other_is_stated = np.array(stated)[ends].T
     is_time = ends[:, 1] >= len(document.events)
 

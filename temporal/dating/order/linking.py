@@ -21,7 +21,7 @@ from temporal.dating.order.facts import NearPairs
 from temporal.dating.order.model import LABELS, OrderModel, shipped_order_model
 from temporal.dating.outline import Outline
 from temporal.dating.timeline import Reasons, Timeline
-from temporal.document import NO_LIMITS, STATED, Document, Link
+from temporal.document import CORRECTED, NO_LIMITS, STATED, Document, Link
 from temporal.facts import Analysis, Pairs
 from temporal.links.cuts import CycleFinder
 from temporal.links.decoding import Decoding
@@ -86,7 +86,7 @@ def _settled_links(choice: Choice) -> list[Link]:
 
 def _is_needed(link: Link, document: Document) -> bool:
     event = document.events[document.numbers[link.source]]
-    is_stated = event.basis == STATED and link.target == event.anchor
+    is_stated = event.basis in (STATED, CORRECTED) and link.target == event.anchor
     return is_stated or document.limits.get(link.source, NO_LIMITS) == NO_LIMITS
 
 
