@@ -1,4 +1,5 @@
 from . import classifier
+from .chronology import Chronology, Row, Telling, merge
 from .consistency.order import is_contradictory
 from .dating.bounds import Bounds
 from .dating.timeline import Timeline
@@ -25,6 +26,7 @@ from .support.errors import Error
 
 __all__ = [
     "Bounds",
+    "Chronology",
     "Corpus",
     "Document",
     "Error",
@@ -33,7 +35,9 @@ __all__ = [
     "Link",
     "LinkExplanation",
     "Model",
+    "Row",
     "Scores",
+    "Telling",
     "Timeline",
     "Timex",
     "annotate",
@@ -48,6 +52,7 @@ __all__ = [
     "label_by_scores",
     "load_formulas",
     "load_model",
+    "merge",
     "read",
     "read_matres",
     "read_timebank_dense",

@@ -8,7 +8,7 @@ from temporal.dating.timeline import Timeline
 from temporal.reports.data import ATTRIBUTES, event_data
 
 _COLUMNS = ("document", "id", "text", "earliest", "latest", "when", "start", "end", "class")
-_DATING = ("basis", "confidence", "anchor", "sentence")
+_DATING = ("basis", "confidence", "anchor", "sentence", "correction")
 _OUR_DATES = ("earliest", "latest", "when")  # a year before AD 1 starts with a minus
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 
