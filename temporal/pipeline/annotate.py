@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 import mln
+from temporal.corrections.table import Corrections, Given, read_corrections
 from temporal.dating.timeline import Timeline
 from temporal.document import Document
 from temporal.links.model import Model
@@ -16,23 +17,28 @@ from temporal.pipeline.stages import Date, Sentences, Text
 from temporal.support.batches import batches, beside
 from temporal.support.errors import raise_if_error
 
+_UNNAMED = "text"
+
 
 def annotate(
     text: str,
     date: Date = None,
     *,
     model: mln.PathLike | Model | None = None,
-    name: str = "text",
+    name: str = _UNNAMED,
     reasons: bool = False,
     sentences: Sentences | None = None,
+    corrections: Given | None = None,
 ) -> Timeline:
     """Find a text's events and times, and put them in order. `date` is when it was written.
 
     `model` labels pairs, and votes on the links that are unsure.
     With `reasons`, the timeline also keeps the strongest formulas behind each link. `sentences`
-    has the offsets of each sentence's tokens, if they are already known.
+    has the offsets of each sentence's tokens, if they are already known. `corrections` is a CSV
+    file with its `correction` column filled, such rows as dicts, or a dict from ids to dates.
     """
-    (outcome,) = _outcomes([Text(text, date, str(name), sentences)], model, reasons)
+    own = read_corrections(corrections).of_the_only(None if name == _UNNAMED else str(name))
+    (outcome,) = _outcomes([Text(text, date, str(name), sentences, own)], model, reasons)
     return raise_if_error(outcome)
 
 
@@ -41,13 +47,15 @@ def annotate_many(
     dates: Date | Iterable[Date] = None,
     *,
     model: mln.PathLike | Model | None = None,
-    names: str | Iterable[str] = "text",
+    names: str | Iterable[str] = _UNNAMED,
     reasons: bool = False,
+    corrections: Given | None = None,
 ) -> Iterator[Timeline]:
     """Like `annotate` for each text in order, but in batches and in bounded memory.
 
     `dates` and `names` have one item for each text, or are one value for all. A bad text raises
-    its error when its turn comes, and the iterator can still go on to the next.
+    its error when its turn comes, and the iterator can still go on to the next. `corrections`
+    go to the texts by their names; those that name none raise an error after the last.
     """
     if not _is_many(texts) or isinstance(texts, Mapping):
         raise mln.Error(f"give the texts in a list, even if there is one, not {texts!r:.40}")
@@ -57,10 +65,13 @@ def annotate_many(
     _check_length(texts, names, "names")
     with_dates = _for_each(texts, dates, "dates")
     rows = _for_each(with_dates, names, "names")
-    outcomes = _outcomes(
-        (Text(text, date, str(name)) for (text, date), name in rows), model, reasons
-    )
-    return map(_raise_with_number, outcomes, itertools.count())  # a generator would end there
+    table = read_corrections(corrections)
+    table.check_named()
+    names_met: set[str] = set()
+    named = (Text(text, date, str(name)) for (text, date), name in rows)
+    outcomes = _outcomes(_with_corrections(named, table, names_met), model, reasons)
+    timelines = map(_raise_with_number, outcomes, itertools.count())  # a generator would end there
+    return itertools.chain(timelines, _checking_use(table, names_met))
 
 
 def find_mentions(
@@ -81,6 +92,24 @@ def _outcomes(
         for batch in batches(texts, lambda text: text.length)
         for outcome in stages.timelines(batch, loaded, reasons=reasons)
     )
+
+
+def _with_corrections(
+    texts: Iterable[Text], table: Corrections, names_met: set[str]
+) -> Iterator[Text]:
+    """Adds the name of each text that has any to `names_met`."""
+    for text in texts:
+        own = table.of(text.name)
+        if own and own[0].document in names_met:
+            raise mln.Error(f"two texts are named {text.name!r}, so its corrections fit neither")
+        names_met.update(correction.document for correction in own)
+        yield replace(text, corrections=own)
+
+
+def _checking_use(table: Corrections, names_met: set[str]) -> Iterator[Timeline]:
+    """Nothing, once the texts are done; or the error for the rows that name none of them."""
+    table.check_used(names_met)
+    yield from ()
 
 
 def _raise_with_number(outcome: Timeline | mln.Error, number: int) -> Timeline:

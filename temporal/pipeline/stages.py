@@ -1,4 +1,4 @@
-"""One batch of texts through every stage: tokens, events, times, dates and links.
+"""One batch of texts through every stage: tokens, events, times, dates, corrections and links.
 
 A text that fails gets its error in place of a result, and spoils no other.
 """
@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 import mln
 from temporal.algebra import dates
+from temporal.corrections.spreading import corrected
+from temporal.corrections.table import Correction
 from temporal.dating.anchors.dater import shipped_dater
 from temporal.dating.order.linking import link_all
 from temporal.dating.outline import Outline
@@ -37,6 +39,7 @@ class Text:
     date: Date = None
     name: str = "text"
     sentences: Sentences | None = None  # the offsets of their tokens, if those are known
+    corrections: Sequence[Correction] = ()
 
     @property
     def length(self) -> int:
@@ -52,19 +55,35 @@ def timelines(
     batch: Sequence[Text], model: Model | None, *, reasons: bool = False
 ) -> Iterator[Timeline | mln.Error]:
     outcomes = find_all(batch)
+    pairs = zip(batch, outcomes, strict=True)
+    corrections = [text.corrections for text, found in pairs if isinstance(found, Found)]
     sound = [found for found in outcomes if isinstance(found, Found)]
-    linked = timelines_of(sound, model, reasons=reasons)
+    linked = timelines_of(sound, model, reasons=reasons, corrections=corrections)
     for outcome in outcomes:
         yield outcome if isinstance(outcome, mln.Error) else next(linked)
 
 
 def timelines_of(
-    batch: Sequence[Found], model: Model | None, *, reasons: bool = False
+    batch: Sequence[Found],
+    model: Model | None,
+    *,
+    reasons: bool = False,
+    corrections: Sequence[Sequence[Correction]] = (),
 ) -> Iterator[Timeline | mln.Error]:
     """The events' dates come first, and the links are chosen around them."""
     outlines = [Outline(found.analysis) for found in batch]
     dated = shipped_dater().date_all(outlines)
-    return link_all(dated, outlines, model, reasons=reasons)
+    errors = {}
+    for number, its_corrections in enumerate(corrections):
+        try:
+            if its_corrections:
+                outlines[number], dated[number] = corrected(
+                    outlines[number], dated[number], its_corrections
+                )
+        except mln.Error as error:
+            errors[number] = error
+    linked = link_all(dated, outlines, model, reasons=reasons)
+    return (errors.get(number, outcome) for number, outcome in enumerate(linked))
 
 
 def find_all(batch: Sequence[Text], time_model: TimeModel | None = None) -> list[Found | mln.Error]:

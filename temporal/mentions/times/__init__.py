@@ -4,6 +4,7 @@
     references, facts, model              which matches are times, and what each leans on
     values, turns                         a value, from a match and what it leans on
     finding                               all of that, for a batch of texts
+    fitting, revising                     the same again, around the user's corrections
 
 Nothing here reads the clock.
 """

@@ -3,7 +3,7 @@
 import bisect
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -60,7 +60,10 @@ class Reading:
     sites: Sequence[Site]
 
     @classmethod
-    def of(cls, tokens: Tokens, events: Sequence[Event], date: str | None) -> "Reading":
+    def of(
+        cls, tokens: Tokens, events: Sequence[Event], date: str | None, added: Iterable[Span] = ()
+    ) -> "Reading":
+        """The `added` words count as dates too, whose values are not known."""
         offsets = tokens.offsets
         sentences = [
             (offsets[some[0]][0], offsets[some[-1]][1]) for some in tokens.sentences if some
@@ -68,6 +71,8 @@ class Reading:
         text = Encoded.of(tokens.text, {start for start, _ in sentences})
         today = stretch_of(date or "")
         matches = completing.completed(rules.matches(text), text, today)
+        matches += [_as_match(span, text) for span in added]
+        matches.sort(key=lambda match: match.start)
         sites = list(_sites(matches, text, sentences, events))
         return cls(text, today, _with_clock_runs(_with_days_ahead(_with_ties(sites, text))))
 
@@ -97,6 +102,11 @@ class Reading:
         before = self.stated[place - 1][1] if place else None
         after = self.stated[place][1] if place < len(self.stated) else None
         return before, after
+
+
+def _as_match(span: Span, text: Encoded) -> Match:
+    first, stop = (bisect.bisect_left(text.offsets, offset) for offset in span)
+    return Match(*span, symbols=(first, stop), rule="", way="unknown", fields={})
 
 
 def _sites(

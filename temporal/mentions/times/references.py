@@ -65,13 +65,22 @@ def values_from(
     for number, value in given.items():
         found[number] = value
     for number in reading.order:
-        if number in given or number not in choices:
-            continue
-        reference, turn = choices[number]
-        stretch = reading.today if reference == DOCUMENT else stretch_of(found[reference] or "")
-        if stretch and (turns := turns_from(reading.sites[number].match, stretch)):
-            found[number] = turns.get(turn) or _nearest(turns, stretch)
+        if number in choices and number not in given:
+            found[number] = chosen_value(reading, number, choices[number], found)
     return found
+
+
+def chosen_value(reading: Reading, number: int, choice: Choice, found: Values) -> str:
+    """A match's value, from the one that has been `found` for its reference."""
+    reference, turn = choice
+    stretch = reading.today if reference == DOCUMENT else stretch_of(found[reference] or "")
+    return value_from(reading.sites[number], turn, stretch)
+
+
+def value_from(site: Site, turn: str, reference: Stretch | None) -> str:
+    if reference and (turns := turns_from(site.match, reference)):
+        return turns.get(turn) or _nearest(turns, reference)
+    return site.alone
 
 
 def offers(reading: Reading, assume: Callable[[int, Sequence[Option]], str | None]) -> Offers:

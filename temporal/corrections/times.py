@@ -1,0 +1,151 @@
+"""The values that corrections give to a text's times.
+
+"The attack began on 1 July, and the village fell."
+
+row       correction      "1 July" becomes
+1 July    1916            1916-07-01
+fell      1916            1916-07-01, since its sentence dates it by that time
+fell      5 August 1916   nothing else: those words cannot mean that day
+began     5 August 1916   1916-08-05, since it is the verb that the time belongs to
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from temporal.algebra import dates
+from temporal.corrections.table import Correction, fault, refuse
+from temporal.corrections.wording import LENGTH
+from temporal.dating.anchors.stretches import Stretch
+from temporal.dating.outline import Outline
+from temporal.document import STATED, Document, Event, Span, Timex
+from temporal.mentions.times import Source
+from temporal.mentions.times.revising import Revised, Revision
+
+
+class _Claim(NamedTuple):
+    """A correction, and the time that it may be about."""
+
+    time: Timex
+    correction: Correction
+    event: Event | None  # None if its row is the time's own
+    may_overrule: bool  # the time's words
+
+
+class CorrectedTimes:
+    def __init__(self, outline: Outline, dated: Document, corrections: Mapping[str, Correction]):
+        """`dated` is the text as it is dated with no corrections."""
+        self._outline = outline
+        self._dated = dated
+        self._corrections = corrections
+        self._source = Source(outline.analysis.tokens, dated.events, dated.date, dated.name)
+        self._revision = Revision(self._source)
+        self._causes: dict[int, Correction] = {}  # by the offset of the time or the event
+        self._faults: list[str] = []
+        self._as_given: set[str] = set()  # the times whose `mod` is their correction's
+        self._fitted: set[str] = set()  # the events whose own time says all that their row does
+
+    def times(self) -> list[Timex]:
+        claims = sorted(self._claims(), key=_finest_first)
+        for claim in claims:
+            self._settle(claim)
+        refuse(self._faults)
+        revised = self._revision.revised(dict(self._narrative_events()))
+        refuse(list(self._miscounts(claims, revised)))
+        return list(map(self._with_correction, revised.times()))
+
+    def _claims(self) -> Iterator[_Claim]:
+        dated = self._dated
+        within = {(one.source, one.target) for one in dated.links if one.relation == "IS_INCLUDED"}
+        unplaced = {event: time for event, time in within if not dated.mentions[event].basis}
+        for name, correction in self._corrections.items():
+            mention = dated.mentions[name]
+            if isinstance(mention, Timex):
+                yield _Claim(mention, correction, None, may_overrule=True)
+                continue
+            anchor = mention.anchor if mention.basis == STATED else unplaced.get(name)
+            time = dated.mentions.get(anchor or "")
+            if isinstance(time, Timex) and time.type in ("DATE", "TIME"):
+                is_owner = (name, time.id) in within and self._is_the_verb_of(mention, time)
+                yield _Claim(time, correction, mention, is_owner)
+
+    def _is_the_verb_of(self, event: Event, time: Timex) -> bool:
+        outline = self._outline
+        clause = outline.clauses[outline.clause_of[outline.analysis.spans[time.id].start]]
+        return clause.verb == outline.analysis.heads[event.id]
+
+    def _settle(self, claim: _Claim) -> None:
+        for start, value in self._values(claim).items():
+            if self._revision.given(start) in (None, value):
+                self._revision.give(start, value)
+                self._causes.setdefault(start, claim.correction)
+            else:
+                cause = f"they give {self._dated.words(claim.time.id)!r} different dates"
+                self._faults.append(fault([self._causes[start], claim.correction], cause))
+
+    def _values(self, claim: _Claim) -> dict[int, str]:
+        """By the offsets of their times."""
+        when = claim.correction.when
+        start = claim.time.start
+        if when.single and when.kind != LENGTH:
+            found = self._revision.fit(start, when.single.value, may_overrule=claim.may_overrule)
+        else:
+            found = self._by_an_end(claim) if claim.event else {}
+        if claim.event is None and not (found and _is_part(found[start], when.stretch())):
+            self._as_given.add(claim.time.id)
+            return found | {start: when.single.value if when.single else Timex.value}
+        if claim.event and found and _is_part(found[start], when.stretch()):
+            self._fitted.add(claim.event.id)
+        return found
+
+    def _by_an_end(self, claim: _Claim) -> dict[int, str]:
+        """A range or a bound mends a time that is one of its ends: "by 1 July 1916"."""
+        period = self._dated.period(claim.time)
+        ends = [(date.value, dates.period(date.value)) for date in claim.correction.when.dates]
+        if period and any(end and Stretch(*end[:2]).meets(Stretch(*period[:2])) for _, end in ends):
+            return {}
+        for value, _ in ends:
+            found = self._revision.fit(claim.time.start, value, may_overrule=False)
+            if found.get(claim.time.start) == value:
+                return found
+        return {}
+
+    def _narrative_events(self) -> Iterator[tuple[Span, str]]:
+        """The corrected events from which "the next day" may count. An aside is not one."""
+        for event, form in zip(self._outline.events, self._outline.forms, strict=True):
+            correction = self._corrections.get(event.id)
+            date = correction and correction.when.single
+            is_narrative = form.role == "Main" and form.setting != "Pluperfect"
+            if correction and date and is_narrative and event.id not in self._fitted:
+                self._causes[event.start] = correction
+                yield (event.start, event.end), date.value
+
+    def _miscounts(self, claims: Sequence[_Claim], revised: Revised) -> Iterator[str]:
+        """The corrections that such words as "two days later" do not allow after another."""
+        for time, correction, event, may_overrule in claims:
+            count = revised.count(time.start, (event or time).start) if may_overrule else None
+            if count is None or self._causes[count.origin] is correction:
+                continue
+            if not correction.when.stretch().meets(Stretch(count.start, count.end)):
+                cause = f"they cannot both hold, since the text says {self._dated.words(time.id)!r}"
+                yield fault([self._causes[count.origin], correction], cause)
+
+    def _with_correction(self, time: Timex) -> Timex:
+        correction = self._corrections.get(time.id)
+        if correction is None:
+            return time
+        date = correction.when.single
+        is_as_given = time.id in self._as_given or (date and date.mod)
+        mod = date and date.mod if is_as_given else time.mod
+        return replace(time, correction=correction.said, mod=mod)
+
+
+def _finest_first(claim: _Claim) -> tuple[int, bool, int]:
+    """In the text's order. A time's own row comes before those of its events."""
+    return claim.time.start, claim.event is not None, claim.correction.when.stretch().length
+
+
+def _is_part(value: str, stretch: Stretch) -> bool:
+    """Whether a value is no longer than what the user wrote, as 1916-07-01 is for "1916"."""
+    period = dates.period(value)
+    return period is not None and period.end - period.start <= stretch.length

@@ -1,0 +1,204 @@
+"""A text's times, worked out again around the dates that the user gave.
+
+The model reads the text once more, as if it stated those dates. A time takes its new reading if it
+leaned on a corrected time, or does so now. The others stay as they were.
+
+    It began on 1 July.     corrected to 1916-07-01
+    The next day ...        leaned on that, and becomes 1916-07-02
+    Yesterday ...           leans on the document's date, and stays
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from temporal.document import CORRECTED, Document, Span, Timex
+from temporal.mentions.times import values
+from temporal.mentions.times.finding import Source, times_of
+from temporal.mentions.times.fitting import Fitter
+from temporal.mentions.times.model import Decision, shipped_time_model
+from temporal.mentions.times.reading import Reading, Site
+from temporal.mentions.times.references import DOCUMENT, REMEMBERED, Choice, Values, chosen_value
+from temporal.mentions.times.stretches import LENGTHS, stretch_of
+from temporal.mentions.times.turns import MOVED, turns_from
+
+_NEAR = 4  # sentences, over which "two days later" surely goes on from the last date
+_DRIFT = 2 * LENGTHS["Q"]  # how far the sentences between them may have taken the story
+
+
+class Count(NamedTuple):
+    """Where such words as "two days later" lead, when they count from a corrected date."""
+
+    origin: int  # the offset of what was corrected
+    start: int
+    end: int
+
+
+class Revision:
+    """Times and events are named by the offsets at which they start."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._reading = Reading.of(source.tokens, source.events, source.date)
+        (self._decision,) = shipped_time_model().decide_all([self._reading])
+        self._numbers = _numbers(self._reading)
+        self._fitter = Fitter(self._reading, self._decision)
+
+    def fit(self, time: int, value: str, *, may_overrule: bool) -> dict[int, str]:
+        """The values that would make a time agree with this one, as `fitting` says."""
+        wanted = stretch_of(value)
+        if wanted is None:
+            return {}
+        found = self._fitter.fit(self._numbers[time], wanted, may_overrule=may_overrule)
+        return {self._start(number): value for number, value in found.items()}
+
+    def given(self, time: int) -> str | None:
+        return self._fitter.given.get(self._numbers[time])
+
+    def give(self, time: int, value: str) -> None:
+        self._fitter.given[self._numbers[time]] = value
+
+    def revised(self, events: Mapping[Span, str]) -> "Revised":
+        """`events` has the dates of some events, on which a time may now lean too."""
+        source = self._source
+        given = {self._start(number): value for number, value in self._fitter.given.items()}
+        given |= {start: value for (start, _), value in events.items()}
+        plain = Reading.of(source.tokens, source.events, source.date, events)
+        reading = replace(plain, sites=[_as_stated(site, given) for site in plain.sites])
+        numbers = _numbers(reading)
+        corrected = {numbers[start] for start in given}
+        (new,) = shipped_time_model().decide_all([reading])
+        decision = _merged(reading, self._renumbered(numbers), new, corrected)
+        return Revised(reading, decision, corrected, {start for start, _ in events})
+
+    def _start(self, number: int) -> int:
+        return self._reading.sites[number].match.start
+
+    def _renumbered(self, numbers: Mapping[int, int]) -> Decision:
+        """The first decision, for a reading with more matches."""
+        places = {old: numbers[start] for start, old in self._numbers.items()}
+        found: Values = [None] * len(numbers)
+        confidences = [1.0] * len(numbers)
+        for old, place in places.items():
+            found[place] = self._decision.values[old]
+            confidences[place] = self._decision.confidences[old]
+        choices = {
+            places[old]: Choice(places.get(reference, DOCUMENT), turn)
+            for old, (reference, turn) in self._decision.choices.items()
+        }
+        return Decision(choices, confidences, found)
+
+
+class Revised:
+    def __init__(
+        self, reading: Reading, decision: Decision, corrected: set[int], events: set[int]
+    ) -> None:
+        self._reading = reading
+        self._decision = decision
+        self._corrected = corrected
+        self._events = events
+        self._numbers = _numbers(reading)
+
+    def times(self) -> list[Timex]:
+        """With the ids that they had. One that leans on an event has no anchor."""
+        found = times_of(self._reading, self._decision)
+        kept = [time for time in found if time.start not in self._events]
+        ids = {time.id: f"t{place}" for place, time in enumerate(kept, 1)}
+        ids[Document.date_id] = Document.date_id
+        return [
+            replace(
+                time,
+                id=ids[time.id],
+                anchor=ids.get(time.anchor or ""),
+                basis=CORRECTED if self._numbers[time.start] in self._corrected else "",
+            )
+            for time in kept
+        ]
+
+    def count(self, time: int, own_event: int) -> Count | None:
+        """None unless its words count from a date just before them, which a correction fixes."""
+        number = self._numbers[time]
+        site = self._reading.sites[number]
+        previous = self._previous(number, own_event) if _is_a_count(site) else None
+        if previous is None or (origin := self._origin(previous)) is None:
+            return None
+        reference = stretch_of(self._decision.values[previous] or "")
+        reached = reference and stretch_of(turns_from(site.match, reference).get(MOVED, ""))
+        if not reached:
+            return None
+        fields = site.match.fields
+        unit = fields.get("unit", "D")
+        is_rounded = "mod" in fields or (unit != "D" and values.is_counted(fields))
+        leeway = LENGTHS[unit] if is_rounded else 0
+        is_next_to_it = site.sentence - self._reading.sites[previous].sentence <= 1
+        drift = 0 if is_next_to_it else _DRIFT
+        return Count(origin, reached.start - leeway, reached.end + leeway + drift)
+
+    def _previous(self, number: int, own_event: int) -> int | None:
+        """The last date before a time, if that is near."""
+        sites = self._reading.sites
+        for other in reversed(range(max(number - REMEMBERED, 0), number)):
+            is_a_date = stretch_of(self._decision.values[other] or "") is not None
+            if is_a_date and sites[other].match.start != own_event:
+                return other if sites[number].sentence - sites[other].sentence <= _NEAR else None
+        return None
+
+    def _origin(self, number: int) -> int | None:
+        """The corrected date that fixes a time, through any number of counts."""
+        while number not in self._corrected:
+            choice = self._decision.choices.get(number)
+            if not (choice and _is_a_count(self._reading.sites[number])):
+                return None
+            if (number := choice.reference) == DOCUMENT:
+                return None
+        return self._reading.sites[number].match.start
+
+
+def _numbers(reading: Reading) -> dict[int, int]:
+    return {site.match.start: number for number, site in enumerate(reading.sites)}
+
+
+def _is_a_count(site: Site) -> bool:
+    match = site.match
+    return match.way == "shift" and "step" in match.fields and not values.is_vague(match)
+
+
+def _as_stated(site: Site, given: Mapping[int, str]) -> Site:
+    if site.match.start not in given:
+        return site
+    sure = replace(site.match, rule="")
+    return replace(site, match=sure, alone=given[site.match.start], leans=False, tie=None)
+
+
+def _merged(reading: Reading, old: Decision, new: Decision, corrected: set[int]) -> Decision:
+    """The new choices of the times that the corrections reach, and the old ones of the rest."""
+    choices = {number: one for number, one in old.choices.items() if number not in corrected}
+    confidences = list(old.confidences)
+    found = list(old.values)
+    for number in corrected:
+        found[number] = reading.sites[number].alone
+        confidences[number] = 1.0
+    reached = set(corrected)
+    for number in reading.order:
+        if number in corrected or old.values[number] is None:
+            continue
+        was = old.choices.get(number)
+        now = new.choices.get(number)
+        leaned = was is not None and was.reference in reached
+        if now and now.reference != DOCUMENT and found[now.reference] is None:
+            now = None  # that match was no time at first, and stays none
+        if now and (leaned or (now.reference in reached and _may_turn(reading, number, old, new))):
+            choices[number] = now
+            confidences[number] = new.confidences[number]
+        elif not leaned:
+            continue
+        found[number] = chosen_value(reading, number, choices[number], found)
+        if choices[number].reference in reached:
+            reached.add(number)
+    return Decision(choices, confidences, found)
+
+
+def _may_turn(reading: Reading, number: int, old: Decision, new: Decision) -> bool:
+    """To a corrected date. "Yesterday" keeps what it has, and so does a time that gains nothing."""
+    is_spoken = values.pointer(reading.sites[number].match) == "Speaker"
+    return new.values[number] != old.values[number] and not (is_spoken and number in old.choices)
