@@ -1,6 +1,6 @@
 """The rows that a reader gets from one timeline or many."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -33,6 +33,14 @@ class Row:
     @property
     def sources(self) -> list[str]:
         return list(dict.fromkeys(telling.source for telling in self.tellings))
+
+    @property
+    def disagreement(self) -> Mapping[str, list[str]]:
+        """If it is disputed, each of its dates in words, with the sources that give it."""
+        versions: dict[str, dict[str, None]] = {}
+        for telling in self.tellings if self.is_disputed else ():
+            versions.setdefault(telling.when, {})[telling.source] = None
+        return {when: list(sources) for when, sources in versions.items() if when}
 
 
 @dataclass(frozen=True, eq=False)

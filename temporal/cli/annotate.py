@@ -27,6 +27,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         "--output",
         help="a file; for many texts, a folder or a .jsonl file, which a stopped run resumes",
     )
+    add("--merge", action="store_true", help="make one chronology of all the texts")
+    add("--all-events", action="store_true", help="give every event a row, and leave none out")
     add("--encoding", default="utf-8")
     add("--jsonl", action="store_true", help="read JSON Lines, whatever the inputs' names")
     add("--jobs", type=positive, default=1, help="worker processes")
@@ -44,6 +46,8 @@ def run(arguments: argparse.Namespace) -> int:
         lines=arguments.jsonl,
         jobs=arguments.jobs,
         scheduler=arguments.scheduler,
+        merge=arguments.merge,
+        all_events=arguments.all_events,
     )
     if summary.written != 1 or summary.skipped or summary.failed:
         log.info(

@@ -1,4 +1,4 @@
-"""A timeline as JSON, which can be read back."""
+"""A timeline or a chronology as JSON, which can be read back."""
 
 import json
 from collections.abc import Mapping
@@ -7,21 +7,61 @@ from typing import Any
 
 import mln
 from temporal.algebra import dates
+from temporal.chronology import Chronology, Row, Telling, merge
 from temporal.dating.timeline import Timeline
 from temporal.document import CORRECTED, Document, Event, Limits, Link, Mention, Span, Timex
 
 JSON_VERSION = 1
+MERGED_VERSION = 2  # which holds timelines of format 1
 ATTRIBUTES = ("tense", "aspect", "polarity", "pos")
 _MODIFIERS = ("mod", "freq")
 _TIME_OPTIONS = (*_MODIFIERS, "basis", "correction")  # written only for the times that have them
 
 
-def to_json(timeline: Timeline) -> str:
+def to_json(source: Timeline | Chronology) -> str:
     """On one line, so that many make JSON Lines."""
-    return json.dumps(to_data(timeline)) + "\n"
+    return json.dumps(to_data(source)) + "\n"
 
 
-def to_data(timeline: Timeline) -> dict[str, Any]:
+def to_data(source: Timeline | Chronology) -> dict[str, Any]:
+    if isinstance(source, Timeline):
+        return _timeline_data(source)
+    return {
+        "version": MERGED_VERSION,
+        "all_events": source.all_events,
+        "rows": list(map(_row_data, source.dated)),
+        "undated": list(map(_row_data, source.undated)),
+        "timelines": list(map(_timeline_data, source.timelines)),
+    }
+
+
+def _row_data(row: Row) -> dict[str, Any]:
+    return {
+        **_telling_data(row.lead),
+        "sources": row.sources,
+        "disputed": row.is_disputed,
+        "tellings": list(map(_telling_data, row.tellings)),
+    }
+
+
+def _telling_data(telling: Telling) -> dict[str, Any]:
+    """Its ids and offsets are those of its document's timeline."""
+    return {
+        "document": telling.source,
+        **_mention_data(telling.timeline.document, telling.event),
+        "others": [event.id for event in telling.others],
+        "what": telling.marked,
+        "status": str(telling.status),
+        "earliest": telling.bounds.earliest,
+        "latest": telling.bounds.latest,
+        "when": telling.when,
+        "basis": telling.basis,
+        "confidence": _rounded(telling.confidence),
+        "dated_by": telling.dated_by,
+    }
+
+
+def _timeline_data(timeline: Timeline) -> dict[str, Any]:
     document = timeline.document
     return {
         "version": JSON_VERSION,
@@ -85,8 +125,17 @@ def _link_data(link: Link) -> dict[str, Any]:
     }
 
 
-def from_data(data: Mapping[str, Any]) -> Timeline:
-    """The timeline that `to_data` gave, or that `json.load` reads from `to_json`'s text."""
+def from_data(data: Mapping[str, Any]) -> Timeline | Chronology:
+    """What `to_data` was given, from its result or from what `json.load` reads of `to_json`'s."""
+    if not isinstance(data, Mapping) or data.get("version") != MERGED_VERSION:
+        return timeline_from_data(data)
+    if not isinstance(data.get("timelines"), list):
+        raise mln.Error("this is not a chronology's JSON, since it has no list of timelines")
+    timelines = map(timeline_from_data, data["timelines"])
+    return merge(timelines, all_events=bool(data.get("all_events")))
+
+
+def timeline_from_data(data: Mapping[str, Any]) -> Timeline:
     try:
         return Timeline(_document(data))
     except (AttributeError, KeyError, TypeError, ValueError) as error:

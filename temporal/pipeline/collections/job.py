@@ -6,7 +6,7 @@ import logging
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
@@ -24,10 +24,12 @@ log = logging.getLogger("temporal")
 
 _VERSION = version("temporal-mln")
 # Part of every digest. A release that changes the results puts its own number here.
-_RESULTS = "0.3.0"
+_RESULTS = "0.4.0"
 # What the digests of earlier releases hold: their number, and their default model's digest.
-_EARLIER_RESULTS = "0.1.0"
-_EARLIER_DEFAULT = "c4fac3cbd46267cccf00244ba409d3bfb439a7e32bc35a125ba9a9622baf75cd"
+_EARLIER_RESULTS = {
+    "0.1.0": "c4fac3cbd46267cccf00244ba409d3bfb439a7e32bc35a125ba9a9622baf75cd",
+    "0.3.0": "",
+}
 
 
 @dataclass(frozen=True)
@@ -37,25 +39,41 @@ class Job:
     model: str | None  # a shipped one's name, or a whole path
     model_digest: str
     form: str
+    all_events: bool = False
+    merges: bool = False  # then the results are timelines, which are written together
     version: str = _VERSION
 
     @classmethod
-    def of(cls, model: mln.PathLike | None, form: str) -> "Job":
-        if model is None:
-            return cls(None, "", form)
-        file = model_path(model)
-        return cls(str(model if model in SHIPPED else file.resolve()), _file_digest(file), form)
+    def of(
+        cls,
+        model: mln.PathLike | None,
+        form: str,
+        *,
+        all_events: bool = False,
+        merges: bool = False,
+    ) -> "Job":
+        name = None
+        digest = ""
+        if model is not None:
+            file = model_path(model)
+            name = str(model if model in SHIPPED else file.resolve())
+            digest = _file_digest(file)
+        has_rows = merges or FORMATS[form].shows_rows
+        return cls(name, digest, form, all_events and has_rows, merges)
 
     def digest(self, text: str, date: str | None) -> str:
         """Of all that decides a result, so that one from other input never passes for done."""
-        return _digest(_RESULTS, self.model_digest, text, date)
+        return _digest(_RESULTS, self.model_digest, self.all_events, text, date)
 
-    def earlier_digest(self, text: str, date: str | None) -> str:
+    def earlier_digests(self, text: str, date: str | None) -> list[str]:
         """The same, in an output that an earlier release began."""
-        return _digest(_EARLIER_RESULTS, self.model_digest or _EARLIER_DEFAULT, text, date)
+        return [
+            _digest(release, self.model_digest or default, text, date)
+            for release, default in _EARLIER_RESULTS.items()
+        ]
 
 
-def _digest(*decisive: str | None) -> str:
+def _digest(*decisive: object) -> str:
     return hashlib.sha256(json.dumps(decisive).encode()).hexdigest()[:20]
 
 
@@ -66,6 +84,7 @@ class Result:
     text: str = ""
     error: str | None = None
     warnings: tuple[str, ...] = ()  # a batch's travel with its first result
+    timeline: Timeline | None = None  # in place of the text, if the job merges
 
 
 def work(job: Job, batch: Sequence[Item]) -> list[Result]:
@@ -80,7 +99,7 @@ def work(job: Job, batch: Sequence[Item]) -> list[Result]:
         if len(batch) > 1:
             return [result for item in batch for result in work(job, [item])]
         return [Result(error=f"internal error, please report it: {error!r}")]
-    return [Result(first.text, first.error, tuple(warnings)), *others]
+    return [replace(first, warnings=tuple(warnings)), *others]
 
 
 def _results(job: Job, model: Model | None, batch: Sequence[Item]) -> Iterator[Result]:
@@ -92,7 +111,10 @@ def _results(job: Job, model: Model | None, batch: Sequence[Item]) -> Iterator[R
 
 def _written(job: Job, outcome: Timeline | mln.Error) -> Result:
     try:
-        return Result(FORMATS[job.form].write(raise_if_error(outcome)))
+        timeline = raise_if_error(outcome)
+        if job.merges:
+            return Result(timeline=timeline)
+        return Result(FORMATS[job.form].write(timeline, all_events=job.all_events))
     except mln.Error as error:
         return Result(error=str(error))
 

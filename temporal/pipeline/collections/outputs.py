@@ -31,6 +31,17 @@ def prepared(output: mln.PathLike | None) -> Path | None:
     return path
 
 
+def check_mergeable(output: mln.PathLike | None, form: str | None) -> None:
+    path = Path(output or "")
+    suffix = path.suffix.lower()
+    if (form or _FORM_OF_SUFFIX.get(suffix)) == "timeml":
+        raise mln.Error("a TimeML file holds one text, so --merge needs another format")
+    if output and (path.is_dir() or mln.support.names_folder(output)):
+        raise mln.Error(f"--merge writes one file, but {output} is a folder")
+    if suffix in JSON_LINES:
+        raise mln.Error(f"--merge writes one chronology, not JSON Lines; use {path.stem}.json")
+
+
 def default_form(output: Path | None, many: bool) -> str:
     if output is None:
         return "table"
@@ -49,6 +60,7 @@ def opened(
     many: bool,
     any_failed: Callable[[], bool],
 ) -> AbstractContextManager[sinks.Sink]:
+    many = many and not job.merges
     if output is not None:
         files = [path for path in inputs if str(path) != STDIN]
         if job.model is not None:
@@ -67,7 +79,7 @@ def opened(
             raise mln.Error("many documents need a folder as their output, or a .jsonl file")
     if many and job.form in ("html", "timeml"):
         raise mln.Error("many documents need a folder as their output")
-    return sinks.stream(output, job.form, any_failed)
+    return sinks.stream(output, job, any_failed)
 
 
 def _check_folder(output: Path, inputs: Sequence[Path], form: str) -> None:

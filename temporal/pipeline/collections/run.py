@@ -39,15 +39,19 @@ def annotate_all(
     lines: bool = False,
     jobs: int = 1,
     scheduler: str | None = None,
+    merge: bool = False,
+    all_events: bool = False,
 ) -> Summary:
     """What `tlink annotate` does. In a collection, a bad document is logged and left out."""
     inputs = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
     many = lines or input_files.is_collection(inputs)
+    if merge:
+        outputs.check_mergeable(output, form)
     target = outputs.prepared(output)
-    form = form or outputs.default_form(target, many)
+    form = form or outputs.default_form(target, many and not merge)
     files = list(input_files.named_files(inputs, target))
     items = read_items(files, date=checked_date(date), encoding=encoding, lines=lines)
-    job = Job.of(model, form)
+    job = Job.of(model, form, all_events=all_events, merges=merge)
     summary = Summary()
     paths = [path for path, _ in files]
     with outputs.opened(target, paths, job, many, any_failed=lambda: summary.failed > 0) as sink:
@@ -86,7 +90,7 @@ class _Run:
             elif earlier == self.job.digest(item.text, item.date):
                 self.summary.skipped += 1
                 self.sink.keep(item)
-            elif earlier and earlier == self.job.earlier_digest(item.text, item.date):
+            elif earlier and earlier in self.job.earlier_digests(item.text, item.date):
                 self.summary.skipped += 1
                 self.outdated += 1
                 self.sink.keep(item)
@@ -113,7 +117,7 @@ class _Run:
     def _write(self, item: Item, result: Result) -> str | None:
         """Returns why the output cannot take this result, if it cannot."""
         try:
-            self.sink.write(item, self.job.digest(item.text, item.date), result.text)
+            self.sink.write(item, self.job.digest(item.text, item.date), result)
         except sinks.TakenError as error:
             return str(error)
         return None

@@ -7,7 +7,7 @@ from temporal.document import Mention
 from temporal.languages.sentences import split_sentences
 from temporal.languages.tokens import without_separators
 from temporal.pipeline.stages import Sentences, Text, is_missing
-from temporal.reports.data import from_data, to_data
+from temporal.reports.data import timeline_from_data, to_data
 
 _KEY = "tlink"
 
@@ -54,4 +54,4 @@ def _span(doc: Doc, mention: Mention, label: str, value: str = "") -> Span | Non
 def _stored_timeline(doc: Doc) -> Timeline | None:
     """A Doc that was cut from another may have that one's data, whose offsets do not fit it."""
     data = doc.user_data.get(_KEY)
-    return from_data(data) if data and data["text"] == doc.text else None
+    return timeline_from_data(data) if data and data["text"] == doc.text else None

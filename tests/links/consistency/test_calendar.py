@@ -60,7 +60,7 @@ def test_years_before_christ_are_ordered_and_written_as_iso_dates():
     rows = list(csv.DictReader(temporal.to_csv(timeline).splitlines()))
     assert [row["id"] for row in rows] == ["e2", "e1"]
     assert [row["earliest"] for row in rows] == ["-0048-01-01", "-0043-01-01"]
-    assert [row["when"] for row in rows] == ["BC0049-01", "BC0044"]
+    assert [row["when"] for row in rows] == ["January 49 BC", "44 BC"]
 
 
 def test_the_moment_zero_is_a_date_like_any_other():

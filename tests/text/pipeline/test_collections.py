@@ -161,7 +161,7 @@ def test_json_lines_are_never_mixed_with_other_contents_or_stale_results(run):
 def test_many_documents_make_one_csv(run):
     write_records(2)
     run("tlink annotate in.jsonl -o all.csv")
-    firsts = [line.split(",")[0] for line in Path("all.csv").read_text().splitlines()]
+    firsts = [line.split(",")[0] for line in Path("all.csv").read_text("utf-8-sig").splitlines()]
     assert firsts.count("document") == 1
     assert set(firsts) == {"document", "d0", "d1"}
 

@@ -6,6 +6,7 @@ from types import MappingProxyType
 
 import mln
 from temporal.pipeline.collections.items import Item
+from temporal.pipeline.collections.job import Result
 
 
 class TakenError(mln.Error):
@@ -17,7 +18,7 @@ class Sink(ABC):
     can_replace = True  # a result that an earlier run made from other input
 
     @abstractmethod
-    def write(self, item: Item, digest: str, result: str) -> None:
+    def write(self, item: Item, digest: str, result: Result) -> None:
         """The digest is of what the result was made from."""
 
     def keep(self, item: Item) -> None:  # noqa: B027 - most sinks have nothing to do

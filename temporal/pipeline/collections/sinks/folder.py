@@ -10,6 +10,7 @@ from urllib.parse import quote
 import mln
 from temporal.formats import ownership
 from temporal.pipeline.collections.items import Item
+from temporal.pipeline.collections.job import Result
 from temporal.pipeline.collections.sinks.base import Sink, TakenError
 from temporal.pipeline.collections.sinks.journal import Journal, as_string
 from temporal.reports import FORMATS
@@ -42,9 +43,10 @@ class Folder(Sink):
             name: entry.digest for name, entry in self._entries.items() if self._has_result(name)
         }
 
-    def write(self, item: Item, digest: str, result: str) -> None:
+    def write(self, item: Item, digest: str, result: Result) -> None:
         file = self._file(item.name)
-        data = result.encode()
+        contents = FORMATS[self.form].file_start + result.text
+        data = contents.encode()
         text = ownership.fingerprint(item.text.encode())
         if item.file:
             source = ownership.path_from(self.path, item.file)
@@ -52,7 +54,7 @@ class Folder(Sink):
             source = f"{ownership.STANDARD_INPUT} {text}"
         entry = _Entry(item.name, digest, self.form, source, ownership.fingerprint(data), text)
         _make_room(file, data, self._entries.get(item.name), entry)
-        mln.support.write_text(file, result)
+        mln.support.write_text(file, contents)
         self._record(entry)
 
     def keep(self, item: Item) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from temporal.pipeline.collections.items import Item
+from temporal.pipeline.collections.job import Result
 from temporal.pipeline.collections.sinks.base import Sink
 from temporal.pipeline.collections.sinks.journal import Journal, as_string
 
@@ -28,6 +29,6 @@ class JsonLines(Sink):
         self._journal = Journal(path, RESULT_STARTS)
         self.done = dict(self._journal.records(name_and_digest))
 
-    def write(self, item: Item, digest: str, result: str) -> None:
-        fields = result.removeprefix("{")
+    def write(self, item: Item, digest: str, result: Result) -> None:
+        fields = result.text.removeprefix("{")
         self._journal.append(f'{_DIGEST}{digest}", {fields}')

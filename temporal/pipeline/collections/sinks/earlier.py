@@ -1,0 +1,85 @@
+"""What an earlier run's file holds, so that a new one does not lose any of it."""
+
+import csv
+import itertools
+import re
+from collections.abc import Iterable, Set
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import mln
+from temporal.pipeline.collections.sinks.journal import Journal
+from temporal.pipeline.collections.sinks.json_lines import RESULT_STARTS
+from temporal.reports.spreadsheet import SOURCES_JOINT
+
+_COUNTS = r"\d+ (?:dated events?, \d+ undated|events, \d+ times)"  # the latter up to 0.3.0
+_TABLE_HEADING = re.compile(rf"(?P<name>.*): {_COUNTS}")
+_MERGED_HEADING = re.compile(rf"\d+ documents?, {_COUNTS}")
+_SOURCE_LINE = re.compile(r"Source: (?P<name>.*) \([^()]*\)")
+_CSV_HEADER = re.compile(r'"?document"?(?P<delimiter>[,;\t])"?id\b')
+_LONGEST_HEADING = 1000
+_LONGEST_CELL = 2**31 - 1  # a merged row can name any number of sources
+_MAX_NAMED = 3
+
+
+class _Contents(NamedTuple):
+    documents: Set[str] = frozenset()
+    corrections: Set[tuple[str, str]] = frozenset()  # each with its document
+
+
+def check_nothing_lost(output: Path, draft: Path, names: Set[str], *, any_failed: bool) -> None:
+    """`names` has the documents of the draft, of which some may have no row in it."""
+    old = _contents(output)
+    if not old.documents:
+        return
+    new = _contents(draft)
+    if lost := old.corrections - new.corrections:
+        raise mln.Error(
+            f"{output} has corrections that this run lacks, such as {min(lost)[1]!r:.40}, so it "
+            "was left as it is; give it with --corrections, or choose another output"
+        )
+    lacking = old.documents - names - new.documents
+    if lacking and (len(old.documents) > 1 or any_failed):  # one's result may replace another's
+        some = ", ".join(sorted(lacking)[:_MAX_NAMED])
+        raise mln.Error(
+            f"{output} has {len(lacking):,} documents that this run lacks, such as {some}, so it "
+            "was left as it is; delete it, or choose another output"
+        )
+
+
+def _contents(path: Path) -> _Contents:
+    """Of a table, a CSV or JSON of our results. Any other file has none."""
+    if not path.is_file():
+        return _Contents()
+    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+        first = file.readline(_LONGEST_HEADING)
+        lines = itertools.chain([first], file)
+        if header := _CSV_HEADER.match(first):
+            return _of_a_csv(lines, header["delimiter"])
+        if _TABLE_HEADING.fullmatch(first.strip()):
+            return _of_a_table(lines, _TABLE_HEADING)
+        if _MERGED_HEADING.fullmatch(first.strip()):
+            return _of_a_table(lines, _SOURCE_LINE)
+    if first.encode().startswith(RESULT_STARTS):
+        return _Contents(set().union(*Journal(path, RESULT_STARTS).records(_names_in_json)))
+    return _Contents()
+
+
+def _of_a_csv(lines: Iterable[str], delimiter: str) -> _Contents:
+    documents = set()
+    corrections = set()
+    csv.field_size_limit(_LONGEST_CELL)
+    for row in csv.DictReader(lines, delimiter=delimiter):
+        documents.update([row["document"], *(row.get("sources") or "").split(SOURCES_JOINT)])
+        if correction := (row.get("correction") or "").strip():
+            corrections.add((row["document"], correction))
+    return _Contents(documents - {""}, corrections)
+
+
+def _of_a_table(lines: Iterable[str], naming: re.Pattern[str]) -> _Contents:
+    matches = (naming.fullmatch(line.rstrip()) for line in lines)
+    return _Contents({found["name"] for found in matches if found})
+
+
+def _names_in_json(record: Any) -> set[str]:
+    return {str(timeline["id"]) for timeline in record.get("timelines", [record])}
