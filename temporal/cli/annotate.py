@@ -29,6 +29,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--merge", action="store_true", help="make one chronology of all the texts")
     add("--all-events", action="store_true", help="give every event a row, and leave none out")
+    add("--corrections", metavar="FILE", help="a CSV of ours, with dates in its correction column")
     add("--encoding", default="utf-8")
     add("--jsonl", action="store_true", help="read JSON Lines, whatever the inputs' names")
     add("--jobs", type=positive, default=1, help="worker processes")
@@ -48,6 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
         scheduler=arguments.scheduler,
         merge=arguments.merge,
         all_events=arguments.all_events,
+        corrections=arguments.corrections,
     )
     if summary.written != 1 or summary.skipped or summary.failed:
         log.info(

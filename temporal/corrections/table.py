@@ -6,7 +6,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,7 @@ _MOST_NAMED = 10  # rows or faults in one message
 _GUARD = re.compile(r"^'(?=\s*[-=+@\d])")
 _ID = re.compile(r"[et]\d+")
 _OFFSET = re.compile(r"(\d{1,9})(?:[.,]0{1,2})?")
+_PLACE = re.compile(r" \((?P<words>[^()]{1,100}) at (?P<start>\d{1,9})\)(?:; |$)")
 _GAPS = ("None", "nan", "NaT", "<NA>")
 
 
@@ -97,7 +98,7 @@ class Corrections:
 
 def as_cell(text: str) -> str:
     """What is left of some text in a CSV of ours."""
-    return " ".join(mln.support.escape_controls(" ".join(text.split())).split())
+    return " ".join(mln.support.escape_controls(text, keep="\n").split())
 
 
 def read_corrections(given: Given | None) -> Corrections:
@@ -107,11 +108,11 @@ def read_corrections(given: Given | None) -> Corrections:
     is_file = isinstance(given, str | os.PathLike)
     origin = str(given) if is_file else "corrections"
     rows = rows_in_file(Path(origin)) if is_file else enumerate(_rows_in_data(given), 1)
-    found = []
+    found: list[Correction] = []
     faults = []
     for number, cells in rows:
         try:
-            found += [_correction(origin, number, cells)] if cells.get(COLUMN) else []
+            found += _corrections(origin, number, cells) if cells.get(COLUMN) else []
         except mln.Error as error:
             faults.append(f"{origin}, row {number}: {error}")
     refuse(faults)
@@ -127,6 +128,7 @@ def rows_in_file(path: Path) -> Iterator[tuple[int, Cells]]:
     text = mln.support.read_text(path)
     delimiter, header_row, header = _header(text, path)
     number = 0
+    csv.field_size_limit(_MAX_BYTES)  # a merged row can name any number of sources
     try:
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True)
         for number, row in enumerate(reader, 1):
@@ -180,7 +182,8 @@ def _cell(cell: object) -> str:
     return "" if is_a_gap else _GUARD.sub("", str(cell).strip())
 
 
-def _correction(origin: str, row: int, cells: Cells) -> Correction:
+def _corrections(origin: str, row: int, cells: Cells) -> Iterator[Correction]:
+    """A merged row is about its own event, and about those that `also_at` names."""
     correction = Correction(
         origin,
         row,
@@ -194,7 +197,24 @@ def _correction(origin: str, row: int, cells: Cells) -> Correction:
     )
     if not (correction.id or correction.words or correction.start is not None):
         raise mln.Error("it needs a text, a start or an id, to say what it corrects")
-    return correction
+    yield correction
+    others = cells.get("also_at", "")
+    done = 0
+    for place in _PLACE.finditer(others):
+        document = as_cell(others[done : place.start()])
+        yield replace(
+            correction,
+            document=document,
+            id="",
+            start=int(place["start"]),
+            end=None,
+            words=place["words"],
+        )
+        done = place.end()
+    if others[done:]:
+        raise mln.Error(
+            f"its also_at was changed at {others[done:]!r:.40}; empty it, or put it back"
+        )
 
 
 def _offset(cells: Cells, column: str) -> int | None:

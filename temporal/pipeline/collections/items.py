@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import BinaryIO, TextIO
 
 import mln
+from temporal.corrections.table import Correction
 from temporal.languages.tokens import MAX_CHARACTERS
 from temporal.pipeline.collections.inputs import JSON_LINES, STDIN
 
@@ -47,6 +48,7 @@ class Item:
     text: str = ""
     date: str | None = None
     error: str | None = None
+    corrections: tuple[Correction, ...] = ()
     file: Path | None = None  # None for standard input
     is_last_for_now: bool = False  # it came down a pipe, whose writer may wait for its result
 

@@ -12,6 +12,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import mln
+from temporal.corrections.table import Correction
 from temporal.dating.timeline import Timeline
 from temporal.links.model import Model
 from temporal.links.storage import SHIPPED, load_model, model_path
@@ -41,6 +42,7 @@ class Job:
     form: str
     all_events: bool = False
     merges: bool = False  # then the results are timelines, which are written together
+    rewrites_corrections: bool = False  # the output is the file that they came from
     version: str = _VERSION
 
     @classmethod
@@ -61,9 +63,10 @@ class Job:
         has_rows = merges or FORMATS[form].shows_rows
         return cls(name, digest, form, all_events and has_rows, merges)
 
-    def digest(self, text: str, date: str | None) -> str:
+    def digest(self, text: str, date: str | None, corrections: Sequence[Correction] = ()) -> str:
         """Of all that decides a result, so that one from other input never passes for done."""
-        return _digest(_RESULTS, self.model_digest, self.all_events, text, date)
+        rows = sorted(repr((one.id, one.start, one.words, one.said)) for one in corrections)
+        return _digest(_RESULTS, self.model_digest, self.all_events, text, date, *rows)
 
     def earlier_digests(self, text: str, date: str | None) -> list[str]:
         """The same, in an output that an earlier release began."""
@@ -103,7 +106,11 @@ def work(job: Job, batch: Sequence[Item]) -> list[Result]:
 
 
 def _results(job: Job, model: Model | None, batch: Sequence[Item]) -> Iterator[Result]:
-    texts = [stages.Text(item.text, item.date, item.name) for item in batch if item.error is None]
+    texts = [
+        stages.Text(item.text, item.date, item.name, corrections=item.corrections)
+        for item in batch
+        if item.error is None
+    ]
     timelines = stages.timelines(texts, model, reasons=job.form == "html")
     for item in batch:
         yield Result(error=item.error) if item.error else _written(job, next(timelines))

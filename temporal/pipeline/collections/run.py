@@ -7,8 +7,10 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 
 import mln
+from temporal.corrections.table import Given
 from temporal.pipeline.collections import inputs as input_files
 from temporal.pipeline.collections import outputs, sinks, workers
+from temporal.pipeline.collections.correcting import Correcting
 from temporal.pipeline.collections.items import Item, read_items
 from temporal.pipeline.collections.job import Job, Result
 from temporal.pipeline.stages import checked_date
@@ -18,7 +20,10 @@ log = logging.getLogger("temporal")
 
 _MAX_WARNINGS = 10
 _OUTDATED = "%d results are an earlier release's, and were kept; choose another output to redo them"
-_STALE = "the output already has it, from another text, date or model; choose another output"
+_STALE = (
+    "the output already has it, from another text, date or model, or with other corrections; "
+    "choose another output"
+)
 
 
 @dataclass
@@ -41,6 +46,7 @@ def annotate_all(
     scheduler: str | None = None,
     merge: bool = False,
     all_events: bool = False,
+    corrections: Given | None = None,
 ) -> Summary:
     """What `tlink annotate` does. In a collection, a bad document is logged and left out."""
     inputs = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
@@ -51,7 +57,10 @@ def annotate_all(
     form = form or outputs.default_form(target, many and not merge)
     files = list(input_files.named_files(inputs, target))
     items = read_items(files, date=checked_date(date), encoding=encoding, lines=lines)
+    correcting = Correcting(corrections, target, form)
+    items = correcting.given_to(items, many=many)
     job = Job.of(model, form, all_events=all_events, merges=merge)
+    job = replace(job, rewrites_corrections=correcting.rewritten is not None)
     summary = Summary()
     paths = [path for path, _ in files]
     with outputs.opened(target, paths, job, many, any_failed=lambda: summary.failed > 0) as sink:
@@ -61,10 +70,12 @@ def annotate_all(
         with closing(results):
             for item, result in counted:
                 run.finish(item, result)
+        correcting.check_nothing_lost(any_failed=summary.failed > 0)
     if run.warnings > _MAX_WARNINGS:
         log.warning("and %d more warnings", run.warnings - _MAX_WARNINGS)
     if run.outdated:
         log.warning(_OUTDATED, run.outdated)
+    correcting.check_used()
     return summary
 
 
@@ -87,10 +98,14 @@ class _Run:
             earlier = self.sink.done.get(item.name)
             if item.name in seen:
                 yield replace(item, text="", error="another document has the same id")
-            elif earlier == self.job.digest(item.text, item.date):
+            elif earlier == self.job.digest(item.text, item.date, item.corrections):
                 self.summary.skipped += 1
                 self.sink.keep(item)
-            elif earlier and earlier in self.job.earlier_digests(item.text, item.date):
+            elif (
+                earlier
+                and not item.corrections
+                and earlier in self.job.earlier_digests(item.text, item.date)
+            ):
                 self.summary.skipped += 1
                 self.outdated += 1
                 self.sink.keep(item)
@@ -117,7 +132,8 @@ class _Run:
     def _write(self, item: Item, result: Result) -> str | None:
         """Returns why the output cannot take this result, if it cannot."""
         try:
-            self.sink.write(item, self.job.digest(item.text, item.date), result)
+            digest = self.job.digest(item.text, item.date, item.corrections)
+            self.sink.write(item, digest, result)
         except sinks.TakenError as error:
             return str(error)
         return None

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import mln
+from temporal.document import CORRECTED
 from temporal.pipeline.collections.sinks.journal import Journal
 from temporal.pipeline.collections.sinks.json_lines import RESULT_STARTS
 from temporal.reports.spreadsheet import SOURCES_JOINT
@@ -22,9 +23,25 @@ _LONGEST_CELL = 2**31 - 1  # a merged row can name any number of sources
 _MAX_NAMED = 3
 
 
+class _Correction(NamedTuple):
+    document: str
+    start: str
+    said: str
+    is_applied: bool  # so a run wrote it there, and a later one may change it
+
+
 class _Contents(NamedTuple):
     documents: Set[str] = frozenset()
-    corrections: Set[tuple[str, str]] = frozenset()  # each with its document
+    corrections: Set[_Correction] = frozenset()
+
+
+def check_corrections_kept(output: Path, draft: Path) -> None:
+    old = _contents(output).corrections
+    if old and (lost := _lost(old, _contents(draft).corrections)):
+        raise mln.Error(
+            f"{output} has corrections that this run lacks, such as {min(lost).said!r:.40}, so it "
+            "was left as it is; give it with --corrections, or choose another output"
+        )
 
 
 def check_nothing_lost(output: Path, draft: Path, names: Set[str], *, any_failed: bool) -> None:
@@ -33,11 +50,6 @@ def check_nothing_lost(output: Path, draft: Path, names: Set[str], *, any_failed
     if not old.documents:
         return
     new = _contents(draft)
-    if lost := old.corrections - new.corrections:
-        raise mln.Error(
-            f"{output} has corrections that this run lacks, such as {min(lost)[1]!r:.40}, so it "
-            "was left as it is; give it with --corrections, or choose another output"
-        )
     lacking = old.documents - names - new.documents
     if lacking and (len(old.documents) > 1 or any_failed):  # one's result may replace another's
         some = ", ".join(sorted(lacking)[:_MAX_NAMED])
@@ -45,6 +57,17 @@ def check_nothing_lost(output: Path, draft: Path, names: Set[str], *, any_failed
             f"{output} has {len(lacking):,} documents that this run lacks, such as {some}, so it "
             "was left as it is; delete it, or choose another output"
         )
+
+
+def _lost(old: Set[_Correction], new: Set[_Correction]) -> list[_Correction]:
+    places = {(one.document, one.start) for one in new}
+    words = {(one.document, one.said) for one in new}
+    return [
+        one
+        for one in old
+        if (one.document, one.said) not in words
+        and not (one.is_applied and (one.document, one.start) in places)
+    ]
 
 
 def _contents(path: Path) -> _Contents:
@@ -72,7 +95,9 @@ def _of_a_csv(lines: Iterable[str], delimiter: str) -> _Contents:
     for row in csv.DictReader(lines, delimiter=delimiter):
         documents.update([row["document"], *(row.get("sources") or "").split(SOURCES_JOINT)])
         if correction := (row.get("correction") or "").strip():
-            corrections.add((row["document"], correction))
+            start = row.get("start") or ""
+            is_applied = row.get("basis") == CORRECTED
+            corrections.add(_Correction(row["document"], start, correction, is_applied))
     return _Contents(documents - {""}, corrections)
 
 

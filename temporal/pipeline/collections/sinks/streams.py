@@ -65,4 +65,6 @@ def stream(output: Path | None, job: Job, any_failed: Callable[[], bool]) -> Ite
             sink.end()
         if not sink.names and (any_failed() or output.is_file()):
             raise _NothingToWriteError
+        if not job.rewrites_corrections:
+            earlier.check_corrections_kept(output, draft)
         earlier.check_nothing_lost(output, draft, sink.names, any_failed=any_failed())
