@@ -7,7 +7,7 @@ BIN := $(VENV)/bin
 demo: $(VENV)/installed
 	$(BIN)/tlink annotate examples/story.txt --date 2013-03-22
 	$(BIN)/tlink annotate examples/story.txt --date 2013-03-22 -o story.html
-	@echo "Open story.html to see the timeline drawn, with each event's links."
+	@echo "Open story.html to see the timeline, with the reasons for each date."
 
 test: $(VENV)/installed-dev
 	$(BIN)/pytest $(ARGS)

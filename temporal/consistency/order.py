@@ -59,6 +59,10 @@ class KnownOrder:
         return Graph(as_edges(self.edges))
 
     @cached_property
+    def backwards(self) -> Graph:
+        return Graph(as_edges(self.edges[:, [SECOND, FIRST, STRICT, CAUSE]]))
+
+    @cached_property
     def not_before(self) -> Mapping[int, int]:
         """For each point that has one, the latest moment of the calendar that it cannot precede."""
         return self._nearest_moments(self.graph, reversed(list(self.points.calendar)))
@@ -66,8 +70,7 @@ class KnownOrder:
     @cached_property
     def not_after(self) -> Mapping[int, int]:
         """For each point that has one, the earliest moment that it cannot follow."""
-        backwards = Graph(as_edges(self.edges[:, [SECOND, FIRST, STRICT, CAUSE]]))
-        return self._nearest_moments(backwards, self.points.calendar)
+        return self._nearest_moments(self.backwards, self.points.calendar)
 
     def implied(self, source: str, target: str, labels: Sequence[str]) -> str | None:
         """The most that follows about two mentions, in these labels."""

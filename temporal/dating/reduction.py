@@ -6,13 +6,7 @@ from collections.abc import Sequence
 from temporal.algebra import relations
 from temporal.document import Link, Mention
 
-Detour = tuple[str, str, str]  # a label, the mention in the middle, and a label
 _Neighbours = dict[str, dict[str, str]]  # each link's label, in both directions
-
-
-def with_detours(links: Sequence[Link]) -> list[tuple[Link, Detour | None]]:
-    neighbours = _neighbours(links)
-    return [(link, _detour(neighbours, link)) for link in links]
 
 
 def reduced(links: Sequence[Link], order: Sequence[Mention]) -> list[Link]:
@@ -26,7 +20,7 @@ def reduced(links: Sequence[Link], order: Sequence[Mention]) -> list[Link]:
     kept = []
     # Long links go first, while the short ones that make them needless are still there.
     for link in sorted(links, key=length, reverse=True):
-        if _detour(neighbours, link):
+        if _has_detour(neighbours, link):
             neighbours[link.source].pop(link.target, None)
             neighbours[link.target].pop(link.source, None)
         else:
@@ -43,10 +37,8 @@ def _neighbours(links: Sequence[Link]) -> _Neighbours:
     return neighbours
 
 
-def _detour(neighbours: _Neighbours, link: Link) -> Detour | None:
-    """A path of two links from the link's source to its target that entails its label."""
+def _has_detour(neighbours: _Neighbours, link: Link) -> bool:
+    """Whether a path of two links from the link's source to its target entails its label."""
     only = (link.relation or relations.VAGUE,)
-    for first, middle, second in relations.paths(neighbours, link.source, link.target):
-        if relations.compose(first, second, only):
-            return first, middle, second
-    return None
+    paths = relations.paths(neighbours, link.source, link.target)
+    return any(relations.compose(first, second, only) for first, _, second in paths)

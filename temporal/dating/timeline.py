@@ -35,7 +35,7 @@ class Timeline:
     @cached_property
     def order(self) -> list[Mention]:
         """All the mentions by their starts. Where the links leave a choice, the text decides."""
-        return ordering.in_order(self._known)
+        return ordering.in_order(self.known)
 
     def bounds(self, event: str) -> Bounds:
         """The earliest and the latest dates, by its own limits if it has them, or else by links.
@@ -45,7 +45,7 @@ class Timeline:
         event = self.document.resolve(event)
         if event in self.document.limits:
             return by_limits(self.document.limits[event], self.document.zone)
-        return by_links(self._known, event)
+        return by_links(self.known, event)
 
     def basis(self, event: str) -> str:
         """What dates it: "stated", "inferred" or "corrected", or "" if nothing does."""
@@ -56,18 +56,22 @@ class Timeline:
 
     def sentence(self, event: str) -> str:
         """The sentence that tells of an event. Of a very long one, only the part around it."""
+        start, end = self.sentence_span(event)
+        return self.document.text[start:end]
+
+    def sentence_span(self, event: str) -> Span:
         mention = self.document.mentions[self.document.resolve(event)]
         known = mention.sentence if isinstance(mention, Event) else None
         start, end = known or self._sentence_around(mention)
         start = max(start, mention.start - _SENTENCE_REACH)
         end = min(end, mention.end + _SENTENCE_REACH)
-        return self.document.text[start:end]
+        return start, end
 
     def relation(self, source: str, target: str) -> str:
         """The most that follows about two mentions from all the links together, linked or not."""
         source = self.document.resolve(source)
         target = self.document.resolve(target)
-        return self._known.implied(source, target, self._labels) or relations.VAGUE
+        return self.known.implied(source, target, self._labels) or relations.VAGUE
 
     def graph(self, *, reduced: bool = False) -> "nx.DiGraph[str]":
         """A node for each mention, and an edge for each link that is not VAGUE."""
@@ -88,22 +92,19 @@ class Timeline:
         """The links, without VAGUE ones and without any that two others among them imply."""
         return reduction.reduced(self._definite, self.order)
 
-    def supports(self) -> list[tuple[Link, reduction.Detour | None]]:
-        """Each link that is not VAGUE, with two others that imply it, if there are such."""
-        return reduction.with_detours(self._definite)
-
     def _sentence_around(self, mention: Mention) -> Span:
-        place = bisect.bisect(self._sentences, mention.start, key=lambda span: span[0])
-        start, end = self._sentences[place - 1] if place else (mention.start, mention.end)
+        place = bisect.bisect(self.sentences, mention.start, key=lambda span: span[0])
+        start, end = self.sentences[place - 1] if place else (mention.start, mention.end)
         return start, max(end, mention.end)
 
     @cached_property
-    def _sentences(self) -> list[Span]:
+    def sentences(self) -> list[Span]:
         sentences = self.document.sentences or tokens.sentences(self.document.text)
         return [(sentence[0][0], sentence[-1][1]) for sentence in sentences if sentence]
 
     @cached_property
-    def _known(self) -> KnownOrder:
+    def known(self) -> KnownOrder:
+        """The links and dates, as orders between end points."""
         return KnownOrder.of(self.document)
 
     @cached_property

@@ -23,7 +23,7 @@ FORMATS = {
     "table": Format(".txt", "temporal.reports.table:to_table"),
     "json": Format(".json", "temporal.reports.data:to_json", shows_rows=False),
     "timeml": Format(".tml", "temporal.reports.markup:to_timeml", shows_rows=False),
-    "html": Format(".html", "temporal.reports.page:to_html", shows_rows=False),
+    "html": Format(".html", "temporal.reports.page:to_html"),
     # Without a byte order mark, Excel does not read a file as UTF-8.
     "csv": Format(".csv", "temporal.reports.spreadsheet:to_csv", file_start="\ufeff"),
 }

@@ -19,6 +19,7 @@ from temporal.dating.order import calendar
 from temporal.dating.order.choosing import Choice, withdrawn
 from temporal.dating.order.facts import NearPairs
 from temporal.dating.order.model import LABELS, OrderModel, shipped_order_model
+from temporal.dating.order.wording import in_words
 from temporal.dating.outline import Outline
 from temporal.dating.timeline import Reasons, Timeline
 from temporal.document import CORRECTED, NO_LIMITS, STATED, Document, Link
@@ -38,7 +39,7 @@ def link_all(
     reasons: bool = False,
     order_model: OrderModel | None = None,
 ) -> Iterator[Timeline | mln.Error]:
-    """A timeline for each document. With `reasons`, it keeps the formulas behind each link."""
+    """A timeline for each document. With `reasons`, it keeps the formulas behind each guess."""
     order_model = order_model or shipped_order_model()
     analyses = [outline.analysis for outline in outlines]
     texts = list(map(NearPairs, outlines))
@@ -54,7 +55,7 @@ def link_all(
         settled = [*_settled_links(choice), *calendar.between_times(analysis)]
         guesses = _without_contradictions(replace(choice.document, links=settled), choice)
         document = replace(choice.document, links=[*settled, *guesses])
-        formulas = _reasons(order_model, text, choice, document, votes) if reasons else {}
+        formulas = _reasons(order_model, text, choice, guesses, votes) if reasons else {}
         yield Timeline(document, formulas)
 
 
@@ -113,11 +114,11 @@ def _reasons(
     order_model: OrderModel,
     text: NearPairs,
     choice: Choice,
-    linked: Document,
+    guesses: Sequence[Link],
     votes: Decoding | None,
 ) -> Reasons:
     """The order model's, and then the pair model's if it voted for the same label."""
-    by_ends = {(link.source, link.target): link for link in linked.links}
+    by_ends = {(link.source, link.target): link for link in guesses}
     links = {pair: by_ends[ends] for pair, ends in enumerate(choice.names) if ends in by_ends}
     labels = {
         n: str(link.relation) for n, link in links.items() if link.relation != relations.VAGUE
@@ -125,6 +126,16 @@ def _reasons(
     for_votes = votes.reasons() if votes else {}
     found = {}
     for pair, own in order_model.reasons(text, labels).items():
-        formulas = [*own, *for_votes.get(links[pair], ())]
-        found[choice.names[pair]] = [(one.weight, one.formula) for one in formulas]
+        ends = choice.names[pair]
+        found[ends] = _worded(own, order_model.program, choice.document, ends)
+        if votes and links[pair] in for_votes:
+            found[ends] += _worded(
+                for_votes[links[pair]], votes.network.program, choice.document, ends
+            )
     return found
+
+
+def _worded(
+    reasons: Sequence[mln.Reason], program: mln.Program, document: Document, ends: tuple[str, str]
+) -> list[tuple[float, str]]:
+    return [(one.weight, in_words(one.formula, program, document, ends)) for one in reasons]

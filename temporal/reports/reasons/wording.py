@@ -1,0 +1,71 @@
+"""Words in which the names of events and times stay apart, so that a page can link them."""
+
+import tomllib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import mln
+from temporal.chronology import time_in_words
+from temporal.document import Document
+from temporal.support.resources import FORMULAS
+
+_RELATIONS = tomllib.loads(mln.support.read_text(FORMULAS / "reasons.toml"))["relations"]
+_LONGEST_NAME = 80  # characters
+
+
+class Name(NamedTuple):
+    mention: str  # its id
+    words: str
+
+
+@dataclass(frozen=True)
+class Wording:
+    parts: tuple[str | Name, ...] = ()
+
+    def __str__(self) -> str:
+        return "".join(part if isinstance(part, str) else part.words for part in self.parts)
+
+    def __bool__(self) -> bool:
+        return bool(self.parts)
+
+
+class Reason(NamedTuple):
+    sentence: Wording
+    confidence: float | None = None
+    formulas: Sequence[tuple[float, str]] = ()  # each after its weight
+    steps: Sequence[Wording] = ()  # the links from which it follows
+
+
+def worded(pattern: str, *fillers: str | Wording) -> Wording:
+    """The pattern with a filler in place of each `{}`."""
+    first, *rest = pattern.split("{}")
+    parts: list[str | Name] = [first]
+    for filler, following in zip(fillers, rest, strict=True):
+        parts += [filler] if isinstance(filler, str) else filler.parts
+        parts.append(following)
+    return Wording(tuple(filter(None, parts)))
+
+
+def joined(joint: str, items: Iterable[Wording]) -> Wording:
+    fillers = list(items)
+    return worded(joint.join(["{}"] * len(fillers)), *fillers)
+
+
+def named(document: Document, mention: str) -> Wording:
+    """An event or a time in the text's own words. The document's date has none, nor any place."""
+    words = document.words(mention)
+    if mention == document.date_id:
+        value = f" ({time_in_words(document.dct)})" if document.date else ""
+        return Wording((words + value,))
+    if len(words) > _LONGEST_NAME:
+        words = words[:_LONGEST_NAME] + "…"
+    return worded("'{}'", Wording((Name(mention, words),)))
+
+
+def relation_in_words(label: str) -> str:
+    return str(_RELATIONS.get(label, label))
+
+
+def capitalised(words: str) -> str:
+    return words[:1].upper() + words[1:]
