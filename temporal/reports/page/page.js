@@ -6,7 +6,7 @@ const keyOf = (hash) => hash.replace(/^#(in-)?/, "");
 const placesOf = (key) => [byId(key), byId(`in-${key}`)].filter(Boolean);
 const isModified = (event) => event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
 
-const explanations = new Map(Object.entries(JSON.parse(byId("data").textContent)));
+const data = JSON.parse(byId("data").textContent); // script_data.py describes it
 const isNarrow = matchMedia("(max-width: 999px)");
 const rows = all("#timeline li");
 const stops = all("#overview a");
@@ -32,13 +32,14 @@ function deeper(title, lines) {
 function reason({ says, sure, formulas, steps }) {
   const item = element("li", {}, sentence(says));
   if (sure) item.append(element("small", {}, sure));
-  if (formulas) item.append(deeper("Formulas", formulas.map((one) => element("code", {}, one))));
+  const lines = data.formulas[formulas]?.map((line) => element("code", {}, line));
+  if (lines) item.append(deeper("Formulas", lines));
   if (steps) item.append(deeper("Links", steps.map(sentence)));
   return item;
 }
 
 function showReasons(key) {
-  const { date, order } = explanations.get(key);
+  const { date, order } = data.explanations[key];
   const word = byId(`in-${key}`) ?? byId(key).querySelector("mark");
   const labels = all(`#${key} :is(b, cite)`).flatMap((label) => [" ", label.cloneNode(true)]);
   const parts = [element("h2", {}, word.textContent, ...labels), element("ul", {}, ...date.map(reason))];
@@ -67,7 +68,7 @@ function choose(key, from) {
     place.removeAttribute("aria-current");
     place.classList.remove("named");
   }
-  chosen = explanations.has(key) ? key : "";
+  chosen = Object.hasOwn(data.explanations, key) ? key : "";
   document.body.classList.toggle("choosing", chosen !== "");
   byId("reasons").replaceChildren();
   byId("spoken").replaceChildren();

@@ -1,13 +1,13 @@
-"""One text on the page: its words with their marks, and the reasons that the script shows."""
+"""One text on the page: its words with their marks, and the reasons for each."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from temporal.chronology import Telling, time_in_words
 from temporal.dating.timeline import Timeline
 from temporal.document import Timex
 from temporal.formats.segments import segments
-from temporal.reports.reasons import Explainer, Explanation, Name, Reason, Wording
+from temporal.reports.reasons import Explainer, Explanation
 
 _LINE_ENDS = str.maketrans("\r\n", "  ")
 
@@ -47,13 +47,13 @@ class Source:
             else:
                 yield Piece(words, self.keys[mention.id], self._tellings[mention.id].basis)
 
-    def explanations(self) -> Iterator[tuple[str, dict[str, Any]]]:
-        """Each key, with its reasons as JSON."""
+    def explanations(self) -> Iterator[tuple[str, Explanation]]:
+        """Each after its key."""
         explainer = Explainer(self._timeline, list(self._tellings.values()))
         for name, telling in self._tellings.items():
-            yield self.keys[name], self._explanation(explainer.of_event(telling))
+            yield self.keys[name], explainer.of_event(telling)
         for time in self._timeline.document.times:
-            yield self.keys[time.id], self._explanation(explainer.of_time(time))
+            yield self.keys[time.id], explainer.of_time(time)
 
     def _unwrapped(self) -> str:
         """With spaces for the line breaks inside sentences, so that the text fits any width."""
@@ -64,28 +64,3 @@ class Source:
             pieces += [text[done:start], text[start:end].translate(_LINE_ENDS)]
             done = end
         return "".join(pieces) + text[done:]
-
-    def _explanation(self, explanation: Explanation) -> dict[str, Any]:
-        parts = explanation._asdict().items()
-        return {part: list(map(self._reason, reasons)) for part, reasons in parts if reasons}
-
-    def _reason(self, reason: Reason) -> dict[str, Any]:
-        found = {
-            "says": self._wording(reason.sentence),
-            "sure": None if reason.confidence is None else f"{reason.confidence:.0%} sure",
-            "formulas": [f"{weight:.2f} {formula}" for weight, formula in reason.formulas],
-            "steps": list(map(self._wording, reason.steps)),
-        }
-        return {name: value for name, value in found.items() if value}
-
-    def _wording(self, wording: Wording) -> list[str | list[str]]:
-        """Plain words and links by turns. A link is its key and its words."""
-        parts: list[str | list[str]] = []
-        plain = ""
-        for part in wording.parts:
-            if isinstance(part, Name) and part.mention in self.keys:
-                parts += [plain, [self.keys[part.mention], part.words]]
-                plain = ""
-            else:
-                plain += part.words if isinstance(part, Name) else part
-        return [*parts, plain]

@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import json
 import re
 from collections import defaultdict
 from functools import cache
@@ -13,6 +12,7 @@ import jinja2
 from temporal.chronology import Chronology, Telling
 from temporal.dating.timeline import Timeline
 from temporal.reports.page.periods import stops_of, years_of
+from temporal.reports.page.script_data import script_data
 from temporal.reports.page.sources import Source
 
 _MANY_ROWS = 3_000  # beyond which the browser lays out only what is in view
@@ -30,9 +30,7 @@ def to_html(source: Timeline | Chronology, *, all_events: bool = False) -> str:
         years=years_of(chronology.dated),
         stops=list(stops_of(chronology.dated)),
         is_large=len(chronology.rows) > _MANY_ROWS,
-        explanations=_as_script_data(
-            {k: v for one in sources.values() for k, v in one.explanations()}
-        ),
+        data=script_data(sources.values()),
         style=_asset("page.css"),
         script=script,
         digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -45,17 +43,11 @@ def _sources(chronology: Chronology) -> dict[Timeline, Source]:
     for row in chronology.rows:
         for telling in row.tellings:
             tellings[telling.timeline].append(telling)
-    return {
-        timeline: Source(
-            timeline, tellings[timeline], f"s{number}-" if chronology.is_merged else ""
-        )
-        for number, timeline in enumerate(chronology.timelines, 1)
-    }
-
-
-def _as_script_data(data: object) -> str:
-    """Only a "<" can end a script element. Jinja's filter also escapes every quotation mark."""
-    return json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", r"\u003c")
+    sources = {}
+    for number, timeline in enumerate(chronology.timelines, 1):
+        prefix = f"s{number}-" if chronology.is_merged else ""
+        sources[timeline] = Source(timeline, tellings[timeline], prefix)
+    return sources
 
 
 def _asset(name: str) -> str:

@@ -48,7 +48,8 @@ class Explainer:
         return Explanation([first, *self._of_times_in(sentence)], self._order[telling.event.id])
 
     def of_time(self, time: Timex) -> Explanation:
-        reasons = [Reason(time_reason(self._landmarks, time), time.confidence)]
+        confidence = None if time.basis == CORRECTED else time.confidence
+        reasons = [Reason(time_reason(self._landmarks, time), confidence)]
         if events := self._dated_by[time.id]:
             names = joined(", ", (named(self._document, one.id) for one in events[:_MOST_DATED]))
             more = len(events) - _MOST_DATED

@@ -12,7 +12,7 @@ def rows(*whens):
 
 
 def labels(stops):
-    return [f"{stop.label} {stop.year}".strip() for stop in stops]
+    return [f"{stop.label} {stop.more}".strip() for stop in stops]
 
 
 def test_a_row_is_put_under_a_month_only_if_its_date_names_one():
@@ -41,7 +41,7 @@ def test_one_month_has_a_stop_for_each_day():
 def test_many_years_share_stops():
     stops = list(stops_of(rows(*map(str, range(1800, 2000)))))
     assert len(stops) == 20
-    assert stops[0].label == "1800 to 1809"
+    assert labels(stops)[0] == "1800 to 1809"
 
 
 def test_a_crowded_year_is_split_and_no_row_is_lost():
