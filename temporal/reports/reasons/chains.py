@@ -14,9 +14,9 @@ from temporal.document import Event, Link, Timex
 from temporal.reports.reasons.wording import (
     Reason,
     Wording,
+    as_seen_from,
     joined,
     named,
-    relation_in_words,
     worded,
 )
 
@@ -39,8 +39,8 @@ class Chains:
     def reason(self, event: Event) -> Reason:
         """Its sentence is only the claim, which has no verb."""
         sides = self._sides(event)
-        claims = (worded("{} {}", way, self._origin(chain)) for way, chain in sides)
-        steps = (step for _, chain in sides for step in self._steps(chain))
+        claims = (worded("{} {}", way, self._name(chain.origin)) for way, chain in sides)
+        steps = (step for _, chain in sides for step in self._steps(event, chain))
         return Reason(joined(", and ", claims), steps=list(dict.fromkeys(steps)))
 
     def _sides(self, event: Event) -> list[tuple[str, _Chain]]:
@@ -73,17 +73,19 @@ class Chains:
             sides.append(("not over before", lasted_to))
         return sides
 
-    def _origin(self, chain: _Chain) -> Wording:
-        return named(self._document, chain.origin)
+    def _name(self, mention: str) -> Wording:
+        return named(self._document, mention)
 
-    def _steps(self, chain: _Chain) -> list[Wording]:
+    def _steps(self, event: Event, chain: _Chain) -> list[Wording]:
+        """Each is read away from the event, whichever way its link runs."""
         steps = []
+        near = event.id
         for link in chain.links[:_MOST_STEPS]:
-            source = named(self._document, link.source)
-            target = named(self._document, link.target)
-            steps.append(worded("{} {} {}.", source, relation_in_words(str(link.relation)), target))
+            label, far = as_seen_from(near, link)
+            steps.append(worded("{} {} {}.", self._name(near), label, self._name(far)))
+            near = far
         if len(chain.links) > _MOST_STEPS:
-            steps.append(worded("And so on, to {}.", self._origin(chain)))
+            steps.append(worded("And so on, to {}.", self._name(chain.origin)))
         return steps
 
     @cached_property

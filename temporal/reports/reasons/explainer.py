@@ -60,10 +60,10 @@ class Explainer:
     def _grounds(self, telling: Telling) -> Reason:
         event = telling.event
         anchor = self._landmarks.anchor(event)
+        if event.correction or telling.basis == CORRECTED:
+            return Reason(self._corrected(event))
         if not telling.when:
             return Reason(self._why_undated(event))
-        if telling.basis == CORRECTED:
-            return Reason(worded("set by a correction"))
         if event.id not in self._document.limits:
             reason = self._chains.reason(event)
             pattern = "inferred to be {}" if event.basis else "by its links, it is {}"
@@ -72,6 +72,14 @@ class Explainer:
         if anchor is None:
             return Reason(worded("given with the document"), event.confidence)
         return Reason(Grounds(self._landmarks, event, anchor).wording(), event.confidence)
+
+    def _corrected(self, event: Event) -> Wording:
+        """A correction such as "1916" may only complete the words "1 July"."""
+        correction = f"the correction '{event.correction}'" if event.correction else "a correction"
+        anchor = self._landmarks.anchor(event)
+        if isinstance(anchor, Timex) and anchor.basis == CORRECTED:
+            return worded("set by {}, for {}", correction, named(self._document, anchor.id))
+        return worded("set by {}", correction)
 
     def _why_undated(self, event: Event) -> Wording:
         if event.id not in self._document.limits:

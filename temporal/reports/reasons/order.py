@@ -5,7 +5,7 @@ from collections import defaultdict
 from temporal.algebra import relations
 from temporal.document import Event, Mention, Timex
 from temporal.reports.reasons.landmarks import Landmarks
-from temporal.reports.reasons.wording import Reason, named, relation_in_words, worded
+from temporal.reports.reasons.wording import Reason, as_seen_from, named, worded
 
 
 def order_reasons(landmarks: Landmarks) -> dict[str, list[Reason]]:
@@ -14,15 +14,14 @@ def order_reasons(landmarks: Landmarks) -> dict[str, list[Reason]]:
     shown = {event.id for event in landmarks.events} | {time.id for time in document.all_times}
     found = defaultdict(list)
     for link in sorted(document.links, key=lambda link: -(link.confidence or 0.0)):
-        label = link.relation or relations.VAGUE
-        if label == relations.VAGUE or not shown.issuperset([link.source, link.target]):
+        ends = link.source, link.target
+        if link.relation in (None, relations.VAGUE) or not shown.issuperset(ends):
             continue
-        formulas = landmarks.timeline.reasons.get((link.source, link.target), [])
-        forwards = link.source, label, link.target
-        backwards = link.target, relations.converse(label), link.source
-        for own, relation, other in (forwards, backwards):
+        formulas = landmarks.timeline.reasons.get(ends, [])
+        for own in ends:
+            relation, other = as_seen_from(own, link)
             if _tells_more(landmarks, document.mentions[own], document.mentions[other]):
-                sentence = worded("It {} {}.", relation_in_words(relation), named(document, other))
+                sentence = worded("It {} {}.", relation, named(document, other))
                 found[own].append(Reason(sentence, link.confidence, formulas))
     return found
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import mln
+from temporal.algebra import relations
 from temporal.chronology import time_in_words
-from temporal.document import Document
+from temporal.document import Document, Link
 from temporal.support.resources import FORMULAS
 
 _RELATIONS = tomllib.loads(mln.support.read_text(FORMULAS / "reasons.toml"))["relations"]
@@ -63,8 +64,13 @@ def named(document: Document, mention: str) -> Wording:
     return worded("'{}'", Wording((Name(mention, words),)))
 
 
-def relation_in_words(label: str) -> str:
-    return str(_RELATIONS.get(label, label))
+def as_seen_from(mention: str, link: Link) -> tuple[str, str]:
+    """How one end of a link stands to the other, in words, and the other's id."""
+    label = link.relation or relations.VAGUE
+    if mention == link.source:
+        return _RELATIONS.get(label, label), link.target
+    label = relations.converse(label)
+    return _RELATIONS.get(label, label), link.source
 
 
 def capitalised(words: str) -> str:

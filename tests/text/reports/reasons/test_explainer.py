@@ -12,7 +12,7 @@ import temporal
 from temporal import Chronology, Link
 from temporal.algebra import relations
 from temporal.reports.reasons import Explainer, Name
-from temporal.reports.reasons.wording import relation_in_words
+from temporal.reports.reasons.wording import as_seen_from
 from tests.text.reports.made import dated, event, time
 from tests.text.samples import STORY
 
@@ -210,6 +210,15 @@ def test_a_correction_is_named_as_the_reason():
     assert why(timeline, "wrote") == "May 1951: 'May', as corrected."
 
 
+def test_a_correction_is_quoted_with_the_words_that_it_completes():
+    text = "The attack began on 1 July. The village fell."
+    corrections = {"began": "1916", "fell": "no date"}
+    timeline = temporal.annotate(text, "2023-12-01", corrections=corrections)
+    ids = {timeline.document.words(one.id): one.id for one in timeline.events}
+    assert why(timeline, ids["began"]) == "1 July 1916: set by the correction '1916', for '1 July'."
+    assert why(timeline, ids["fell"]) == "No date: set by the correction 'no date'."
+
+
 def test_an_event_with_no_date_says_so():
     timeline = dated(
         "She left on 1 May. She wept.", event("left"), event("wept"), time("1 May", "XXXX-05-01")
@@ -226,7 +235,7 @@ def test_a_labelled_documents_dates_go_back_to_times_and_never_to_each_other():
         time("1995", "1995"),
         links=[
             Link("fell", "1990", "AFTER"),
-            Link("fell", "rose", "BEFORE"),
+            Link("rose", "fell", "AFTER"),
             Link("rose", "1995", "IS_INCLUDED"),
         ],
     )
@@ -255,7 +264,9 @@ def test_a_long_chain_of_links_is_cut_short():
 
 def test_every_label_has_words():
     labels = set(relations.MEANINGS) - {relations.VAGUE}
-    assert [label for label in labels if not relation_in_words(label).islower()] == []
+    for label in labels:
+        words, _ = as_seen_from("a", Link("a", "b", label))
+        assert words.islower()
 
 
 def test_a_timeline_that_is_read_back_has_the_same_reasons():
