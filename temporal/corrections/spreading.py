@@ -4,10 +4,10 @@
 2. The events are dated again from the new values. A corrected event whose sentence now says what
    the user did needs nothing more.
 3. Each other corrected event is held to its date, and the rest are dated once more around those.
-   One that a time of its own sentence dates keeps that.
+   Those that had shared its date take the result, as do those that count from it.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -92,21 +92,57 @@ def _around(
     outline: Outline, held: Mapping[str, Stretch], before: Mapping[str, _Dating]
 ) -> dict[str, _Dating]:
     """Every event, dated again while these are held."""
-    datings = _dated(_holding(outline, held))
-    mentions = outline.analysis.document.mentions
-    for name, dating in datings.items():
+    datings = dict(before)
+    after = _dated(_holding(outline, held))
+    leaning = set(_leaning(outline, before, held))
+    for name, dating in after.items():
         was = before[name].event
-        has_its_own_date = was.basis == STATED and _is_a_date(outline, was.anchor)
-        if has_its_own_date and dating.event.anchor != was.anchor:
-            datings[name] = before[name]
-        elif isinstance(mentions.get(dating.event.anchor or ""), Event):
-            datings[name] = dating._replace(
-                event=replace(dating.event, basis=INFERRED, anchor=None)
-            )
+        now = dating.event
+        rests_on_an_event = now.anchor in after
+        if was.basis == STATED and _is_a_date(outline, was.anchor):
+            follows = now.anchor == was.anchor  # the start of "until May" may move
+        else:
+            follows = name in leaning or (now.basis == STATED and not rests_on_an_event)
+        if follows and rests_on_an_event:
+            datings[name] = dating._replace(event=replace(now, basis=INFERRED, anchor=None))
+        elif follows:
+            datings[name] = dating
     for main, other in _row_mates(outline, before):
         if main in held:
             datings[other] = _at(before[other].event, held[main])
     return datings
+
+
+def _leaning(
+    outline: Outline, before: Mapping[str, _Dating], held: Container[str]
+) -> Iterator[str]:
+    """The events that are told with the nearest held one on either side, and had shared its date.
+
+    The others were told apart from it already. Moving them would break more dates than it mends.
+    """
+    names = [event.id for event in outline.events]
+    starts = [before[name].stretch.start for name in names]
+    numbers = range(len(names))
+    for direction in (numbers, numbers[::-1]):
+        nearest = None
+        for number in direction:
+            if names[number] in held:
+                nearest = number
+            elif (
+                nearest is not None
+                and starts[number] == starts[nearest]
+                and _is_told_with(outline, number, nearest)
+            ):
+                yield names[number]
+
+
+def _is_told_with(outline: Outline, event: int, held: int) -> bool:
+    """An aside, such as a noun or a flashback in "had", takes only its own sentence with it."""
+    sentence_of = outline.analysis.tokens.sentence_of
+    if sentence_of[outline.heads[event]] == sentence_of[outline.heads[held]]:
+        return True
+    form = outline.forms[held]
+    return form.role != "Noun" and form.setting == outline.forms[event].setting
 
 
 def _is_a_date(outline: Outline, name: str | None) -> bool:

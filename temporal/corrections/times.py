@@ -46,7 +46,7 @@ class CorrectedTimes:
         self._fitted: set[str] = set()  # the events whose own time says all that their row does
 
     def times(self) -> list[Timex]:
-        claims = sorted(self._claims(), key=_finest_first)
+        claims = sorted(self._claims(), key=_surest_first)
         for claim in claims:
             self._settle(claim)
         refuse(self._faults)
@@ -70,16 +70,19 @@ class CorrectedTimes:
                 yield _Claim(time, correction, mention, is_owner)
 
     def _is_the_verb_of(self, event: Event, time: Timex) -> bool:
+        """Not so in "she reported the death on 28 June", where the time may be the other's."""
         outline = self._outline
-        clause = outline.clauses[outline.clause_of[outline.analysis.spans[time.id].start]]
-        return clause.verb == outline.analysis.heads[event.id]
+        token = outline.analysis.spans[time.id].start
+        verb = outline.clauses[outline.clause_of[token]].verb
+        has_a_rival = any(between in outline.event_at for between in range(verb + 1, token))
+        return verb == outline.analysis.heads[event.id] and not has_a_rival
 
     def _settle(self, claim: _Claim) -> None:
         for start, value in self._values(claim).items():
             if self._revision.given(start) in (None, value):
                 self._revision.give(start, value)
                 self._causes.setdefault(start, claim.correction)
-            else:
+            elif claim.may_overrule or claim.time.type == "DATE":  # any day has a "9 a.m."
                 cause = f"they give {self._dated.words(claim.time.id)!r} different dates"
                 self._faults.append(fault([self._causes[start], claim.correction], cause))
 
@@ -123,12 +126,11 @@ class CorrectedTimes:
     def _miscounts(self, claims: Sequence[_Claim], revised: Revised) -> Iterator[str]:
         """The corrections that such words as "two days later" do not allow after another."""
         for time, correction, event, may_overrule in claims:
-            count = revised.count(time.start, (event or time).start) if may_overrule else None
-            if count is None or self._causes[count.origin] is correction:
-                continue
-            if not correction.when.stretch().meets(Stretch(count.start, count.end)):
+            said = correction.when.stretch()
+            origin = revised.ruling_out(time.start, (event or time).start, said)
+            if may_overrule and origin is not None and self._causes[origin] is not correction:
                 cause = f"they cannot both hold, since the text says {self._dated.words(time.id)!r}"
-                yield fault([self._causes[count.origin], correction], cause)
+                yield fault([self._causes[origin], correction], cause)
 
     def _with_correction(self, time: Timex) -> Timex:
         correction = self._corrections.get(time.id)
@@ -140,9 +142,9 @@ class CorrectedTimes:
         return replace(time, correction=correction.said, mod=mod)
 
 
-def _finest_first(claim: _Claim) -> tuple[int, bool, int]:
-    """In the text's order. A time's own row comes before those of its events."""
-    return claim.time.start, claim.event is not None, claim.correction.when.stretch().length
+def _surest_first(claim: _Claim) -> tuple[int, bool, int]:
+    """In the text's order. For one time, its own row and its verb's come first."""
+    return claim.time.start, not claim.may_overrule, claim.correction.when.stretch().length
 
 
 def _is_part(value: str, stretch: Stretch) -> bool:

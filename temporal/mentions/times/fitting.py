@@ -33,20 +33,23 @@ class Fitter:
         self._decision = decision
 
     def fit(self, number: int, wanted: Stretch, *, may_overrule: bool) -> dict[int, str]:
-        """Values for this time, and perhaps for one that it counts from. None if it cannot fit."""
+        """Values for this time, and perhaps for one that it counts from. Empty if it cannot fit."""
         chain = self._chain(number)
         top = chain[-1]
         current = self._value_below(chain, self.given.get(top) or self._decision.values[top] or "")
         now = stretch_of(current)
         if now and now.has_year and now.overlaps(wanted):
             return {number: current}
-        if not wanted.is_within("Y"):
+        site = self._sites[number]
+        is_any_day = (
+            site.match.way == "clock" and wanted.is_within("D") and not wanted.is_within("TH")
+        )
+        if not wanted.is_within("Y") or (is_any_day and not may_overrule):
             return {}
         if now and len(chain) > 1 and self._may_move(chain, may_overrule=may_overrule):
             moved = self._moved(chain, wanted, wanted.middle - now.middle)
             if moved:
                 return moved
-        site = self._sites[number]
         own = list(_instances(site, wanted)) if site.leans or may_overrule else []
         if may_overrule or not (now and now.has_year):
             own += _against_its_words(site, current, wanted)

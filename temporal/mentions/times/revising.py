@@ -8,9 +8,8 @@ leaned on a corrected time, or does so now. The others stay as they were.
     Yesterday ...           leans on the document's date, and stays
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import NamedTuple
 
 from temporal.document import CORRECTED, Document, Span, Timex
 from temporal.mentions.times import values
@@ -19,19 +18,11 @@ from temporal.mentions.times.fitting import Fitter
 from temporal.mentions.times.model import Decision, shipped_time_model
 from temporal.mentions.times.reading import Reading, Site
 from temporal.mentions.times.references import DOCUMENT, REMEMBERED, Choice, Values, chosen_value
-from temporal.mentions.times.stretches import LENGTHS, stretch_of
+from temporal.mentions.times.stretches import LENGTHS, Stretch, stretch_of
 from temporal.mentions.times.turns import MOVED, turns_from
 
 _NEAR = 4  # sentences, over which "two days later" surely goes on from the last date
 _DRIFT = 2 * LENGTHS["Q"]  # how far the sentences between them may have taken the story
-
-
-class Count(NamedTuple):
-    """Where such words as "two days later" lead, when they count from a corrected date."""
-
-    origin: int  # the offset of what was corrected
-    start: int
-    end: int
 
 
 class Revision:
@@ -115,33 +106,33 @@ class Revised:
             for time in kept
         ]
 
-    def count(self, time: int, own_event: int) -> Count | None:
-        """None unless its words count from a date just before them, which a correction fixes."""
+    def ruling_out(self, time: int, own_event: int, said: tuple[int, int]) -> int | None:
+        """The corrected date from which a time such as "two days later" does not lead to `said`.
+
+        None if there is none, or if another date of the text may be what it counts from.
+        """
         number = self._numbers[time]
         site = self._reading.sites[number]
-        previous = self._previous(number, own_event) if _is_a_count(site) else None
-        if previous is None or (origin := self._origin(previous)) is None:
+        if not _is_a_count(site) or site.tense == "PastPerfect":
             return None
-        reference = stretch_of(self._decision.values[previous] or "")
-        reached = reference and stretch_of(turns_from(site.match, reference).get(MOVED, ""))
-        if not reached:
+        dates = list(self._dates_before(number, own_event))
+        if not dates or site.sentence - self._reading.sites[dates[0][0]].sentence > _NEAR:
             return None
-        fields = site.match.fields
-        unit = fields.get("unit", "D")
-        is_rounded = "mod" in fields or (unit != "D" and values.is_counted(fields))
-        leeway = LENGTHS[unit] if is_rounded else 0
-        is_next_to_it = site.sentence - self._reading.sites[previous].sentence <= 1
-        drift = 0 if is_next_to_it else _DRIFT
-        return Count(origin, reached.start - leeway, reached.end + leeway + drift)
+        for other, stretch in dates:
+            is_next_to_it = site.sentence - self._reading.sites[other].sentence <= 1
+            drift = _DRIFT if other == dates[0][0] and not is_next_to_it else 0
+            if _may_lead(site, stretch, said, drift):
+                return None
+        return self._origin(dates[0][0])
 
-    def _previous(self, number: int, own_event: int) -> int | None:
-        """The last date before a time, if that is near."""
+    def _dates_before(self, number: int, own_event: int) -> Iterator[tuple[int, Stretch]]:
+        """Those from which a time could count, the nearest first."""
         sites = self._reading.sites
+        grain = values.grain(sites[number].match)
         for other in reversed(range(max(number - REMEMBERED, 0), number)):
-            is_a_date = stretch_of(self._decision.values[other] or "") is not None
-            if is_a_date and sites[other].match.start != own_event:
-                return other if sites[number].sentence - sites[other].sentence <= _NEAR else None
-        return None
+            stretch = stretch_of(self._decision.values[other] or "")
+            if stretch and stretch.is_within(grain) and sites[other].match.start != own_event:
+                yield other, stretch
 
     def _origin(self, number: int) -> int | None:
         """The corrected date that fixes a time, through any number of counts."""
@@ -160,7 +151,20 @@ def _numbers(reading: Reading) -> dict[int, int]:
 
 def _is_a_count(site: Site) -> bool:
     match = site.match
-    return match.way == "shift" and "step" in match.fields and not values.is_vague(match)
+    return match.way == "shift" and bool(match.fields.get("step")) and not values.is_vague(match)
+
+
+def _may_lead(site: Site, reference: Stretch, said: tuple[int, int], drift: int) -> bool:
+    """People round, so "two weeks later" is good only to a week."""
+    reached = stretch_of(turns_from(site.match, reference).get(MOVED, ""))
+    if reached is None:
+        return True
+    fields = site.match.fields
+    unit = fields.get("unit", "D")
+    is_rounded = "mod" in fields or (unit != "D" and values.is_counted(fields))
+    leeway = LENGTHS[unit] if is_rounded else 0
+    start, end = said
+    return reached.start - leeway < end and start < reached.end + leeway + drift
 
 
 def _as_stated(site: Site, given: Mapping[int, str]) -> Site:

@@ -86,6 +86,19 @@ def test_a_date_given_in_full_stays_when_what_counts_from_it_is_corrected():
     assert when(timeline, "left") == "2001-05-09"
 
 
+def test_a_verb_does_not_overrule_a_time_that_may_be_another_events():
+    text = "She reported the explosion on 28 June 2018."
+    timeline = corrected(text, {"reported": "10 July 2018", "explosion": "28 June 2018"})
+    assert values(timeline) == ["2018-06-28"]
+    assert when(timeline, "reported") == "2018-07-10"
+
+
+def test_a_count_may_be_from_an_earlier_date_than_the_corrected_one():
+    text = "He enrolled in 1984. She found his diary in 2005. He graduated the next year."
+    timeline = corrected(text, {"found": "2005", "graduated": "1985"})
+    assert when(timeline, "graduated") == "1985"
+
+
 def test_a_corrected_aside_moves_no_other_time():
     text = "He died on 3 March. He had fought in France. His son spoke yesterday."
     timeline = corrected(text, {"fought": "1916"})
