@@ -1,36 +1,62 @@
 """A timeline's events, gathered into tellings."""
 
-from temporal.chronology.telling import Status, Telling
+from temporal.algebra import dates
+from temporal.chronology.choosing import Chooser, Group
+from temporal.chronology.event_dates import event_dates
+from temporal.chronology.excerpts import Excerpts
+from temporal.chronology.statements import Statements
+from temporal.chronology.status import Status, StatusReader
+from temporal.chronology.telling import Telling
 from temporal.dating.outline import Outline
 from temporal.dating.timeline import Timeline
 from temporal.facts import Analysis
 
 
-def tellings_of(timeline: Timeline, *, all_events: bool) -> list[Telling]:
-    """With `all_events`, each event is a telling of its own."""
-    outline = Outline(Analysis.of(timeline.document))
-    groups: dict[object, list[int]] = {}
-    for number, event in enumerate(outline.events):
-        clause = outline.clause_of[outline.heads[number]]
-        key = number if all_events else (clause, timeline.bounds(event.id))
-        groups.setdefault(key, []).append(number)
-    return [_telling(timeline, outline, group) for group in groups.values()]
+class TextReader:
+    """Events are named by their numbers in the outline."""
 
+    def __init__(self, timeline: Timeline) -> None:
+        self._timeline = timeline
+        self._outline = Outline(Analysis.of(timeline.document))
+        self.statements = Statements(self._outline)
+        self._statuses = StatusReader(self.statements)
+        self._excerpts = Excerpts(self.statements)
+        self._dates = event_dates(timeline, self._outline)
+        self._today = timeline.document.period(timeline.document.dct)
 
-def _telling(timeline: Timeline, outline: Outline, group: list[int]) -> Telling:
-    main = min(group, key=lambda number: outline.forms[number].role == "Noun")
-    event = outline.events[main]
-    tokens = outline.analysis.tokens
-    sentence = tokens.sentence_at(outline.heads[main])
-    return Telling(
-        timeline,
-        event,
-        others=[outline.events[number] for number in group if number != main],
-        span=(tokens.offsets[sentence[0]][0], tokens.offsets[sentence[-1]][1]),
-        status=Status.DENIED if event.polarity == "NEG" else Status.HAPPENED,
-        bounds=timeline.bounds(event.id),
-        is_lasting=False,
-        basis=timeline.basis(event.id),
-        confidence=event.confidence,
-        dated_by=timeline.document.words(event.anchor) if event.anchor else "",
-    )
+    def tellings(self, *, all_events: bool) -> dict[int, Telling]:
+        """By their main events, in the timeline's order. With `all_events`, each event has one."""
+        every = map(Group, range(len(self._dates)))
+        groups = every if all_events else Chooser(self.statements, self._dates).groups()
+        by_id = {self._outline.events[group.main].id: group for group in groups}
+        in_order = (by_id[event.id] for event in self._timeline.events if event.id in by_id)
+        return {group.main: self._telling(group) for group in in_order}
+
+    def _telling(self, group: Group) -> Telling:
+        events = self._outline.events
+        event = events[group.main]
+        date = self._dates[group.main]
+        return Telling(
+            self._timeline,
+            event,
+            others=[events[other] for other in group.others],
+            span=self._excerpts.excerpt(group.main),
+            sentence=self._excerpts.sentence(group.main),
+            status=self._status(group.main),
+            bounds=date.bounds,
+            has_a_place=date.has_a_place,
+            is_lasting=date.is_lasting,
+            basis=self._timeline.basis(event.id),
+            confidence=event.confidence,
+            dated_by=date.words,
+        )
+
+    def _status(self, event: int) -> Status:
+        """What is dated after the text was written can only be a plan."""
+        status = self._statuses.status(event)
+        earliest = self._dates[event].bounds.earliest
+        if status or self._today is None or earliest is None:
+            return status
+        is_told_as_past = self._outline.forms[event].phase in ("Past", "Pluperfect", "Perfect")
+        is_to_come = dates.first_moment(earliest) >= self._today.end
+        return Status.PLANNED if is_to_come and not is_told_as_past else status

@@ -1,14 +1,20 @@
 """The rows that a reader gets from one timeline or many."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+import itertools
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+import mln
 from temporal.algebra import dates
-from temporal.chronology.reading import tellings_of
+from temporal.chronology.accounts import Account, AccountReader
+from temporal.chronology.folding import fold
+from temporal.chronology.reading import TextReader
 from temporal.chronology.telling import Telling
 from temporal.dating.bounds import Bounds
 from temporal.dating.timeline import Timeline
+from temporal.document import INFERRED
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,7 +22,7 @@ class Row:
     """One happening, and all that the texts say of it."""
 
     tellings: Sequence[Telling]  # the first gives the row its words and its date
-    is_disputed: bool = False  # two of them give it dates that cannot both be right
+    is_disputed: bool = False  # two of them state dates that cannot both be right
 
     @property
     def lead(self) -> Telling:
@@ -36,11 +42,12 @@ class Row:
 
     @property
     def disagreement(self) -> Mapping[str, list[str]]:
-        """If it is disputed, each of its dates in words, with the sources that give it."""
+        """If it is disputed, each date that is stated for it, with the sources that do so."""
         versions: dict[str, dict[str, None]] = {}
         for telling in self.tellings if self.is_disputed else ():
-            versions.setdefault(telling.when, {})[telling.source] = None
-        return {when: list(sources) for when, sources in versions.items() if when}
+            if telling.basis not in (INFERRED, ""):
+                versions.setdefault(telling.when, {})[telling.source] = None
+        return {when: list(sources) for when, sources in versions.items()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,19 +61,19 @@ class Chronology:
         """What a report shows of a timeline or a chronology."""
         if isinstance(source, Timeline):
             return cls([source], all_events, is_merged=False)
-        if all_events and not source.all_events:
-            return cls(source.timelines, all_events, source.is_merged)
-        return source
+        if not isinstance(source, Chronology):
+            raise mln.Error(f"give a timeline, or merge several first, not {source!r:.40}")
+        return replace(source, all_events=True) if all_events and not source.all_events else source
 
     @cached_property
     def dated(self) -> list[Row]:
         """In the order of their dates."""
-        return sorted((row for row in self._rows if _is_dated(row)), key=_start)
+        return sorted((row for row in self._rows if row.lead.has_a_place), key=self._place)
 
     @cached_property
     def undated(self) -> list[Row]:
-        """Those that have no place among the dated ones."""
-        return [row for row in self._rows if not _is_dated(row)]
+        """Those that have no place among the dated ones, text by text."""
+        return [row for row in self._rows if not row.lead.has_a_place]
 
     @property
     def rows(self) -> list[Row]:
@@ -74,21 +81,72 @@ class Chronology:
 
     @cached_property
     def _rows(self) -> list[Row]:
-        return [
-            Row([telling])
-            for timeline in self.timelines
-            for telling in tellings_of(timeline, all_events=self.all_events)
-        ]
+        """By the dates of their texts, and in each text's own order."""
+        timelines = [one for one in sorted(self.timelines, key=_by_date) if one.document.events]
+        if len(timelines) == 1:
+            tellings = TextReader(timelines[0]).tellings(all_events=self.all_events)
+            return [Row([telling]) for telling in tellings.values()]
+        accounts = list(self._accounts(timelines))
+        rows = (row for one in fold(accounts) for row in self._as_rows(*one))
+        by_lead = {row.lead: row for row in rows}
+        return [by_lead[one.telling] for one in accounts if one.telling in by_lead]
+
+    def _accounts(self, timelines: Iterable[Timeline]) -> Iterator[Account]:
+        accounts = AccountReader(self._zone)
+        for timeline in timelines:
+            text = TextReader(timeline)
+            yield from accounts.of(text.statements, text.tellings(all_events=self.all_events))
+
+    def _as_rows(self, tellings: Sequence[Telling], is_disputed: bool) -> list[Row]:
+        """What only one text tells has the rows that it has in that text's own chronology."""
+        firsts: dict[str, Telling] = {}
+        for telling in tellings:
+            firsts.setdefault(telling.source, telling)
+        if len(firsts) > 1 and not self.all_events:
+            return [Row(tellings, is_disputed)]
+        retold = [Row([one]) for one in tellings if one is not firsts[one.source]]
+        return [Row(list(firsts.values()), is_disputed), *retold]
+
+    @cached_property
+    def _zone(self) -> int | None:
+        """Times of day are compared on the clock that most of the texts have."""
+        zones = Counter(timeline.document.zone for timeline in self.timelines)
+        known = sorted(zone for zone in zones if zone is not None)
+        return max(known, key=zones.__getitem__, default=None)
+
+    def _place(self, row: Row) -> tuple[int, int]:
+        """What was over by some day comes just before that day's events."""
+        earliest, latest, *_ = row.bounds
+        if earliest is None and latest is not None:
+            return dates.first_moment(latest, self._zone), dates.FAR_PAST
+        start, end, _ = row.lead.period(self._zone)
+        return start, end
 
 
 def merge(timelines: Iterable[Timeline], *, all_events: bool = False) -> Chronology:
-    """One chronology of many texts, in which the reports of one event share a row."""
-    return Chronology(list(timelines), all_events)
+    """One chronology of many texts, in which the reports of one event share a row.
+
+    Texts that have the same name are numbered, so that a row can name its source.
+    """
+    given = [timelines] if isinstance(timelines, Timeline) else list(timelines)
+    for timeline in given:
+        if not isinstance(timeline, Timeline):
+            raise mln.Error(f"merge takes timelines, such as annotate gives, not {timeline!r:.40}")
+    return Chronology(list(_named_apart(given)), all_events)
 
 
-def _is_dated(row: Row) -> bool:
-    return bool(row.bounds.earliest or row.bounds.latest)
+def _named_apart(timelines: Sequence[Timeline]) -> Iterator[Timeline]:
+    uses = Counter(timeline.document.name for timeline in timelines)
+    numbers = {name: itertools.count(1) for name in uses}
+    for timeline in timelines:
+        name = timeline.document.name
+        if uses[name] == 1:
+            yield timeline
+            continue
+        numbered = (f"{name}-{number}" for number in numbers[name])
+        free = next(one for one in numbered if one not in uses)
+        yield replace(timeline, document=replace(timeline.document, name=free))
 
 
-def _start(row: Row) -> int:
-    return dates.first_moment(row.bounds.earliest or row.bounds.latest or "")
+def _by_date(timeline: Timeline) -> tuple[str, str]:
+    return timeline.document.date or "", timeline.document.name

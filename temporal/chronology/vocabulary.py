@@ -3,6 +3,7 @@
 import tomllib
 
 import mln
+from temporal.languages.english import stemmer
 from temporal.support.resources import FORMULAS
 
 _LISTS = tomllib.loads(mln.support.read_text(FORMULAS / "chronology.toml"))
@@ -15,3 +16,53 @@ PARTS_OF_YEAR: dict[str, str] = _CALENDAR["parts_of_year"]
 REFERENCES: dict[str, str] = _CALENDAR["references"]
 UNITS: dict[str, list[str]] = _CALENDAR["units"]
 MODS: dict[str, str] = _CALENDAR["mods"]
+
+
+def _words(table: str, name: str) -> frozenset[str]:
+    return frozenset(_LISTS[table][name].split())
+
+
+NEGATIONS = _words("status", "negations")
+ABSENCES = _words("status", "absences")
+AFTER_AN_IDLE_NO = _words("status", "after_an_idle_no")
+UNTIL = _words("status", "until")
+CONDITIONS = _words("status", "conditions")
+POSSIBILITIES = _words("status", "possibilities")
+OBLIGATIONS = _words("status", "obligations")
+DOUBTS = _words("status", "doubts")
+HINDSIGHT = _words("status", "hindsight")
+REQUESTS = _words("status", "requests")
+DEFINITE = _words("status", "definite")
+BEFORE_A_COMPLEMENT = _words("status", "before_a_complement")
+DENYING = _words("status", "denying")
+PREVENTING = _words("status", "preventing")
+SUPPOSING = _words("status", "supposing")
+PLANNING = _words("status", "planning")
+FULFILLING = _words("status", "fulfilling")
+SCHEDULING = _words("status", "scheduling")
+
+NEVER = _words("rows", "never")
+LEADING = _words("rows", "leading")
+SAYING = _words("rows", "saying")
+STATES = _words("rows", "states")
+ONLY_SAYING = _words("rows", "only_saying")
+EMPTY_VERBS = _words("rows", "empty_verbs")
+
+ONCE = frozenset(map(stemmer.stem, _words("folding", "once")))
+OFTEN = frozenset(map(stemmer.stem, _words("folding", "often")))
+AGAIN = _words("folding", "again")
+ANY_AGENT = _words("folding", "any_agent")
+PRONOUNS = _words("folding", "pronouns")
+INDEFINITE = _words("folding", "indefinite")
+TITLES = _words("folding", "titles")
+IDLE_WORDS = _words("folding", "idle_words")
+PARTICLES = _words("folding", "particles")
+PREPOSITIONS = _words("folding", "prepositions")
+NUMBERS: list[str] = _LISTS["folding"]["numbers"].split()
+ORDINALS = _words("folding", "ordinals")
+ROLES: dict[str, str] = _LISTS["folding"]["roles"]
+SYNONYMS: dict[str, str] = {
+    synonym: word
+    for word, synonyms in _LISTS["folding"]["synonyms"].items()
+    for synonym in synonyms.split(", ")
+}

@@ -1,7 +1,8 @@
 """A chronology as a table for a terminal of 100 columns."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import wcwidth
 
@@ -18,17 +19,25 @@ _WIDEST_DATING = 19
 _MOST_SOURCES = 6  # that a row names. The other formats have them all.
 
 
+class _Entry(NamedTuple):
+    when: str
+    basis: str
+    what: Sequence[str]  # its words, and any notes
+    dated_by: str
+
+
 def to_table(source: Timeline | Chronology, *, all_events: bool = False) -> str:
     """The dated rows in order, and then the rest."""
     chronology = Chronology.of(source, all_events=all_events)
     widths = _widths(chronology.rows)
-    dated = [line for row in chronology.dated for line in _lines(row, widths, chronology)]
-    undated = [line for row in chronology.undated for line in _lines(row, widths, chronology)]
     parts = [[_heading(chronology)]]
-    if dated:
-        parts.append([_aligned(_HEADER, widths), *dated])
-    if undated:
-        parts.append([_UNDATED, *undated])
+    for title, rows in (
+        (_aligned(_HEADER, widths), chronology.dated),
+        (_UNDATED, chronology.undated),
+    ):
+        if rows:
+            entries = _entries(rows, chronology)
+            parts.append([title, *(line for entry in entries for line in _lines(entry, widths))])
     if chronology.is_merged and chronology.timelines:
         parts.append(list(map(_source_line, chronology.timelines)))
     return "\n".join("".join(f"{line}\n" for line in part) for part in parts)
@@ -60,25 +69,40 @@ def _widths(rows: Sequence[Row]) -> list[int]:
     return [when, basis, _WIDTH - when - basis - dated_by - 3 * len(_GAP), dated_by]
 
 
-def _lines(row: Row, widths: Sequence[int], chronology: Chronology) -> Iterator[str]:
-    lead = row.lead
+def _entries(rows: Iterable[Row], chronology: Chronology) -> Iterator[_Entry]:
+    """Rows that would differ only in their marked word share an entry, which marks them all."""
+
+    def all_but_the_mark(row: Row) -> tuple[object, ...]:
+        lead = row.lead
+        words = row if chronology.all_events else (lead.source, lead.span)
+        return words, row.when, lead.basis, lead.status, lead.dated_by, list(_notes(row))
+
+    for _, alike in itertools.groupby(rows, all_but_the_mark):
+        row, *others = alike
+        lead = row.lead
+        what = lead.marking([other.lead.event for other in others])
+        if lead.status:
+            what = f"({lead.status}) {what}"
+        notes = _notes(row) if chronology.is_merged else ()
+        yield _Entry(row.when, lead.basis, [what, *notes], lead.dated_by)
+
+
+def _lines(entry: _Entry, widths: Sequence[int]) -> Iterator[str]:
     when_width, _, what_width, dating_width = widths
-    when = row.when
+    when = entry.when
     if len(when) > when_width:
         yield when
         when = ""
-    what = _wrapped(f"({lead.status}) {lead.marked}" if lead.status else lead.marked, what_width)
-    if chronology.is_merged:
-        what += [line for note in _notes(row) for line in _wrapped(note, what_width)]
-    columns = [when], [lead.basis], what, _wrapped(lead.dated_by, dating_width)
+    what = [line for paragraph in entry.what for line in _wrapped(paragraph, what_width)]
+    columns = [when], [entry.basis], what, _wrapped(entry.dated_by, dating_width)
     for cells in itertools.zip_longest(*columns, fillvalue=""):
         yield _aligned(cells, widths)
 
 
 def _notes(row: Row) -> Iterator[str]:
-    yield f"in {_some(row.sources)}"
-    for when, sources in row.disagreement.items():
-        yield f"disputed: {when} in {_some(sources)}"
+    yield f"— {_some(row.sources)}"
+    if versions := [f"{when} in {_some(names)}" for when, names in row.disagreement.items()]:
+        yield f"The sources disagree: {'; '.join(versions)}"
 
 
 def _some(sources: Sequence[str]) -> str:

@@ -1,0 +1,191 @@
+"""Which of a text's events a reader gets, and which of those share a row.
+
+According to the board, the firm began to sell the mill on 3 May after a vote on 1 May.
+
+According     left out: it is no event
+began, sell   one row, whose main event is "sell"
+vote          a row of its own, since its date is stated. With none it would be left out.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from temporal.chronology import vocabulary
+from temporal.chronology.event_dates import EventDate
+from temporal.chronology.statements import Statements
+from temporal.languages.english.clauses import BARE, Form
+
+_BEFORE_SPEECH = frozenset({'"', ",", ":"})
+_NEAREST_COMPLEMENT = 2  # tokens after its verb, as in "let him go"
+_MOSTLY = 2 / 3
+
+
+class Group(NamedTuple):
+    """The events of one row, by their numbers."""
+
+    main: int
+    others: Sequence[int] = ()
+
+
+class Chooser:
+    def __init__(self, statements: Statements, dates: Sequence[EventDate]) -> None:
+        self._statements = statements
+        self._outline = statements.outline
+        self._dates = dates
+
+    def groups(self) -> Iterator[Group]:
+        sentences = defaultdict(list)
+        for event in range(len(self._dates)):
+            sentences[self._statements.sentence_of(event)].append(event)
+        for events in sentences.values():
+            yield from self._of_a_sentence(events)
+
+    def _of_a_sentence(self, events: Sequence[int]) -> list[Group]:
+        """The "he said" of indirect speech is shown if nothing that he said is."""
+        groups = list(self._by_statement_and_date(events))
+        eventful = [group for group in groups if self._is_an_event(group.main)]
+        shown = [group for group in eventful if not self._reports_speech(group.main)]
+        if not shown and not self._has_a_quotation(events[0]):
+            shown = eventful[:1]
+        return [*shown, *self._with_unshown_dates(groups, shown)]
+
+    def _by_statement_and_date(self, events: Iterable[int]) -> Iterator[Group]:
+        together = defaultdict(list)
+        for event in events:
+            date = self._dates[event]
+            if date.is_corrected:
+                yield Group(event)
+            else:
+                together[self._statements.of_event(event), date.key].append(event)
+        for members in together.values():
+            main = min(members, key=self._unimportance)
+            yield Group(main, [event for event in members if event != main])
+
+    def _with_unshown_dates(self, groups: Iterable[Group], shown: Iterable[Group]) -> list[Group]:
+        """A date that the sentence states is never hidden."""
+        seen = set().union(*map(self._stated_dates, shown))
+        needed = []
+        for group in sorted(groups, key=lambda group: self._unimportance(group.main)):
+            if not self._stated_dates(group) <= seen:
+                seen |= self._stated_dates(group)
+                needed.append(group)
+        return needed
+
+    def _stated_dates(self, group: Group) -> set[object]:
+        dates = (self._dates[event] for event in (group.main, *group.others))
+        return {date.key for date in dates if date.is_stated}
+
+    def _unimportance(self, event: int) -> tuple[bool, ...]:
+        """Of equals, the first is the main one."""
+        statements = self._statements
+        return (
+            self._is_no_event(event),
+            statements.lemma(event) in vocabulary.STATES,
+            not statements.is_verb(event),
+            self._leads_up_to_another(event),
+            statements.clause(event) != statements.of_event(event),
+            not self._dates[event].is_stated,
+        )
+
+    def _is_an_event(self, event: int) -> bool:
+        date = self._dates[event]
+        form = self._outline.forms[event]
+        if date.is_corrected:
+            return True
+        if self._is_retold_title(event):
+            return False
+        is_a_state = self._statements.lemma(event) in vocabulary.STATES
+        if is_a_state or self._is_no_event(event) or self._leads_up_to_another(event):
+            return False
+        if form.role in ("Main", "Finite"):
+            return date.is_stated or not self._is_timeless(event)
+        if self._is_led_up_to(event):
+            return True
+        is_a_quality = form.phase == "Adjective"
+        return date.has_a_place and not is_a_quality and self._stands_for_its_statement(event)
+
+    def _is_retold_title(self, event: int) -> bool:
+        is_in_the_title = self._statements.sentence_of(event) == 0 and self._outline.is_heading(0)
+        return is_in_the_title and self._statements.lemma(event) in self._told_below_the_title
+
+    @cached_property
+    def _told_below_the_title(self) -> set[str]:
+        statements = self._statements
+        dated = (event for event, date in enumerate(self._dates) if date.has_a_place)
+        verbs = (event for event in dated if statements.is_verb(event))
+        return {statements.lemma(event) for event in verbs if statements.sentence_of(event)}
+
+    def _is_no_event(self, event: int) -> bool:
+        """ "Following the vote" tells of none, but "they followed him" does."""
+        is_listed = self._statements.lemma(event) in vocabulary.NEVER
+        return is_listed and self._outline.forms[event].phase != "Past"
+
+    def _is_timeless(self, event: int) -> bool:
+        """The simple present tells what is always so, unless it is a headline's or a story's."""
+        phase = self._outline.forms[event].phase
+        date = self._dates[event]
+        if phase in ("Bare", "Modal"):
+            return not date.has_a_place
+        if phase != "Present" or self._is_told_in_the_present:
+            return False
+        is_a_headline = self._outline.is_heading(self._statements.sentence_of(event))
+        return not date.has_a_place or (date.is_the_documents and not is_a_headline)
+
+    @cached_property
+    def _is_told_in_the_present(self) -> bool:
+        phases = [form.phase for form in self._outline.forms if form.role == "Main"]
+        return phases.count("Present") > _MOSTLY * len(phases)
+
+    def _stands_for_its_statement(self, event: int) -> bool:
+        """As the noun does in "there was a fire" and "she had surgery"."""
+        verb = self._statements.event_of(self._statements.of_event(event))
+        return verb is None or self._statements.lemma(verb) in vocabulary.EMPTY_VERBS
+
+    def _leads_up_to_another(self, event: int) -> bool:
+        """As "began" does in "began to sell"."""
+        token = self._outline.heads[event]
+        if vocabulary.LEADING.isdisjoint(
+            [self._statements.lemma(event), self._outline.words[token]]
+        ):
+            return False
+        following = self._statements.following(self._statements.clause(event))
+        return (
+            following is not None
+            and following.form is not Form.FINITE
+            and following.opener in ("to", BARE)
+            and following.start - token <= _NEAREST_COMPLEMENT
+            and following.verb in self._outline.event_at
+        )
+
+    def _is_led_up_to(self, event: int) -> bool:
+        parent = self._outline.clauses[self._statements.clause(event)].parent
+        above = None if parent is None else self._statements.event_of(parent)
+        is_verb = self._statements.is_verb(event)
+        return is_verb and above is not None and self._leads_up_to_another(above)
+
+    def _reports_speech(self, event: int) -> bool:
+        """As "wrote" does in "he wrote that it fell", and not in "he wrote a book"."""
+        lemma = self._statements.lemma(event)
+        date = self._dates[event]
+        if lemma in vocabulary.ONLY_SAYING:
+            return not date.is_corrected
+        if lemma not in vocabulary.SAYING or date.is_corrected or date.is_stated:
+            return False
+        clause = self._statements.clause(event)
+        following = self._statements.following(clause)
+        if following is None or following.form is not Form.FINITE:
+            is_after_speech = self._outline.clauses[clause].opener == '"'
+            return (
+                is_after_speech or self._outline.words[self._statements.tokens(clause)[-1]] == ":"
+            )
+        is_next = following.start - self._outline.heads[event] <= _NEAREST_COMPLEMENT
+        return following.opener in (BARE, "that") or (
+            is_next and following.opener in _BEFORE_SPEECH
+        )
+
+    def _has_a_quotation(self, event: int) -> bool:
+        sentence = self._statements.sentence(self._statements.clause(event))
+        words = self._outline.words[sentence.start : sentence.stop]
+        return '"' in words or words[-1] == ":"

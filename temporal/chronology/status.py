@@ -1,0 +1,205 @@
+"""Whether an event happened, by the words of its clause and of those that it hangs on.
+
+She denied taking the file, and said that she would sue if they sacked her.
+
+taking    DENIED      it hangs on "denied"
+sue       PLANNED     by "would", in what is said
+sacked    SUPPOSED    its clause opens with "if"
+"""
+
+import itertools
+from enum import StrEnum
+
+from temporal.chronology import vocabulary
+from temporal.chronology.statements import Statements, lemma
+from temporal.languages.english import lexicon
+from temporal.languages.english.clauses import BARE, Clause, Form
+
+_REACH = 4  # words: how far before a noun its "no" may stand
+
+
+class Status(StrEnum):
+    """Each value is the mark that a reader sees."""
+
+    HAPPENED = ""
+    NEGATED = "did not happen"
+    RULED_OUT = "will not happen"
+    DENIED = "denied"  # someone says that it did not happen
+    PLANNED = "planned"  # it was still to come, or was asked for
+    SUPPOSED = "supposed"  # it is only possible or alleged, or is a condition or a question
+
+
+_NEGATED = {Status.HAPPENED: Status.NEGATED, Status.PLANNED: Status.RULED_OUT}
+
+
+class StatusReader:
+    def __init__(self, statements: Statements) -> None:
+        self._statements = statements
+        self._outline = statements.outline
+        tokens = self._outline.analysis.tokens
+        self._conditional = {tokens.sentence_of[one] for one in tokens.find(vocabulary.CONDITIONS)}
+        self._moods: list[Status] = []  # each clause's status, were it not negated
+        self._statuses: list[Status] = []
+        for number in range(len(self._outline.clauses)):
+            mood = self._own_mood(number) or self._inherited(number)
+            self._moods.append(mood)
+            self._statuses.append(_NEGATED.get(mood, mood) if self._is_negated(number) else mood)
+
+    def status(self, event: int) -> Status:
+        clause = self._statements.clause(event)
+        if self._statements.is_verb(event):
+            return self._statuses[clause]
+        before = self._phrase_before(self._outline.heads[event])
+        if not vocabulary.ABSENCES.isdisjoint(before):
+            return Status.NEGATED
+        is_known = not vocabulary.DEFINITE.isdisjoint(before)  # "did not attend the meeting"
+        return Status.HAPPENED if is_known else self._statuses[clause]
+
+    def _phrase_before(self, noun: int) -> list[str]:
+        """Its adjectives, and the word that leads up to them."""
+        sentence = self._outline.analysis.tokens.sentence_at(noun)
+        words = []
+        for word in reversed(self._outline.words[max(noun - _REACH, sentence.start) : noun]):
+            words.append(word)
+            if word in lexicon.CLOSED_CLASS or not word.isalnum():
+                break
+        return words
+
+    def _is_negated(self, number: int) -> bool:
+        """ "Did not leave until May" says when she left, and "not only left" that she did."""
+        clause = self._outline.clauses[number]
+        lead_in = self._statements.lead_in(number)
+        auxiliaries = self._statements.auxiliaries(number)
+        rest = self._statements.words[clause.verb : self._statements.tokens(number).stop + 1]
+        if not vocabulary.UNTIL.isdisjoint(rest) or ("not", "only") in itertools.pairwise(lead_in):
+            return False
+        if self._is_tagged_negative(clause) and not vocabulary.NEGATIONS.isdisjoint(lead_in):
+            return True
+        if clause.opener in vocabulary.ABSENCES or not vocabulary.NEGATIONS.isdisjoint(auxiliaries):
+            return True
+        subject = [word for word in _after_last_comma(lead_in) if word not in lexicon.CONNECTIVES]
+        return _has_no_object(rest) or not vocabulary.ABSENCES.isdisjoint(subject[:1])
+
+    def _is_tagged_negative(self, clause: Clause) -> bool:
+        event = self._outline.event_at.get(clause.verb)
+        return event is not None and self._outline.events[event].polarity == "NEG"
+
+    def _own_mood(self, number: int) -> Status:
+        clause = self._outline.clauses[number]
+        lead_in = self._statements.lead_in(number)
+        if clause.opener in vocabulary.CONDITIONS or not vocabulary.DOUBTS.isdisjoint(lead_in):
+            return Status.SUPPOSED
+        if clause.parent is None and self._is_a_question(number):
+            return Status.SUPPOSED
+        if self._is_a_request(clause, lead_in) or self._is_scheduled(clause):
+            return Status.PLANNED
+        auxiliaries = self._statements.auxiliaries(number)
+        return self._by_modal(clause, auxiliaries, lead_in) if auxiliaries else Status.HAPPENED
+
+    def _by_modal(self, clause: Clause, auxiliaries: list[str], lead_in: list[str]) -> Status:
+        modal = auxiliaries[0]
+        looks_back = "have" in auxiliaries[1:]
+        if modal in vocabulary.POSSIBILITIES:
+            is_unable = not vocabulary.NEGATIONS.isdisjoint(auxiliaries) and modal.startswith("c")
+            return Status.HAPPENED if is_unable else Status.SUPPOSED
+        if modal in vocabulary.OBLIGATIONS:
+            return Status.SUPPOSED if looks_back else Status.PLANNED
+        if modal == "would":
+            sentence = self._outline.analysis.tokens.sentence_of[clause.verb]
+            if looks_back or sentence in self._conditional:
+                return Status.SUPPOSED
+            return Status.PLANNED if vocabulary.HINDSIGHT.isdisjoint(lead_in) else Status.HAPPENED
+        is_to_come = lexicon.PHASES.get(modal) == "Future" or "to" in auxiliaries[1:]
+        has_to = auxiliaries[:2] == ["had", "to"]
+        return Status.PLANNED if is_to_come and not has_to else Status.HAPPENED
+
+    def _is_a_question(self, number: int) -> bool:
+        sentence = self._statements.sentence(number)
+        ending = self._outline.words[max(sentence.stop - 2, sentence.start) : sentence.stop]
+        is_inverted = not lexicon.AUXILIARIES.isdisjoint(self._statements.lead_in(number)[:2])
+        is_the_last = self._statements.tokens(number).stop == sentence.stop
+        return "?" in ending and (is_inverted or is_the_last)
+
+    def _is_a_request(self, clause: Clause, lead_in: list[str]) -> bool:
+        if not vocabulary.REQUESTS.isdisjoint(lead_in):
+            return True
+        event = self._outline.event_at.get(clause.verb)
+        if event is None or self._outline.events[event].tense == "PAST":
+            return False
+        verb = self._outline.words[clause.verb]
+        opens_its_sentence = clause.parent is None and not any(map(str.isalpha, lead_in))
+        return opens_its_sentence and lemma(verb) == verb and clause.opener != "to"
+
+    def _is_scheduled(self, clause: Clause) -> bool:
+        verb, *following = self._outline.words[clause.verb : clause.verb + 2]
+        return following == ["for"] and lemma(verb) in vocabulary.SCHEDULING
+
+    def _inherited(self, number: int) -> Status:
+        clause = self._outline.clauses[number]
+        parent = clause.parent
+        if parent is None or parent > number:
+            return Status.HAPPENED
+        if clause.opener in lexicon.COORDINATORS:
+            return self._as_a_sequel(number, parent)
+        is_a_complement = clause.opener == BARE or clause.opener in vocabulary.BEFORE_A_COMPLEMENT
+        if is_a_complement and (status := self._by_governor(clause, parent)):
+            return status
+        if clause.form is Form.FINITE or (clause.form is Form.PARTICIPLE and clause.opener == BARE):
+            return Status.HAPPENED
+        if clause.opener == "to" and vocabulary.FULFILLING.isdisjoint(self._governors(clause)):
+            is_supposed = self._moods[parent] is Status.SUPPOSED
+            return Status.SUPPOSED if is_supposed else Status.PLANNED
+        if clause.opener == "to":
+            return self._statuses[parent]
+        return self._moods[min(self._statements.of_clause[parent], parent)]
+
+    def _as_a_sequel(self, number: int, parent: int) -> Status:
+        """The second verb of "may close and sell" shares the mood of the first."""
+        if self._outline.clauses[number].opener == "but":
+            return Status.HAPPENED
+        is_in_a_condition = self._outline.clauses[parent].opener in vocabulary.CONDITIONS
+        has_own_tense = self._statements.has_subject(number) or self._statements.auxiliaries(number)
+        if has_own_tense and not is_in_a_condition:
+            return Status.HAPPENED
+        is_either = self._outline.clauses[number].opener in ("or", "nor")
+        if is_either:
+            return self._statuses[parent]
+        event = self._outline.event_at.get(self._outline.clauses[number].verb)
+        is_past = event is not None and self._outline.events[event].tense == "PAST"
+        return Status.HAPPENED if is_past and not is_in_a_condition else self._moods[parent]
+
+    def _by_governor(self, clause: Clause, parent: int) -> Status:
+        governors = self._governors(clause)
+        is_affirmed = self._statuses[parent] is self._moods[parent]
+        is_finite = clause.form is Form.FINITE
+        if is_affirmed and not vocabulary.DENYING.isdisjoint(governors):
+            return Status.DENIED
+        if is_affirmed and not is_finite and not vocabulary.PREVENTING.isdisjoint(governors):
+            return _NEGATED.get(self._moods[parent], self._moods[parent])
+        if not is_finite and not vocabulary.PLANNING.isdisjoint(governors):
+            return Status.PLANNED
+        return Status.HAPPENED if vocabulary.SUPPOSING.isdisjoint(governors) else Status.SUPPOSED
+
+    def _governors(self, clause: Clause) -> set[str]:
+        """The words that a complement may hang on: the one before it, and the verb above it."""
+        words = self._outline.words
+        assert clause.parent is not None
+        verb = self._outline.clauses[clause.parent].verb
+        is_of_the_verb = clause.opener != BARE or clause.form is Form.FINITE
+        governors = {lemma(words[clause.start - 1]), words[clause.start - 1]}
+        if is_of_the_verb and clause.start - verb <= _REACH:
+            governors.add(lemma(words[verb]))
+        return governors
+
+
+def _has_no_object(words: list[str]) -> bool:
+    """As in "made no payment", but not in "voted no and left". The words start at the verb."""
+    if words[1:2] != ["no"] or len(words) < 3:
+        return False
+    noun = words[2]
+    return noun.isalpha() and noun not in lexicon.CLOSED_CLASS | vocabulary.AFTER_AN_IDLE_NO
+
+
+def _after_last_comma(words: list[str]) -> list[str]:
+    commas = [place for place, word in enumerate(words) if word == ","]
+    return words[commas[-1] + 1 :] if commas else words
