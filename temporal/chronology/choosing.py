@@ -60,14 +60,15 @@ class Chooser:
             else:
                 together[self._statements.of_event(event), date.key].append(event)
         for members in together.values():
-            main = min(members, key=self._unimportance)
+            main = min(members, key=self._unimportance) if len(members) > 1 else members[0]
             yield Group(main, [event for event in members if event != main])
 
     def _with_unshown_dates(self, groups: Iterable[Group], shown: Iterable[Group]) -> list[Group]:
         """A date that the sentence states is never hidden."""
         seen = set().union(*map(self._stated_dates, shown))
         needed = []
-        for group in sorted(groups, key=lambda group: self._unimportance(group.main)):
+        unshown = [group for group in groups if not self._stated_dates(group) <= seen]
+        for group in sorted(unshown, key=lambda group: self._unimportance(group.main)):
             if not self._stated_dates(group) <= seen:
                 seen |= self._stated_dates(group)
                 needed.append(group)

@@ -29,7 +29,8 @@ class TextReader:
         every = map(Group, range(len(self._dates)))
         groups = every if all_events else Chooser(self.statements, self._dates).groups()
         by_id = {self._outline.events[group.main].id: group for group in groups}
-        in_order = (by_id[event.id] for event in self._timeline.events if event.id in by_id)
+        events = self._timeline.events if len(by_id) > 1 else self._outline.events
+        in_order = (by_id[event.id] for event in events if event.id in by_id)
         return {group.main: self._telling(group) for group in in_order}
 
     def _telling(self, group: Group) -> Telling:

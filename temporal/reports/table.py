@@ -1,6 +1,7 @@
 """A chronology as a table for a terminal of 100 columns."""
 
 import itertools
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -112,7 +113,10 @@ def _some(sources: Sequence[str]) -> str:
 
 
 def _wrapped(text: str, width: int) -> list[str]:
-    return wcwidth.wrap(printable(text), width, subsequent_indent=" ", break_on_hyphens=False)
+    text = printable(text)
+    if len(text) <= width:
+        return [text]
+    return textwrap.wrap(text, width, subsequent_indent=" ", break_on_hyphens=False)
 
 
 def _aligned(cells: Sequence[str], widths: Sequence[int]) -> str:

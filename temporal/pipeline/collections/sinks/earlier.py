@@ -1,6 +1,7 @@
 """What an earlier run's file holds, so that a new one does not lose any of it."""
 
 import csv
+import html
 import itertools
 import re
 from collections.abc import Iterable, Set
@@ -17,6 +18,7 @@ _COUNTS = r"\d+ (?:dated events?, \d+ undated|events, \d+ times)"  # the latter 
 _TABLE_HEADING = re.compile(rf"(?P<name>.*): {_COUNTS}")
 _MERGED_HEADING = re.compile(rf"\d+ documents?, {_COUNTS}")
 _SOURCE_LINE = re.compile(r"Source: (?P<name>.*) \([^()]*\)")
+_SOURCE_ON_A_PAGE = re.compile(r"<details[^>]*><summary><cite>(?P<name>[^<]*)</cite>.*")
 _CSV_HEADER = re.compile(r'"?document"?(?P<delimiter>[,;\t])"?id\b')
 _LONGEST_HEADING = 1000
 _LONGEST_CELL = 2**31 - 1  # a merged row can name any number of sources
@@ -71,7 +73,7 @@ def _lost(old: Set[_Correction], new: Set[_Correction]) -> list[_Correction]:
 
 
 def _contents(path: Path) -> _Contents:
-    """Of a table, a CSV or JSON of our results. Any other file has none."""
+    """Of a table, a CSV, JSON or a merged page of our results. Any other file has none."""
     if not path.is_file():
         return _Contents()
     with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
@@ -80,9 +82,11 @@ def _contents(path: Path) -> _Contents:
         if header := _CSV_HEADER.match(first):
             return _of_a_csv(lines, header["delimiter"])
         if _TABLE_HEADING.fullmatch(first.strip()):
-            return _of_a_table(lines, _TABLE_HEADING)
+            return _Contents(_names_in(lines, _TABLE_HEADING))
         if _MERGED_HEADING.fullmatch(first.strip()):
-            return _of_a_table(lines, _SOURCE_LINE)
+            return _Contents(_names_in(lines, _SOURCE_LINE))
+        if first.strip() == "<!DOCTYPE html>":
+            return _Contents(set(map(html.unescape, _names_in(lines, _SOURCE_ON_A_PAGE))))
     if first.encode().startswith(RESULT_STARTS):
         return _Contents(set().union(*Journal(path, RESULT_STARTS).records(_names_in_json)))
     return _Contents()
@@ -101,9 +105,9 @@ def _of_a_csv(lines: Iterable[str], delimiter: str) -> _Contents:
     return _Contents(documents - {""}, corrections)
 
 
-def _of_a_table(lines: Iterable[str], naming: re.Pattern[str]) -> _Contents:
+def _names_in(lines: Iterable[str], naming: re.Pattern[str]) -> set[str]:
     matches = (naming.fullmatch(line.rstrip()) for line in lines)
-    return _Contents({found["name"] for found in matches if found})
+    return {found["name"] for found in matches if found}
 
 
 def _names_in_json(record: Any) -> set[str]:
