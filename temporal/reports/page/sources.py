@@ -1,5 +1,6 @@
 """One text on the page: its words with their marks, and the reasons for each."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from temporal.document import Timex
 from temporal.formats.segments import segments
 from temporal.reports.reasons import Explainer, Explanation
 
-_LINE_ENDS = str.maketrans("\r\n", "  ")
+_WRAP = re.compile(r"\r|\n(?!>)")  # the lines of quoted mail keep their marks at the margin
 
 
 class Piece(NamedTuple):
@@ -61,6 +62,6 @@ class Source:
         pieces = []
         done = 0
         for start, end in self._timeline.sentences:
-            pieces += [text[done:start], text[start:end].translate(_LINE_ENDS)]
+            pieces += [text[done:start], _WRAP.sub(" ", text[start:end])]
             done = end
         return "".join(pieces) + text[done:]

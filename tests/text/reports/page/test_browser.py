@@ -176,7 +176,7 @@ def test_rows_have_headings_and_marks_and_the_undated_are_apart(show):
     page = show(timeline, all_events=True)
     assert page.texts("#timeline :is(h3, h4, b, mark)") == [
         *("1950", "MAY 1950", "sailed"),
-        *("1951", "denied", "returned"),
+        *("1951", "returned", "returned: did not happen"),
         *("No known date", "wept"),
     ]
 
@@ -262,6 +262,14 @@ def test_a_second_click_clears_the_choice(browser, show, story, width, pane):
     assert "#" not in browser.current_url
 
 
+def test_a_drag_selects_a_rows_words_and_chooses_nothing(browser, show, story):
+    page = show(story)
+    drag = ActionChains(browser).click_and_hold(page.word("timeline", "struck"))
+    drag.move_by_offset(40, 0).move_by_offset(60, 0).release().perform()
+    assert " on " in browser.execute_script("return getSelection().toString()")
+    assert page.chosen == []
+
+
 @at_both_widths
 def test_the_address_keeps_the_choice(browser, show, long_story, width):
     page = show(long_story, width)
@@ -302,6 +310,13 @@ def test_the_search_and_the_switch_narrow_the_rows(show, long_story):
     assert page.texts("#timeline mark")[0] == "turned0001"
 
 
+def test_the_search_takes_a_phrase_in_quotes_and_ignores_accents(show):
+    text = "Zoë sailed home in 1950. At home Zoë sailed in 1951."
+    page = show(temporal.annotate(text))
+    page.find("#search").send_keys('zoe "sailed home"')
+    assert page.texts("#timeline h3") == ["1950"]
+
+
 def test_the_search_skips_the_pages_own_labels(show, long_story):
     page = show(long_story)
     page.find("#search").send_keys("state")
@@ -319,6 +334,22 @@ def test_a_merged_row_names_its_source_and_leads_to_its_text(show, width):
     if width == NARROW:
         page.find("#to-text").click()
     assert page.is_in_view(page.word("text", "sailed"))
+
+
+def test_a_folded_row_shows_each_sources_date_where_they_disagree(show):
+    texts = [f"The ferry Marigold sank off Skerry Head on {day} March 2021." for day in (1, 2)]
+    page = show(temporal.merge(temporal.annotate_many(texts, names=["herald", "gazette"])))
+    assert page.texts("#timeline strong") == ["sources disagree"]
+    assert sorted(page.texts("#timeline li cite")) == ["gazette", "herald"]
+    assert sorted(page.texts("#timeline li em")) == ["1 March 2021", "2 March 2021"]
+    page.word("text", "sank").click()
+    assert page.texts("#reasons h2 > *") == ["sources disagree", "herald"]
+
+
+def test_noise_is_hidden_unless_all_events_are_asked_for(show, story):
+    assert len(show(story).texts("#timeline li")) == len(temporal.Chronology.of(story).rows)
+    assert len(show(story, all_events=True).texts("#timeline li")) == len(story.events)
+    assert len(temporal.Chronology.of(story).rows) < len(story.events)
 
 
 def test_without_a_script_the_rows_and_the_text_lead_to_each_other(browser, show, story):
