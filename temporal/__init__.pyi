@@ -17,6 +17,7 @@ from .links.storage import load_model, save_model
 from .links.training import train, train_with_encoder
 from .pipeline.annotate import annotate, annotate_many, find_mentions
 from .pipeline.collections import annotate_all
+from .pipeline.reading import read_file
 from .reports.data import from_data, to_data, to_json
 from .reports.markup import to_timeml
 from .reports.page import to_html
@@ -54,6 +55,7 @@ __all__ = [
     "load_model",
     "merge",
     "read",
+    "read_file",
     "read_matres",
     "read_timebank_dense",
     "save_model",

@@ -20,6 +20,7 @@ from temporal.dating.timeline import Timeline
 from temporal.document import Document, Event, Span, Timex
 from temporal.facts import Analysis, Tokens
 from temporal.languages import tokens
+from temporal.languages.identifying import check_english
 from temporal.links.model import Model
 from temporal.mentions.tagger import shipped_tagger
 from temporal.mentions.times import Source, TimeModel, find_times
@@ -127,6 +128,7 @@ def checked_date(date: Date) -> str | None:
 def _checked(text: Text) -> Text:
     """With its date as a TIMEX3 value, and with its sentences."""
     tokens.check_text(text.text)
+    check_english(text.text)
     date = checked_date(text.date)
     sentences = tokens.sentences(text.text) if text.sentences is None else text.sentences
     return Text(text.text, date, text.name, sentences)

@@ -7,32 +7,61 @@ from pathlib import Path
 
 import mln
 from temporal.formats.ownership import JOURNAL
+from temporal.formats.texts.files import SUFFIXES
+from temporal.pipeline.collections.our_results import is_table_or_page
 
 log = logging.getLogger("temporal")
 
 STDIN = "-"
 JSON_LINES = (".jsonl", ".ndjson")
-_TEXTS = (".txt", ".text", ".md", "", *JSON_LINES)
+MAILBOX = ".mbox"
+
+_TEXTS = (*SUFFIXES, *JSON_LINES, MAILBOX)
+_PLAIN = (".txt", ".text", ".md", "")
+_KINDS = ".txt, .md, .eml, .html, .pdf, .docx or .jsonl"
+_HIDDEN = (".", "~$")  # Word marks an open file with one whose name starts with the latter
 
 
 def is_collection(inputs: Sequence[mln.PathLike]) -> bool:
     if len(inputs) != 1:
         return True
     path = Path(inputs[0])
-    return path.is_dir() or path.suffix.lower() in JSON_LINES
+    return path.is_dir() or path.suffix.lower() in (*JSON_LINES, MAILBOX)
 
 
-def named_files(inputs: Sequence[mln.PathLike], output: Path | None) -> Iterator[tuple[Path, str]]:
+def named_files(inputs: Sequence[mln.PathLike], output: Path | None) -> list[tuple[Path, str]]:
     """Each input file with its document's name.
 
-    A folder stands for the text files below it, but for hidden ones and the run's own output.
+    A folder stands for the texts below it, but for hidden ones and our own results.
     """
+    named = []
     for path in map(Path, inputs):
         if path.is_dir():
             for file in _texts_below(path, output):
-                yield file, file.relative_to(path).with_suffix("").as_posix()
+                named.append((file, file.relative_to(path).with_suffix("").as_posix()))
         else:
-            yield path, "stdin" if str(path) == STDIN else path.stem
+            named.append((path, "stdin" if str(path) == STDIN else path.stem))
+    return _told_apart(named)
+
+
+def _told_apart(named: list[tuple[Path, str]]) -> list[tuple[Path, str]]:
+    """Where a.pdf stands beside a.docx, their suffixes are part of their names.
+
+    The first plain text keeps its name, so that a copy in another format never changes its id.
+    """
+    suffixes: dict[str, list[str]] = {}
+    for path, name in named:
+        if path.suffix.lower() not in JSON_LINES:  # their records have ids of their own
+            suffixes.setdefault(name, []).append(path.suffix)
+
+    def own_name(path: Path, name: str) -> str:
+        rivals = suffixes.get(name, [])
+        if path.suffix not in rivals or len(set(rivals)) == 1:
+            return name
+        first_plain = next((suffix for suffix in rivals if suffix.lower() in _PLAIN), None)
+        return name if path.suffix == first_plain else name + path.suffix
+
+    return [(path, own_name(path, name)) for path, name in named]
 
 
 def _texts_below(folder: Path, output: Path | None) -> list[Path]:
@@ -42,18 +71,19 @@ def _texts_below(folder: Path, output: Path | None) -> list[Path]:
         if output and _is_result(path, output, folder):
             continue
         if path.suffix.lower() in _TEXTS and path.is_file():
-            texts.append(path)
+            if not is_table_or_page(path):
+                texts.append(path)
         elif output is None or path.resolve() != output.resolve():
             others.append(path)
     if not texts:
         hint = f"; name its other files, such as {others[0]}, to read them" if others else ""
-        raise mln.Error(f"{folder} holds no .txt, .md or .jsonl file{hint}")
+        raise mln.Error(f"{folder} holds no {_KINDS} file{hint}")
     if others:
         log.warning(
-            "skipped %d files in %s that are not .txt, .md or .jsonl files, such as %s; "
-            "name them to have them read",
+            "skipped %d files in %s that are not %s files, such as %s; name them to have them read",
             len(others),
             folder,
+            _KINDS,
             others[0],
         )
     return texts
@@ -66,9 +96,12 @@ def _visible_below(folder: Path) -> Iterator[Path]:
         raise mln.Error(f"cannot read the folder {error.filename}: {error.strerror}")
 
     for parent, folders, files in os.walk(folder, onerror=refuse):
-        folders[:] = [name for name in folders if not name.startswith(".")]  # not walked into
+        # A browser saves the frames and pictures of a.html in a_files.
+        pages = [Path(name) for name in files if name.lower().endswith((".html", ".htm"))]
+        of_pages = {f"{page.stem}_files" for page in pages}
+        folders[:] = [name for name in folders if not (name.startswith(".") or name in of_pages)]
         links = [name for name in folders if Path(parent, name).is_symlink()]
-        yield from (Path(parent, name) for name in files + links if not name.startswith("."))
+        yield from (Path(parent, name) for name in files + links if not name.startswith(_HIDDEN))
 
 
 def _is_result(file: Path, output: Path, folder: Path) -> bool:

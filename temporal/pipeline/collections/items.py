@@ -1,4 +1,4 @@
-"""The texts in plain files, in JSON Lines, and on standard input."""
+"""The texts in files, in JSON Lines, and on standard input."""
 
 import codecs
 import io
@@ -8,34 +8,18 @@ import re
 import select
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import BinaryIO, TextIO, cast
 
 import mln
 from temporal.corrections.table import Correction
-from temporal.languages.tokens import MAX_CHARACTERS
-from temporal.pipeline.collections.inputs import JSON_LINES, STDIN
+from temporal.formats.texts.contents import UNDECODABLE
+from temporal.formats.texts.files import read_contents
+from temporal.formats.texts.plain import MAX_BYTES, TOO_LONG
+from temporal.pipeline.collections.inputs import JSON_LINES, MAILBOX, STDIN
 
-_TIMEML = "this is TimeML or other XML, not plain text; tlink label decides a TimeML file's links"
-_JSON = 'this is JSON, not plain text; give JSON Lines with a "text" in each record, with --jsonl'
-_DOCUMENT = "this is not plain text; save it as text, with no markup"
-_TOO_LONG = f"it is far past the limit of {MAX_CHARACTERS:,} characters"
-_UNDECODABLE = "it has another encoding; name that with --encoding, such as cp1252 or utf-16"
-
-_NOT_PLAIN_SUFFIXES = {
-    **dict.fromkeys((".tml", ".timeml", ".xml"), _TIMEML),
-    ".json": _JSON,
-    **dict.fromkeys((".csv", ".tsv", ".tab"), "this is a table; give its texts as JSON Lines"),
-    **dict.fromkeys((".html", ".htm", ".pdf", ".doc", ".docx", ".odt", ".rtf"), _DOCUMENT),
-}
-_NOT_PLAIN_STARTS = {
-    r"(?i)<(!DOCTYPE html|html\b)|\{\\rtf|%PDF-": _DOCUMENT,
-    r"<(\?xml|TimeML)\b": _TIMEML,
-    r'(?s)(\[\s*)?\{\s*"[^"\n]*"\s*:.*[}\]]\Z|\[\s*".*"\s*\]\Z': _JSON,
-}
-_MAX_BYTES = 12 * MAX_CHARACTERS  # JSON may spell one character in twelve bytes
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -48,6 +32,7 @@ class Item:
     text: str = ""
     date: str | None = None
     error: str | None = None
+    warnings: tuple[str, ...] = ()  # from reading it
     corrections: tuple[Correction, ...] = ()
     file: Path | None = None  # None for standard input
     is_last_for_now: bool = False  # it came down a pipe, whose writer may wait for its result
@@ -60,7 +45,7 @@ def read_items(
     encoding: str = "utf-8",
     lines: bool = False,
 ) -> Iterator[Item]:
-    """With `lines`, every input is JSON Lines, whatever its name. A record's own date wins."""
+    """With `lines`, every input is JSON Lines, whatever its name. A text's own date wins."""
     codec = _codec(encoding)
     for path, name in files:
         blank = Item(name, str(path), date=date, file=None if str(path) == STDIN else path)
@@ -68,12 +53,14 @@ def read_items(
             with _opened(path) as stream:
                 if lines or path.suffix.lower() in JSON_LINES:
                     yield from _records(stream, codec, blank)
+                elif path.suffix.lower() == MAILBOX:
+                    yield from _mails(path, codec, blank)
                 else:
-                    yield replace(blank, text=_plain_text(stream, path, codec))
+                    yield _text(stream, path.suffix, codec, blank)
         except OSError as error:
             yield replace(blank, error=f"cannot read it: {error.strerror}")
         except UnicodeError:
-            yield replace(blank, error=_UNDECODABLE)
+            yield replace(blank, error=UNDECODABLE)
         except mln.Error as error:
             yield replace(blank, error=str(error))
 
@@ -95,20 +82,27 @@ def _opened(path: Path) -> AbstractContextManager[BinaryIO]:
     return nullcontext(sys.stdin.buffer)
 
 
-def _plain_text(stream: BinaryIO, path: Path, codec: str) -> str:
-    """Markup and data have words too, and would get a timeline that means nothing."""
-    if cause := _NOT_PLAIN_SUFFIXES.get(path.suffix.lower()):
-        raise mln.Error(cause)
-    data = stream.read(_MAX_BYTES + 1)
-    if len(data) > _MAX_BYTES:
-        raise mln.TooLargeError(_TOO_LONG)
-    text = data.decode(codec)
-    for start, cause in _NOT_PLAIN_STARTS.items():
-        if re.match(start, text.strip()):
-            raise mln.Error(cause)
-    if text.count("\0") > len(text) / 10 + 1:  # UTF-16 with no byte order mark
-        raise mln.Error(_UNDECODABLE)
-    return text
+def _text(stream: BinaryIO, suffix: str, codec: str, blank: Item) -> Item:
+    try:
+        contents = read_contents(stream, suffix, codec)
+    except mln.Error as error:
+        return replace(blank, error=str(error))
+    except Exception as error:  # a library's fault over one file must not end a long run
+        return replace(blank, error=f"internal error, please report it: {error!r}")
+    warnings = tuple(f"{blank.origin}: {warning}" for warning in contents.warnings)
+    return replace(blank, text=contents.text, date=contents.date or blank.date, warnings=warnings)
+
+
+def _mails(path: Path, codec: str, whole: Item) -> Iterator[Item]:
+    import mailbox  # noqa: PLC0415 - it loads all of the mail library
+
+    with closing(mailbox.mbox(path, create=False)) as box:
+        if not box:
+            raise mln.Error("it is not a mailbox, or holds no mail")
+        for number, key in enumerate(box.iterkeys(), 1):
+            origin = f"{whole.origin}, mail {number}"
+            blank = replace(whole, name=f"{whole.name}-{number}", origin=origin)
+            yield _text(cast("BinaryIO", box.get_file(key)), ".eml", codec, blank)
 
 
 def _records(stream: BinaryIO, codec: str, whole: Item) -> Iterator[Item]:
@@ -122,19 +116,19 @@ def _records(stream: BinaryIO, codec: str, whole: Item) -> Iterator[Item]:
             is_last_for_now=_would_wait(stream),
         )
         if line is None:
-            yield replace(blank, error=_TOO_LONG)
+            yield replace(blank, error=TOO_LONG)
         elif line.strip():
             yield _record(line, blank)
 
 
 def _lines(reader: TextIO) -> Iterator[str | None]:
     """None stands for a line that is too long to hold."""
-    while line := reader.readline(_MAX_BYTES):
-        if len(line) < _MAX_BYTES:
+    while line := reader.readline(MAX_BYTES):
+        if len(line) < MAX_BYTES:
             yield line
             continue
         while line and not line.endswith("\n"):
-            line = reader.readline(_MAX_BYTES)
+            line = reader.readline(MAX_BYTES)
         yield None
 
 
@@ -148,7 +142,7 @@ def _would_wait(stream: BinaryIO) -> bool:
 
 def _record(line: str, blank: Item) -> Item:
     if _SURROGATE.search(line):
-        return replace(blank, error=_UNDECODABLE)
+        return replace(blank, error=UNDECODABLE)
     try:
         record = json.loads(line)
     except (ValueError, RecursionError) as error:

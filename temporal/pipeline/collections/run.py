@@ -119,7 +119,7 @@ class _Run:
         error = result.error or self._write(item, result)
         if error and not self.is_collection:
             raise mln.Error(f"{item.origin}: {error}")
-        for warning in result.warnings:
+        for warning in (*item.warnings, *result.warnings):
             self.warnings += 1
             if self.warnings <= _MAX_WARNINGS:
                 log.warning("%s", warning)

@@ -10,13 +10,11 @@ from typing import Any, NamedTuple
 
 import mln
 from temporal.document import CORRECTED
+from temporal.pipeline.collections.our_results import MERGED_HEADING, TABLE_HEADING
 from temporal.pipeline.collections.sinks.journal import Journal
 from temporal.pipeline.collections.sinks.json_lines import RESULT_STARTS
 from temporal.reports.spreadsheet import SOURCES_JOINT
 
-_COUNTS = r"\d+ (?:dated events?, \d+ undated|events, \d+ times)"  # the latter up to 0.3.0
-_TABLE_HEADING = re.compile(rf"(?P<name>.*): {_COUNTS}")
-_MERGED_HEADING = re.compile(rf"\d+ documents?, {_COUNTS}")
 _SOURCE_LINE = re.compile(r"Source: (?P<name>.*) \([^()]*\)")
 _SOURCE_ON_A_PAGE = re.compile(r"<details[^>]*><summary><cite>(?P<name>[^<]*)</cite>.*")
 _CSV_HEADER = re.compile(r'"?document"?(?P<delimiter>[,;\t])"?id\b')
@@ -81,9 +79,9 @@ def _contents(path: Path) -> _Contents:
         lines = itertools.chain([first], file)
         if header := _CSV_HEADER.match(first):
             return _of_a_csv(lines, header["delimiter"])
-        if _TABLE_HEADING.fullmatch(first.strip()):
-            return _Contents(_names_in(lines, _TABLE_HEADING))
-        if _MERGED_HEADING.fullmatch(first.strip()):
+        if TABLE_HEADING.fullmatch(first.strip()):
+            return _Contents(_names_in(lines, TABLE_HEADING))
+        if MERGED_HEADING.fullmatch(first.strip()):
             return _Contents(_names_in(lines, _SOURCE_LINE))
         if first.strip() == "<!DOCTYPE html>":
             return _Contents(set(map(html.unescape, _names_in(lines, _SOURCE_ON_A_PAGE))))

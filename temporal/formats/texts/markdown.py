@@ -1,0 +1,86 @@
+"""Markdown, with its title and date in YAML or TOML front matter."""
+
+import re
+import tomllib
+
+import yaml
+from markdown_it import MarkdownIt
+
+import mln
+from temporal.formats.texts import elements, plain
+from temporal.formats.texts.contents import Contents, check_limit, knowledge, with_date
+from temporal.formats.texts.layout import laid_out
+from temporal.languages.tokens import MAX_CHARACTERS
+
+MAX_MARKUP = 2 * MAX_CHARACTERS
+MAX_FRONT_MATTER = 50_000  # characters
+MAX_DEPTH = 40
+
+# A rule may open a text too, so a field or a comment has to follow.
+_FRONT_MATTER = re.compile(
+    r"""\s*+(?P<fence>---|\+\+\+)[ \t]*\n
+    (?=(?:[ \t]*+(?:\#.*)?\n)*+[ \t]*+["']?[\w -]{1,40}["']?[ \t]*(?::\s|=))
+    (?P<fields>(?s:.*?)\n)(?:(?P=fence)|\.\.\.)[ \t]*(?:\n|\Z)""",
+    re.VERBOSE,
+)
+_PICTURE = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]+")
+_FOOTNOTE = re.compile(r"\[\^[\w-]{1,40}\]:?")
+
+
+def read(data: bytes, encoding: str) -> Contents:
+    source = re.sub(r"\r\n?", "\n", plain.as_text(data, encoding))
+    fields: dict[str, str] = {}
+    if front := _FRONT_MATTER.match(source):
+        fields = _fields(front)
+        source = source[front.end() :]
+    root = elements.parsed(_as_html(source))
+    text = laid_out(root, elements.unseen(root))
+    title = " ".join(fields.get("title", "").split())
+    if not text.startswith(title):
+        text = f"{title}\n\n{text}"
+    names = knowledge("front_matter")["dates"].split()
+    return with_date(Contents(text), (fields[name] for name in names if name in fields))
+
+
+def _as_html(source: str) -> str:
+    source = _FOOTNOTE.sub("", _PICTURE.sub("", source))
+    check_limit(len(source), MAX_MARKUP, "characters of Markdown")
+    # Notes often have an event on each line, and their indented lines are seldom code.
+    parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": MAX_DEPTH + 2})
+    parser.enable(["table", "strikethrough"]).disable("code")
+    tokens = parser.parse(source)
+    for token in tokens:
+        check_limit(token.level, MAX_DEPTH, "levels of nesting")
+        if token.type == "list_item_open" and token.info:  # as in "1998. She left."
+            token.attrSet("value", token.info)
+    return parser.renderer.render(tokens, parser.options, {})
+
+
+def _fields(front: re.Match[str]) -> dict[str, str]:
+    source = front["fields"]
+    check_limit(len(source), MAX_FRONT_MATTER, "characters of front matter")
+    try:
+        fields = tomllib.loads(source) if front["fence"] == "+++" else _yaml_fields(source)
+    except yaml.MarkedYAMLError as error:
+        lines_above = front.string.count("\n", 0, front.start("fields"))
+        line = lines_above + (error.problem_mark.line if error.problem_mark else 0) + 1
+        raise mln.Error(
+            f"its front matter is not YAML at line {line}: {error.problem}; "
+            "put quotes around a value that has a colon or other signs"
+        ) from None
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise mln.Error(f"its front matter cannot be read: {error}") from None
+    return {name.lower(): str(value) for name, value in fields.items()}
+
+
+def _yaml_fields(source: str) -> dict[str, str]:
+    """The plain values of the top level, as they are spelt. No alias is ever expanded."""
+    root = yaml.compose(source, yaml.SafeLoader)
+    if not isinstance(root, yaml.MappingNode):
+        return {}
+    return {
+        name.value: value.value
+        for name, value in root.value
+        if isinstance(name, yaml.ScalarNode) and isinstance(value, yaml.ScalarNode)
+        if not value.tag.endswith((":null", ":bool"))
+    }
