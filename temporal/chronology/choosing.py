@@ -127,7 +127,8 @@ class Chooser:
         """The simple present tells what is always so, unless it is a headline's or a story's."""
         phase = self._outline.forms[event].phase
         date = self._dates[event]
-        if phase in ("Bare", "Modal"):
+        word = self._outline.words[self._outline.heads[event]]
+        if phase == "Modal" or (phase == "Bare" and word == self._statements.lemma(event)):
             return not date.has_a_place
         if phase != "Present" or self._is_told_in_the_present:
             return False

@@ -2,12 +2,15 @@
 
 from typing import NamedTuple
 
+from temporal.algebra import dates
 from temporal.dating.anchors.phrases import RANGE, Phrase, phrases_of, preposition_before
 from temporal.dating.bounds import Bounds
 from temporal.dating.outline import Outline
 from temporal.dating.timeline import Timeline
 from temporal.document import CORRECTED, STATED, Event
 from temporal.languages.english import lexicon
+
+_LONGEST_PHRASE = 20  # tokens
 
 
 class EventDate(NamedTuple):
@@ -54,8 +57,17 @@ class _Reader:
             words=self._words(time, is_stated) if time else "",
             is_stated=is_stated,
             is_corrected=event.basis == CORRECTED or bool(event.correction),
-            is_the_documents=time == self._document.date_id and event.basis != CORRECTED,
+            is_the_documents=event.basis != CORRECTED and self._is_the_documents(time, bounds),
             is_lasting=is_stated and phrase is not None and self._fills(event, phrase),
+        )
+
+    def _is_the_documents(self, time: str | None, bounds: Bounds) -> bool:
+        """A labelled document's events have no anchors, so there the bounds must show it."""
+        today = self._document.period(self._document.dct)
+        if time or today is None or bounds.latest is None:
+            return time == self._document.date_id
+        return (
+            bounds.earliest is None and today.start <= dates.last_moment(bounds.latest) <= today.end
         )
 
     def _in_their_clauses(self) -> dict[str, str]:
@@ -85,6 +97,8 @@ class _Reader:
             return self._document.words(time)
         phrase = self._phrases.get(time)
         tokens = phrase.tokens if phrase else spans[time]
+        if len(tokens) > _LONGEST_PHRASE:  # a list of dates
+            return f"{self._document.words(time)} …"
         offsets = self._outline.analysis.tokens.offsets
         words = self._document.text[offsets[tokens[0]][0] : offsets[tokens[-1]][1]].split()
         following = self._outline.words[tokens.stop : tokens.stop + 1]
@@ -98,7 +112,7 @@ class _Reader:
 
     def _fills(self, event: Event, phrase: Phrase) -> bool:
         """What lasts "from 1914 to 1918" does, but not what is between two dates, or on both."""
-        words = self._outline.words[phrase.tokens.start : phrase.tokens.stop]
+        words = self._outline.words[phrase.tokens.start : phrase.tokens[:_LONGEST_PHRASE].stop]
         is_a_range = phrase.kind == RANGE and not lexicon.WITHIN_A_RANGE.isdisjoint(words)
         has_its_bounds = self._document.limits.get(event.id) == phrase.stretch.limits
         return is_a_range and has_its_bounds and phrase.preposition != "between"

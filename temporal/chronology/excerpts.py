@@ -7,6 +7,7 @@
 """
 
 import bisect
+import itertools
 from functools import cached_property
 
 from temporal.chronology import vocabulary
@@ -20,6 +21,7 @@ _SHORT = 80  # a sentence that is never cut
 _LONG = 180  # a piece that loses clauses
 _REACH = 160  # the most that is shown to each side of the event
 
+_DEEPEST_QUOTATION = 20
 _STRONG_JOINTS = frozenset({"and", "but", "so", "yet", ";"})
 _LOOSE_ENDS = frozenset({",", ";", ":", "--", "—", "–", "-", "("})
 
@@ -49,9 +51,9 @@ class Excerpts:
     def _whole(self, head: int) -> range:
         """Its sentence, without the marks of quoted mail."""
         tokens = self._tokens.sentence_at(head)
-        while tokens.start < head and self._outline.words[tokens.start].startswith(">"):
-            tokens = tokens[1:]
-        return tokens
+        first = self._outline.words[tokens.start : min(tokens.start + _DEEPEST_QUOTATION, head)]
+        marks = itertools.takewhile(lambda word: word.startswith(">"), first)
+        return tokens[len(list(marks)) :]
 
     def _between_joints(self, sentence: range, head: int) -> range:
         place = bisect.bisect_left(self._joints, head)

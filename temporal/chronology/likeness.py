@@ -15,9 +15,11 @@ from temporal.chronology.participants import AGENT, THEME, Participants, Party
 
 _MOSTLY = 0.6  # of their words that two phrases share
 _DETAILED = 4  # words in common
+_ROUGHLY = 5  # two months differ by less than a fifth
+_MONTH = 31 * DAY
 _YEAR = 366 * DAY
 # How far apart two dates can be, and still be a mistake rather than another event
-_WIDEST_GAP = {Kind.ONCE: 31 * DAY, Kind.SELDOM: 3 * DAY}
+_WIDEST_GAP = {Kind.ONCE: _MONTH, Kind.SELDOM: 3 * DAY}
 
 
 def is_a_copy(one: Account, other: Account) -> bool:
@@ -44,10 +46,11 @@ def dispute(one: Account, other: Account) -> bool:
     if not (_is_near(one, other, kind) and _is_same_deed(one, other)):
         return False
     shared = one.participants.words & other.participants.words
+    is_named = _have_a_name_in_common(one.participants, other.participants)
     if any(account.participants.parties[THEME].is_indefinite for account in (one, other)):
-        is_named = any(party.names & shared for party in one.participants.parties.values())
         return is_named and len(shared) >= _DETAILED
-    return kind is Kind.ONCE or len(shared) > 1
+    is_as_precise = abs(one.length - other.length) <= min(one.length, other.length) / _ROUGHLY
+    return (is_named or is_as_precise) and (kind is Kind.ONCE or len(shared) > 1)
 
 
 def dates_meet(one: Account, other: Account) -> bool:
@@ -71,14 +74,16 @@ def _dates_agree(one: Account, other: Account) -> bool:
     """The less often such a thing is done, the less of its date is needed to know it."""
     kind = _kind(one, other)
     longest = max(one.length, other.length)
-    if kind is Kind.ONCE and _shares_a_name(one.participants, other.participants):
-        is_a_guess = not (one.is_firm and other.is_firm)
-        return dates_meet(one, other) or (is_a_guess and _is_near(one, other, kind))
+    are_firm = one.is_firm and other.is_firm
+    if kind is Kind.ONCE and _is_of_one_named_party(one.participants, other.participants):
+        return dates_meet(one, other) or (not are_firm and _is_near(one, other, kind))
     if not (one.telling.has_a_place and other.telling.has_a_place and dates_meet(one, other)):
         return False
-    if kind is Kind.OFTEN:
-        return longest <= DAY or (one.period == other.period and one.is_firm and other.is_firm)
-    return longest <= _YEAR or one.period == other.period
+    if longest <= DAY or (are_firm and one.period == other.period):
+        return True
+    if kind is not Kind.OFTEN and _have_a_name_in_common(one.participants, other.participants):
+        return longest <= _YEAR
+    return kind is Kind.ONCE and are_firm and longest <= _MONTH
 
 
 def _is_near(one: Account, other: Account, kind: Kind) -> bool:
@@ -107,7 +112,7 @@ def _is_same_deed(one: Account, other: Account) -> bool:
         return False
     roles = (first.parties.keys() & second.parties.keys()) - {THEME}
     pairs = {role: (first.parties[role], second.parties[role]) for role in roles}
-    if kind is Kind.ONCE and _shares_a_name(first, second):
+    if kind is Kind.ONCE and _is_of_one_named_party(first, second):
         has_one_agent = AGENT not in pairs or _may_be_one_agent(*pairs[AGENT])
         return has_one_agent and not any(_clash(*pair) for pair in pairs.values())
     if kind is Kind.OFTEN and not _is_much_the_same(first.words, second.words):
@@ -115,7 +120,11 @@ def _is_same_deed(one: Account, other: Account) -> bool:
     return all(_is_same_party(*pair) for pair in pairs.values())
 
 
-def _shares_a_name(first: Participants, second: Participants) -> bool:
+def _have_a_name_in_common(first: Participants, second: Participants) -> bool:
+    return bool((first.names | second.names) & first.words & second.words)
+
+
+def _is_of_one_named_party(first: Participants, second: Participants) -> bool:
     """Whether their theme is one that has a name."""
     if THEME not in first.parties or THEME not in second.parties:
         return False

@@ -47,6 +47,10 @@ class Participants(NamedTuple):
     def words(self) -> set[str]:
         return set().union(*(party.words for party in self.parties.values()))
 
+    @property
+    def names(self) -> set[str]:
+        return set().union(*(party.names for party in self.parties.values()))
+
 
 class _Phrase(NamedTuple):
     preposition: str  # or ""
@@ -156,8 +160,11 @@ class ParticipantReader:
         return lemma(auxiliaries[-1]) == "be" if auxiliaries else form is Form.PARTICIPLE
 
     def _is_a_pronoun(self, phrase: _Phrase) -> bool:
+        """ "Her husband" is as unknown as "she", but "her husband Tom" is not."""
         words = [self._words[token] for token in phrase.tokens]
-        return not vocabulary.PRONOUNS.isdisjoint(words) and not self._informative(phrase.tokens)
+        if vocabulary.PRONOUNS.isdisjoint(words):
+            return False
+        return not any(map(self._is_a_name, self._informative(phrase.tokens)))
 
     def _informative(self, tokens: Iterable[int]) -> list[int]:
         return list(filter(self._is_informative, tokens))

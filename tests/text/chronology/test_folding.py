@@ -48,6 +48,7 @@ def shared(*texts):
     Northfield Bank [collapsed] on MAY3. / Northfield [collapsed] on MAY3.
     Acme [closed] the Leeds plant on MAY3. / The Leeds plant [closed] on MAY3.
     The storm [flooded] the cellar on MAY3. / On MAY3 the cellar was [flooded] by the storm.
+    The bridge [collapsed] on MAY3. / The old bridge [collapsed] in MAY.
     Two men were [injured] on MAY3. / The blast [injured] 2 men on MAY3.
     Acme did not [pay] the fine on MAY3. / On MAY3, Acme did not [pay] the fine.
     """.strip().splitlines(),
@@ -90,6 +91,9 @@ def test_reports_of_one_event_share_a_row(pair):
     Acme [opened] a store on MAY3. / Acme [opened] a store on MAY20.
     Acme [opened] its Leeds store on MAY3. / Acme [opened] its Leeds factory on MAY3.
     Acme [announced] on MAY3 that pay is frozen. / Acme [announced] on MAY3 that the mill is safe.
+    Her husband [died] on MAY3. / It was hard after her husband [died] on MAY3.
+    She was first [elected] on MAY3. / He was first [elected] on MAY3.
+    The lease [expired] on MAY3. / The lease [expired] in {2021|2021}.
     Plant A [closed] on MAY3. / Plant B [closed] on MAY3.
     Ann is rich. She [left] the firm on MAY3. / Eve is rich. She [left] the firm on MAY3.
     The backup [failed] again on MAY3. / The backup [failed] again on MAY4.
