@@ -8,6 +8,7 @@ const isModified = (event) => event.altKey || event.ctrlKey || event.metaKey || 
 
 const data = JSON.parse(byId("data").textContent); // script_data.py describes it
 const isNarrow = matchMedia("(max-width: 999px)");
+const isLarge = document.body.classList.contains("large");
 let chosen = "";
 
 // ---- The reasons. The document's words only ever enter the page as text.
@@ -57,13 +58,19 @@ function showReasons(key) {
 
 // ---- The choice
 
+// A large page lays out rows as they come into view, which moves the place for a few frames.
+function bringIntoView(place, block, frames = isLarge ? 4 : 0) {
+  place.scrollIntoView({ block });
+  if (frames) requestAnimationFrame(() => bringIntoView(place, block, frames - 1));
+}
+
 // What is near is scrolled to as little as may be, and what is far gets some room around it.
 function reveal(place) {
   place.closest("details")?.setAttribute("open", "");
   const { top } = place.getBoundingClientRect();
   place.scrollIntoView({ block: "nearest" });
   const isFar = Math.abs(place.getBoundingClientRect().top - top) > innerHeight / 4;
-  if (isFar) place.scrollIntoView({ block: isNarrow.matches ? "start" : "center" });
+  if (isFar) bringIntoView(place, isNarrow.matches ? "start" : "center");
 }
 
 function visit(place) {
@@ -182,8 +189,9 @@ for (const stop of all("#overview a")) {
     if (isModified(event)) return;
     event.preventDefault();
     const link = rowsOfStop.get(stop).find((row) => !row.hidden)?.querySelector("a");
-    link?.scrollIntoView();
-    link?.focus({ preventScroll: true });
+    if (!link) return;
+    bringIntoView(link, "start");
+    link.focus({ preventScroll: true });
   });
 }
 

@@ -13,6 +13,9 @@ from tests.text.reports.made import dated, event, time
 from tests.text.samples import HOSTILE, STORY
 
 WIDE, NARROW = 1280, 390
+AFTER_SOME_FRAMES = (
+    "const wait = (n) => n ? requestAnimationFrame(() => wait(n - 1)) : arguments[0](); wait(10)"
+)
 at_both_widths = pytest.mark.parametrize("width", [WIDE, NARROW])
 
 
@@ -299,6 +302,19 @@ def test_the_overview_jumps_to_a_period(show, long_story, width):
     assert page.chosen == []
 
 
+@at_both_widths
+def test_a_page_that_lays_out_only_what_is_in_view_still_jumps_exactly(browser, show, width):
+    words = [f"turned{number:04}" for number in range(3_200)]
+    text = " ".join(f"The mill {word} {'on and ' * (n % 15)}on." for n, word in enumerate(words))
+    events = [event(word, str(1600 + n // 8), "stated") for n, word in enumerate(words)]
+    page = show(dated(text, *events), width, all_events=True)
+    assert page.find("body").get_attribute("class") == "large"
+    for year, word in [(1800, "turned1600"), (1650, "turned0400"), (1900, "turned2400")]:
+        page.find(f"#overview [aria-label^='{year} ']").click()
+        browser.execute_async_script(AFTER_SOME_FRAMES)
+        assert page.is_in_view(page.word("timeline", word))
+
+
 def test_the_search_and_the_switch_narrow_the_rows(show, long_story):
     page = show(long_story)
     page.find("#search").send_keys("MILL turned150")
@@ -366,6 +382,10 @@ def test_in_print_nothing_is_scrolled_out_of_sight(browser, show, story):
     assert page.texts("#search, #overview, #details") == []
     assert page.find("#timeline").value_of_css_property("overflow-y") == "visible"
     assert page.find("#timeline").rect["y"] < page.find("#text").rect["y"]
+
+
+def test_the_page_starts_with_its_doctype(story):
+    assert temporal.to_html(story).startswith("<!DOCTYPE html>\n")
 
 
 def test_markup_in_a_text_a_name_or_an_id_stays_text(browser, show):
