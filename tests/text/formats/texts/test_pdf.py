@@ -45,7 +45,7 @@ def test_a_row_keeps_its_date():
 
 
 def test_a_notes_number_is_no_part_of_a_year():
-    page = "BT /F 10 Tf 72 700 Td (It fell in 2012) Tj /F 6 Tf 63.4 4 Td (3) Tj ET"
+    page = "BT /F 10 Tf 72 700 Td (It fell in 2012) Tj /F 6 Tf 56.7 4 Td (3) Tj ET"
     assert read("a.pdf", pdf(page)).text == "It fell in 2012"
 
 
