@@ -14,7 +14,8 @@ from typing import NamedTuple
 
 from temporal.chronology import vocabulary
 from temporal.chronology.event_dates import EventDate
-from temporal.chronology.statements import Statements
+from temporal.chronology.statements import Statements, lemma_of
+from temporal.languages.english import lexicon
 from temporal.languages.english.clauses import BARE, Form
 
 _BEFORE_SPEECH = frozenset({'"', ",", ":"})
@@ -69,7 +70,7 @@ class Chooser:
         needed = []
         unshown = [group for group in groups if not self._stated_dates(group) <= seen]
         for group in sorted(unshown, key=lambda group: self._unimportance(group.main)):
-            if not self._stated_dates(group) <= seen:
+            if not self._stated_dates(group) <= seen and not self._is_a_preposition(group.main):
                 seen |= self._stated_dates(group)
                 needed.append(group)
         return needed
@@ -82,7 +83,7 @@ class Chooser:
         """Of equals, the first is the main one."""
         statements = self._statements
         return (
-            self._is_no_event(event),
+            self._is_a_preposition(event),
             statements.lemma(event) in vocabulary.STATES,
             not statements.is_verb(event),
             self._leads_up_to_another(event),
@@ -95,10 +96,7 @@ class Chooser:
         form = self._outline.forms[event]
         if date.is_corrected:
             return True
-        if self._is_retold_title(event):
-            return False
-        is_a_state = self._statements.lemma(event) in vocabulary.STATES
-        if is_a_state or self._is_no_event(event) or self._leads_up_to_another(event):
+        if self._is_noise(event) or self._leads_up_to_another(event):
             return False
         if form.role in ("Main", "Finite"):
             return date.is_stated or not self._is_timeless(event)
@@ -107,9 +105,26 @@ class Chooser:
         is_a_quality = form.phase == "Adjective"
         return date.has_a_place and not is_a_quality and self._stands_for_its_statement(event)
 
-    def _is_retold_title(self, event: int) -> bool:
-        is_in_the_title = self._statements.sentence_of(event) == 0 and self._outline.is_heading(0)
-        return is_in_the_title and self._statements.lemma(event) in self._told_below_the_title
+    def _is_noise(self, event: int) -> bool:
+        lemma = self._statements.lemma(event)
+        if lemma in vocabulary.COURTESIES:
+            return self._outline.forms[event].phase not in ("Past", "Pluperfect")
+        is_a_state = lemma in vocabulary.STATES
+        return is_a_state or self._is_a_preposition(event) or self._is_only_the_title(event)
+
+    def _is_a_preposition(self, event: int) -> bool:
+        """As in "following the vote", but not in "they were following him"."""
+        is_listed = self._outline.words[self._outline.heads[event]] in vocabulary.NEVER
+        clause = self._statements.clause(event)
+        has_an_auxiliary = self._statements.is_verb(event) and self._statements.auxiliaries(clause)
+        return is_listed and not has_an_auxiliary
+
+    def _is_only_the_title(self, event: int) -> bool:
+        """A title's noun is the text's topic, and its verb is often told again below."""
+        if self._statements.sentence_of(event) or not self._outline.is_heading(0):
+            return False
+        is_retold = self._statements.lemma(event) in self._told_below_the_title
+        return is_retold or not self._statements.is_verb(event)
 
     @cached_property
     def _told_below_the_title(self) -> set[str]:
@@ -117,11 +132,6 @@ class Chooser:
         dated = (event for event, date in enumerate(self._dates) if date.has_a_place)
         verbs = (event for event in dated if statements.is_verb(event))
         return {statements.lemma(event) for event in verbs if statements.sentence_of(event)}
-
-    def _is_no_event(self, event: int) -> bool:
-        """ "Following the vote" tells of none, but "they followed him" does."""
-        is_listed = self._statements.lemma(event) in vocabulary.NEVER
-        return is_listed and self._outline.forms[event].phase != "Past"
 
     def _is_timeless(self, event: int) -> bool:
         """The simple present tells what is always so, unless it is a headline's or a story's."""
@@ -141,9 +151,15 @@ class Chooser:
         return phases.count("Present") > _MOSTLY * len(phases)
 
     def _stands_for_its_statement(self, event: int) -> bool:
-        """As the noun does in "there was a fire" and "she had surgery"."""
-        verb = self._statements.event_of(self._statements.of_event(event))
-        return verb is None or self._statements.lemma(verb) in vocabulary.EMPTY_VERBS
+        """For a noun or a participle: as in "there was a fire", or in a note with no verb."""
+        statement = self._statements.of_event(event)
+        verb = self._outline.clauses[statement].verb
+        around = self._outline.words[max(verb - 1, 0) : verb + 1]
+        if not vocabulary.BEFORE_A_NOUN_EVENT.isdisjoint(map(lemma_of, around)):
+            return True
+        has_no_verb = self._statements.event_of(statement) is None
+        is_described = self._outline.words[verb] in lexicon.AUXILIARIES
+        return has_no_verb and (self._statements.is_verb(event) or not is_described)
 
     def _leads_up_to_another(self, event: int) -> bool:
         """As "began" does in "began to sell"."""

@@ -12,7 +12,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from temporal.chronology import vocabulary
-from temporal.chronology.statements import TIME, Statements, lemma
+from temporal.chronology.statements import TIME, Statements, lemma_of
 from temporal.languages.english import dictionary, lexicon
 from temporal.languages.english.clauses import BARE, Form
 
@@ -157,7 +157,7 @@ class ParticipantReader:
         if self._words[verb].endswith("ing"):
             return False
         auxiliaries = self._statements.auxiliaries(clause)
-        return lemma(auxiliaries[-1]) == "be" if auxiliaries else form is Form.PARTICIPLE
+        return lemma_of(auxiliaries[-1]) == "be" if auxiliaries else form is Form.PARTICIPLE
 
     def _is_a_pronoun(self, phrase: _Phrase) -> bool:
         """ "Her husband" is as unknown as "she", but "her husband Tom" is not."""

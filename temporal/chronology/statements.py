@@ -17,7 +17,7 @@ TIME = "<time>"
 
 
 @lru_cache(maxsize=16_384)
-def lemma(word: str) -> str:
+def lemma_of(word: str) -> str:
     """As a verb if it can be one, or else as a noun."""
     readings = dictionary.readings(word)
     reading = readings.get("verb") or readings.get("noun")
@@ -75,7 +75,7 @@ class Statements:
         return self.outline.forms[event].role != "Noun"
 
     def lemma(self, event: int) -> str:
-        return lemma(self.outline.words[self.outline.heads[event]])
+        return lemma_of(self.outline.words[self.outline.heads[event]])
 
     def sentence(self, clause: int) -> range:
         """The tokens of its sentence."""

@@ -11,7 +11,7 @@ import itertools
 from enum import StrEnum
 
 from temporal.chronology import vocabulary
-from temporal.chronology.statements import Statements, lemma
+from temporal.chronology.statements import Statements, lemma_of
 from temporal.languages.english import lexicon
 from temporal.languages.english.clauses import BARE, Clause, Form
 
@@ -128,11 +128,11 @@ class StatusReader:
             return False
         verb = self._outline.words[clause.verb]
         opens_its_sentence = clause.parent is None and not any(map(str.isalpha, lead_in))
-        return opens_its_sentence and lemma(verb) == verb and clause.opener != "to"
+        return opens_its_sentence and lemma_of(verb) == verb and clause.opener != "to"
 
     def _is_scheduled(self, clause: Clause) -> bool:
         verb, *following = self._outline.words[clause.verb : clause.verb + 2]
-        return following == ["for"] and lemma(verb) in vocabulary.SCHEDULING
+        return following == ["for"] and lemma_of(verb) in vocabulary.SCHEDULING
 
     def _inherited(self, number: int) -> Status:
         clause = self._outline.clauses[number]
@@ -178,7 +178,10 @@ class StatusReader:
             return _NEGATED.get(self._moods[parent], self._moods[parent])
         if not is_finite and not vocabulary.PLANNING.isdisjoint(governors):
             return Status.PLANNED
-        return Status.HAPPENED if vocabulary.SUPPOSING.isdisjoint(governors) else Status.SUPPOSED
+        is_unproved = not is_affirmed and not vocabulary.PROOFS.isdisjoint(governors)
+        if is_unproved or not vocabulary.SUPPOSING.isdisjoint(governors):
+            return Status.SUPPOSED
+        return Status.HAPPENED
 
     def _governors(self, clause: Clause) -> set[str]:
         """The words that a complement may hang on: the one before it, and the verb above it."""
@@ -186,9 +189,9 @@ class StatusReader:
         assert clause.parent is not None
         verb = self._outline.clauses[clause.parent].verb
         is_of_the_verb = clause.opener != BARE or clause.form is Form.FINITE
-        governors = {lemma(words[clause.start - 1]), words[clause.start - 1]}
+        governors = {lemma_of(words[clause.start - 1]), words[clause.start - 1]}
         if is_of_the_verb and clause.start - verb <= _REACH:
-            governors.add(lemma(words[verb]))
+            governors.add(lemma_of(words[verb]))
         return governors
 
 
