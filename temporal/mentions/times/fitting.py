@@ -16,9 +16,9 @@ from temporal.mentions.times import absolute, values
 from temporal.mentions.times.model import Decision
 from temporal.mentions.times.narrowing import narrowed
 from temporal.mentions.times.reading import Reading, Site
-from temporal.mentions.times.references import DOCUMENT, value_from
+from temporal.mentions.times.references import DOCUMENT, Choice, value_from
 from temporal.mentions.times.stretches import Stretch, stretch_of, value_at, year_at
-from temporal.mentions.times.turns import turns_from
+from temporal.mentions.times.turns import MOVED, turns_from
 
 _LONGEST_CHAIN = 100  # times that each count from the one before
 _ERAS = {"decade", "century", "hundreds"}
@@ -30,13 +30,14 @@ class Fitter:
     def __init__(self, reading: Reading, decision: Decision) -> None:
         self.given: dict[int, str] = {}  # the values that are settled
         self._sites = reading.sites
-        self._decision = decision
+        self._values = decision.values
+        self._choices = dict(_open_steps(reading, decision)) | dict(decision.choices)
 
     def fit(self, number: int, wanted: Stretch, *, may_overrule: bool) -> dict[int, str]:
         """Values for this time, and perhaps for one that it counts from. Empty if it cannot fit."""
         chain = self._chain(number)
         top = chain[-1]
-        current = self._value_below(chain, self.given.get(top) or self._decision.values[top] or "")
+        current = self._value_below(chain, self.given.get(top) or self._values[top] or "")
         now = stretch_of(current)
         if now and now.has_year and now.overlaps(wanted):
             return {number: current}
@@ -59,7 +60,7 @@ class Fitter:
         """A time, the one that it counts from, and so on up to one that names its own place."""
         chain = [number]
         while len(chain) < _LONGEST_CHAIN and chain[-1] not in self.given:
-            choice = self._decision.choices.get(chain[-1])
+            choice = self._choices.get(chain[-1])
             if not choice or choice.reference == DOCUMENT or not _counts(self._sites[chain[-1]]):
                 break
             chain.append(choice.reference)
@@ -69,7 +70,7 @@ class Fitter:
         """That of the chain's first time, if its last has this one."""
         value = top_value
         for number in reversed(chain[:-1]):
-            turn = self._decision.choices[number].turn
+            turn = self._choices[number].turn
             value = value_from(self._sites[number], turn, stretch_of(value))
         return value
 
@@ -83,13 +84,21 @@ class Fitter:
     def _moved(self, chain: Sequence[int], wanted: Stretch, seconds: int) -> dict[int, str]:
         """The chain's last time goes about this far, and takes the first with it."""
         top = chain[-1]
-        old = stretch_of(self._decision.values[top] or "")
+        old = stretch_of(self._values[top] or "")
         near = old and stretch_of(value_at(old.middle + seconds, "D"))
         for top_value in _instances(self._sites[top], near) if near else ():
             value = self._value_below(chain, top_value)
             if _meets(value, wanted):
                 return {top: top_value, chain[0]: value}
         return {}
+
+
+def _open_steps(reading: Reading, decision: Decision) -> Iterator[tuple[int, Choice]]:
+    """With no year in sight, "the next day" may have no value. It still follows "1 July"."""
+    for number, site in enumerate(reading.sites[1:], 1):
+        before = stretch_of(decision.values[number - 1] or "")
+        if before and not before.has_year and values.pointer(site.match) == "Narrative":
+            yield number, Choice(number - 1, MOVED)
 
 
 def _counts(site: Site) -> bool:

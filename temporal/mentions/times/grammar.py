@@ -43,6 +43,14 @@ def is_stale(reading: Reading, site: Site, other: Site, reference: Stretch) -> b
     return reading.today.start - reference.end > _LATELY
 
 
+def is_too_late(reading: Reading, site: Site, value: str) -> bool:
+    """What has lasted "since August" did not start after the text was written."""
+    stretch = stretch_of(value)
+    if site.before.word != "since" or reading.today is None or stretch is None:
+        return False
+    return stretch.has_year and stretch.start >= reading.today.end
+
+
 def counts_from(site: Site, previous: Site) -> bool:
     """As in "On June 10 Italy invaded; twelve days later France gave in"."""
     fields = site.match.fields

@@ -95,7 +95,7 @@ def _least_chance(reading: Reading, number: int) -> float:
     site = reading.sites[number]
     if site.alone.startswith("P"):  # its other reading is a duration, or the present
         return _LEAST_CHANCE
-    if reading.stated:
+    if reading.stated or {"weekday", "day"} <= site.match.fields.keys():  # that names its year too
         return _LEAST_CHANCE
     return _FAIR_CHANCE if values.pointer(site.match) == "Narrative" else _FAINT_CHANCE
 

@@ -10,7 +10,7 @@ from functools import cached_property
 from temporal.document import Event, Span
 from temporal.facts import Tokens
 from temporal.languages.english.times import CUES, HEADERS
-from temporal.mentions.times import completing, rules, tenses, values
+from temporal.mentions.times import comparisons, completing, rules, tenses, values
 from temporal.mentions.times.narrowing import may_be_afternoon, minute_of_day
 from temporal.mentions.times.rules import Match
 from temporal.mentions.times.stretches import Stretch, stretch_of
@@ -71,10 +71,12 @@ class Reading:
         text = Encoded.of(tokens.text, {start for start, _ in sentences})
         today = stretch_of(date or "")
         matches = completing.completed(rules.matches(text), text, today)
+        matches = list(comparisons.compared(matches, text.text, events))
         matches += [_as_match(span, text) for span in added]
         matches.sort(key=lambda match: match.start)
         sites = list(_sites(matches, text, sentences, events))
-        return cls(text, today, _with_clock_runs(_with_days_ahead(_with_ties(sites, text))))
+        sites = _with_quarters(_with_ties(sites, text))
+        return cls(text, today, _with_clock_runs(_with_days_ahead(sites)))
 
     @cached_property
     def order(self) -> list[int]:
@@ -202,6 +204,21 @@ def _takes_from_previous(first: Site, second: Site, text: Encoded, is_range: boo
     if other.way == "clock" and _names_day(first) and not _has_clock(one):
         return rules.is_gap("day_to_clock", text, one, other)
     return is_range and second.leans and "shares_month" in one.fields | other.fields
+
+
+def _with_quarters(sites: Sequence[Site]) -> list[Site]:
+    """The year-ago quarter counts from the last one named, or from the day on which that ended."""
+    result = list(sites)
+    quarter = None
+    for number, site in enumerate(sites):
+        fields = site.match.fields
+        if "year_back" in fields and fields.get("unit") == "Q" and site.tie is None:
+            result[number] = replace(site, tie=quarter)
+        is_one = comparisons.names_a_quarter(fields) and site.match.way not in ("duration", "set")
+        ends_one = number > 0 and sites[number - 1].alone == "P1Q" and _names_day(site)
+        if is_one or ends_one:
+            quarter = number
+    return result
 
 
 def _with_days_ahead(sites: Sequence[Site]) -> list[Site]:

@@ -93,10 +93,16 @@ def offers(reading: Reading, assume: Callable[[int, Sequence[Option]], str | Non
         if options:
             found.options[number] = options
         found.values[number] = value = assume(number, options or [Option(site.alone)])
-        is_aside = site.match.way == "set" or site.restates or values.is_vague(site.match)
-        if not is_aside and (stretch := stretch_of(value or "")):
+        if not _is_aside(site) and (stretch := stretch_of(value or "")):
             narrative.reach(number, stretch)
     return found
+
+
+def _is_aside(site: Site) -> bool:
+    """Whether the narrative goes on from the time before it."""
+    match = site.match
+    is_a_comparison = "year_back" in match.fields
+    return match.way == "set" or site.restates or is_a_comparison or values.is_vague(match)
 
 
 def first_guess(reading: Reading, number: int, options: Sequence[Option]) -> str:
@@ -137,7 +143,8 @@ def _options(reading: Reading, site: Site, references: Sequence[_Reference]) -> 
             continue
         allowed = grammar.allowed(turns[stretch], site, role, stretch)
         for turn, value in allowed.items():
-            if value not in by_value and value not in barred and len(by_value) < MAX_OPTIONS:
+            is_barred = value in barred or grammar.is_too_late(reading, site, value)
+            if value not in by_value and not is_barred and len(by_value) < MAX_OPTIONS:
                 by_value[value] = Option(value)
             if value in by_value and value != site.alone:
                 by_value[value].ways.append(Way(role, Choice(number, turn), stretch))

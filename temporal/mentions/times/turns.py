@@ -29,6 +29,7 @@ from temporal.mentions.times.values import (
 BEFORE, DURING, AFTER, AFTERNOON, MOVED = "Before", "During", "After", "Afternoon", "Moved"
 Turns = dict[str, str]  # the value for each
 _NEIGHBOURS = {BEFORE: -1, DURING: 0, AFTER: 1}
+_THURSDAY = 4  # from then on, "this weekend" is not the last one
 _CLOSE = 5 * stretches.LENGTHS["M"]
 
 
@@ -58,11 +59,18 @@ def _in_year(fields: Fields, reference: Stretch) -> Turns:
         return _only(partial(instance, years))
     cycles = range(-1, 3 if fields.get("season") == "WI" else 2)
     sides = _by_side(instance, cycles, fields, reference)
+    if fields.get("shift") == -1 and sides.get(BEFORE) == _month_before(reference):
+        return _possible({BEFORE: partial(instance, -1)})
     if offset(fields) != 0:
         return sides
     if "step" in fields and not sides.get(BEFORE, "").startswith(dates.year_value(year)):
         sides.pop(BEFORE, None)  # "that December" does not go back to the year before
     return {turn: value for turn, value in sides.items() if _is_this(value, reference)}
+
+
+def _month_before(reference: Stretch) -> str:
+    """In March it is "last month", so "last February" is a year earlier."""
+    return value_at(_moved(reference.middle, "P1M", -1), "M")
 
 
 def _is_this(value: str, reference: Stretch) -> bool:
@@ -133,7 +141,8 @@ def _shifted(fields: Fields, reference: Stretch) -> Turns:
     if steps is None and is_counted(fields):  # "in two weeks"
         steps = 1
     if unit == "WE" and not is_counted(fields) and abs(steps or 0) < 2:
-        return _by_side(moved_by, range(-1, 2), fields, reference)
+        is_near = fields.get("shift") == 0 and stretches.weekday_at(reference.middle) >= _THURSDAY
+        return _by_side(moved_by, range(0 if is_near else -1, 2), fields, reference)
     if steps is not None or "year_back" in fields:
         return _only(partial(moved_by, steps or 0))
     return _possible({turn: partial(moved_by, steps) for turn, steps in _NEIGHBOURS.items()})

@@ -5,9 +5,10 @@ import itertools
 import re
 from collections.abc import Iterator
 
+from temporal.languages.english.times import CUES
 from temporal.languages.english.times import number as number_of
 from temporal.mentions.times.facts.passages import Facts, Passage
-from temporal.mentions.times.reading import Reading
+from temporal.mentions.times.reading import Reading, Site
 from temporal.mentions.times.stretches import YEAR, stretch_of
 
 _YEARS_APART = (2, 15, 60, 300)
@@ -32,6 +33,16 @@ def joined_pairs(reading: Reading) -> Iterator[tuple[int, int]]:
             yield number, number + 1
 
 
+def _roundness(site: Site) -> str:
+    """A round number is often an amount, but less so in "between 1800 and 1900"."""
+    if number_of(site.match.fields["year"]) % 50:
+        return "Odd"
+    is_a_bound = (
+        site.joined or "mod" in site.match.fields or CUES["rough_year"].fullmatch(site.before.word)
+    )
+    return "RoundBound" if is_a_bound and site.after.kind != "Plural" else "Round"
+
+
 def _company(passage: Passage, number: int) -> Iterator[str]:
     site = passage.sites[number]
     fields = site.match.fields
@@ -44,7 +55,7 @@ def _company(passage: Passage, number: int) -> Iterator[str]:
         yield "Rising" if int(fields["first"]) < int(fields["other"]) else "Falling"
         yield "OutOfTen" if fields["other"] in ("5", "10") else "OutOfAny"
     if "year" in fields:
-        yield "Round" if number_of(fields["year"]) % 50 == 0 else "Odd"
+        yield _roundness(site)
     if not site.leans and (stretch := stretch_of(site.alone)):
         others = [*passage.reading.stated_around(number), passage.today]
         apart = [abs(other.start - stretch.start) / YEAR for other in others if other]

@@ -15,7 +15,7 @@ from temporal.mentions.times.stretches import YEAR, Stretch, stretch_of, year_at
 Facts = Iterator[tuple[str | int, ...]]
 
 OLD = 2 * YEAR
-_AGES = (-YEAR, 0, 3 * dates.DAY, 31 * dates.DAY, YEAR, 3 * YEAR)
+_AGES = (-YEAR, -YEAR // 2, -YEAR // 6, 0, 3 * dates.DAY, 31 * dates.DAY, YEAR, 3 * YEAR)
 _REPORTING = 800  # characters for each "said"
 
 

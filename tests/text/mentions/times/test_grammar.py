@@ -24,6 +24,7 @@ def last_options(text):
         ("Ann joined in 2017. The club will meet again on 9 November.", "2024-11-09"),
         ("On Monday she said that the mill would close in December.", "2024-12"),
         ("It fell on 2 May 1940. On June 10 1940 it ran; two days later it hid.", "1940-06-12"),
+        ("It has fallen since August.", "2023-08"),
         ("Dad arrives on Thursday.", "2024-06-20"),
         ("Leeds, who won the cup in 1972, travel to Hull on Tuesday.", "2024-06-18"),
         ("Her fever had resolved by Friday.", "2024-06-07"),

@@ -11,6 +11,27 @@ CASES = """
 She left on March 4, 2011. | March 4, 2011=2011-03-04
 It was built no later than 1850. | 1850=1850
 He fell ill three days prior to admission. | three days=P3D
+It was the worst flood in a decade. | a decade=P10Y
+It rained for the first time in nearly four years. | nearly four years=P4Y
+He has not won in three years. | three years=P3Y
+We will send the first draft in two days. | two days=2013-03-24
+Q2 2012 sales rose 5% from a year earlier. | Q2 2012=2012-Q2; a year earlier=2011-Q2
+Q1 2013 beat a year-earlier loss of $5. | Q1 2013=2013-Q1; a year-earlier=2012-Q1
+Sales rose 5% from a year ago. | a year ago=2012
+It rose in the final quarter in 2005. | the final quarter in 2005=2005-Q4
+It fell in the 1988 quarter. | 1988=1988
+She left last February. | last February=2012-02
+It could rain this weekend. | this weekend=2013-W12-WE
+It has rained in recent weeks and will for decades. | recent weeks=PXW; decades=PXY
+It will grow over the next year. | the next year=P1Y
+The town grew between 1800 and 1900. | 1800=1800; 1900=1900
+It was built before 1900. | 1900=1900
+It floods every few years. | every few years=PXY
+He served 14 years, nine months and 20 days. | 14 years, nine months and 20 days=P14Y9M20D
+It rained in the four previous weeks. | four previous weeks=P4W
+She left the day after the fire. | the day=P1D
+In 2011 the Daily Mail and the Turkish daily Sabah wrote of the Arab Spring. | 2011=2011
+In 2011 it had a year-on-year rise. | 2011=2011
 She left on 4 March 2011. | 4 March 2011=2011-03-04
 She left on the 4th of July 1999. | the 4th of July 1999=1999-07-04
 She left on Tuesday, Sept. 3rd, 2002. | Tuesday, Sept. 3rd, 2002=2002-09-03
