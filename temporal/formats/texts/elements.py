@@ -3,8 +3,8 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Callable
-from typing import cast
+from collections.abc import Callable, Sized
+from typing import Any, cast
 
 from lxml import etree
 
@@ -15,31 +15,46 @@ Test = Callable[[Element], bool]
 
 MAX_TAGS = 500_000
 MAX_DEPTH = 1_000
+MAX_ATTRIBUTES = 1_000
 
 _UNREAD = frozenset(knowledge("html")["unread"].split())
 _END_OF_PAGE = re.compile(r"(?i)</(?:body|html)\s*>")
 HIDING = re.compile(r"(?i)(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)")
 _NOTE_MARK = re.compile(r"[\[\]\d\s,–-]*|\[[^\[\]]{1,20}\]")
 _NEARLY_ALL = 0.9
-_FEW_PIECES = 10
+_LONGEST_NAMES = 1_000  # characters
+_FEW_TAGS = 20
 _FEW_CHARACTERS = 200
+
+
+class _Limits:
+    """A parser's target. It builds no tree, which takes quadratic time over a tag's attributes."""
+
+    depth = 0
+
+    def start(self, tag: str, attributes: Sized) -> None:
+        self.depth += 1
+        check_limit(self.depth, MAX_DEPTH, "levels of nesting")
+        check_limit(len(attributes), MAX_ATTRIBUTES, "attributes in a tag")
+
+    def end(self, tag: str) -> None:
+        self.depth -= 1
+
+    def close(self) -> None:
+        pass
 
 
 def parsed(markup: str) -> Element:
     check_limit(markup.count("<"), MAX_TAGS, "tags")
     # A browser shows what follows a page's end, and the parser would drop it.
-    whole = _END_OF_PAGE.sub("", markup).replace("\0", "")
-    parser = etree.HTMLParser(
-        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, no_network=True
-    )
-    root = etree.fromstring(whole.encode(errors="replace"), parser)
-    if root is None:
-        return etree.Element("html")
-    depth = 0
-    for event, _ in etree.iterwalk(root, events=("start", "end")):
-        depth += 1 if event == "start" else -1
-        check_limit(depth, MAX_DEPTH, "levels of nesting")
-    return root
+    data = _END_OF_PAGE.sub("", markup).replace("\0", "").encode(errors="replace")
+    etree.fromstring(data, _parser(target=_Limits()))
+    root = etree.fromstring(data, _parser(remove_comments=True, remove_pis=True))
+    return etree.Element("html") if root is None else root
+
+
+def _parser(**options: Any) -> etree.HTMLParser:
+    return etree.HTMLParser(encoding="utf-8", huge_tree=True, no_network=True, **options)
 
 
 def is_hidden(element: Element) -> bool:
@@ -76,8 +91,13 @@ def _is_never_read(element: Element) -> bool:
 
 def opening_words(element: Element) -> str:
     """Its text, if it is short. Elements nest, so reading each one whole would take long."""
-    pieces = map(str, itertools.islice(element.itertext(), _FEW_PIECES))
-    return "".join(pieces)[:_FEW_CHARACTERS].strip()
+    steps = itertools.islice(etree.iterwalk(element, events=("start", "end")), _FEW_TAGS)
+    pieces = (
+        one.text if event == "start" else one.tail
+        for event, one in steps
+        if event == "start" or one is not element
+    )
+    return "".join(piece[:_FEW_CHARACTERS] for piece in pieces if piece).strip()
 
 
 def found(root: Element, path: str) -> list[Element]:
@@ -88,4 +108,4 @@ def found(root: Element, path: str) -> list[Element]:
 def names_of(element: Element) -> set[str]:
     """All that says what it is: its tag, role, id and classes."""
     names = " ".join(element.get(attribute, "") for attribute in ("role", "id", "class"))
-    return {element.tag, *names.lower().split()}
+    return {element.tag, *names[:_LONGEST_NAMES].lower().split()}

@@ -33,6 +33,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\xad\u200b\u2060\ufeff"))
 _KEEPS_LINES = re.compile(r"white-space\s*:\s*pre")
 _NUMBER = re.compile(r"\d{1,9}")
 _LONGEST_LABEL = 40  # characters of a cell that is repeated in each row that it spans
+_SURELY_TOO_LONG = 4 * MAX_CHARACTERS  # even with all the spaces that indent it
 _MOST_SPANNED = 100  # rows
 
 
@@ -119,6 +120,8 @@ class _Page:
     def write(self, text: str | None) -> None:
         if not text:
             return
+        if len(text) > _SURELY_TOO_LONG:
+            check_limit(len(text.strip()), MAX_CHARACTERS, "characters")
         visible = text.translate(_INVISIBLE)
         first, *others = re.split(r"\r\n?|\n", visible) if self.verbatim else [visible]
         self._write_line(first)

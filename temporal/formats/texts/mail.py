@@ -8,7 +8,7 @@ from email.message import Message
 
 import mln
 from temporal.formats.texts import elements, mime, threads
-from temporal.formats.texts.contents import Contents, check_limit, decoded, knowledge, with_date
+from temporal.formats.texts.contents import Contents, check_limit, knowledge, with_date
 from temporal.formats.texts.layout import laid_out
 from temporal.languages.tokens import MAX_CHARACTERS
 
@@ -57,8 +57,7 @@ def _body(part: Message, encoding: str) -> _Body:
         return _together([read_child(child, encoding) for child in children])
     if part.get_content_maintype() == "multipart":
         raise mln.Error("it is damaged: its parts cannot be found")
-    is_attached = part.get_content_disposition() == "attachment" or part.get_filename()
-    if kind in ("text/plain", "text/html") and not is_attached:
+    if mime.is_inline_text(part):
         own, *quoted = _messages(part, encoding)
         return _Body([own], quoted)
     is_decoration = kind.startswith("image/") and part["content-id"]
@@ -92,7 +91,7 @@ def _forwarded(mail: Message, encoding: str) -> _Body:
 
 
 def _messages(part: Message, encoding: str) -> list[str]:
-    text = decoded(mime.payload(part), encoding, part.get_content_charset())
+    text = mime.text_of(part, encoding)
     if text.lstrip().startswith("-----BEGIN PGP MESSAGE"):
         raise mln.Error(_IS_ENCRYPTED)
     if part.get_content_subtype() == "html":

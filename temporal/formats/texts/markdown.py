@@ -5,9 +5,10 @@ import tomllib
 
 import yaml
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
 
 import mln
-from temporal.formats.texts import elements, plain
+from temporal.formats.texts import elements, plain, threads
 from temporal.formats.texts.contents import Contents, check_limit, knowledge, with_date
 from temporal.formats.texts.layout import laid_out
 from temporal.languages.tokens import MAX_CHARACTERS
@@ -15,6 +16,8 @@ from temporal.languages.tokens import MAX_CHARACTERS
 MAX_MARKUP = 2 * MAX_CHARACTERS
 MAX_FRONT_MATTER = 50_000  # characters
 MAX_DEPTH = 40
+MAX_BLOCKS = 50_000
+MAX_BRACKETS = 50_000
 
 # A rule may open a text too, so a field or a comment has to follow.
 _FRONT_MATTER = re.compile(
@@ -33,8 +36,7 @@ def read(data: bytes, encoding: str) -> Contents:
     if front := _FRONT_MATTER.match(source):
         fields = _fields(front)
         source = source[front.end() :]
-    root = elements.parsed(_as_html(source))
-    text = laid_out(root, elements.unseen(root))
+    text = _text(source)
     title = " ".join(fields.get("title", "").split())
     if not text.startswith(title):
         text = f"{title}\n\n{text}"
@@ -42,18 +44,41 @@ def read(data: bytes, encoding: str) -> Contents:
     return with_date(Contents(text), (fields[name] for name in names if name in fields))
 
 
+def _text(source: str) -> str:
+    root = elements.parsed(_as_html(source))
+    unseen = elements.unseen(root)
+    with_marks = laid_out(root, unseen, marks_quotes=True)
+    if threads.quotes_a_mail(with_marks):
+        return "\n\n".join(filter(None, threads.messages(with_marks)))
+    return laid_out(root, unseen)
+
+
 def _as_html(source: str) -> str:
     source = _FOOTNOTE.sub("", _PICTURE.sub("", source))
     check_limit(len(source), MAX_MARKUP, "characters of Markdown")
-    # Notes often have an event on each line, and their indented lines are seldom code.
-    parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": MAX_DEPTH + 2})
-    parser.enable(["table", "strikethrough"]).disable("code")
+    check_limit(source.count("["), MAX_BRACKETS, "opening brackets")
+    parser = _parser()
     tokens = parser.parse(source)
     for token in tokens:
         check_limit(token.level, MAX_DEPTH, "levels of nesting")
         if token.type == "list_item_open" and token.info:  # as in "1998. She left."
             token.attrSet("value", token.info)
+        for child in token.children or ():
+            child.attrs.clear()  # one long address may be referred to many times
     return parser.renderer.render(tokens, parser.options, {})
+
+
+def _parser() -> MarkdownIt:
+    """Notes often have an event on each line, and their indented lines are seldom code."""
+    parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": MAX_DEPTH + 2})
+    parser.block.ruler.before("table", "limit", _check_blocks)
+    return parser.enable(["table", "strikethrough"]).disable("code")
+
+
+def _check_blocks(state: StateBlock, start: int, end: int, is_silent: bool) -> bool:
+    """A rule that matches nothing. A block is three tokens: its start, its text and its end."""
+    check_limit(len(state.tokens) // 3, MAX_BLOCKS, "paragraphs and cells")
+    return False
 
 
 def _fields(front: re.Match[str]) -> dict[str, str]:
@@ -68,8 +93,11 @@ def _fields(front: re.Match[str]) -> dict[str, str]:
             f"its front matter is not YAML at line {line}: {error.problem}; "
             "put quotes around a value that has a colon or other signs"
         ) from None
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise mln.Error(f"its front matter cannot be read: {error}") from None
+    except (yaml.YAMLError, ValueError) as error:
+        cause = str(error).partition("\n")[0]
+        raise mln.Error(f"its front matter cannot be read: {cause}") from None
+    except RecursionError:
+        raise mln.Error("its front matter is nested too deeply") from None
     return {name.lower(): str(value) for name, value in fields.items()}
 
 

@@ -12,6 +12,7 @@ import mln
 from temporal.formats.texts.contents import check_limit, decoded
 
 MAX_LINES = 1_000_000
+MAX_TEXT = 10_000_000  # bytes
 MAX_PARTS = 1_000
 MAX_DEPTH = 20
 
@@ -44,18 +45,34 @@ def parsed(data: bytes) -> Message:
     mail = email.message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip(), new_part)
     if not any(name in mail for name in _USUAL_HEADERS):
         raise mln.Error("it has no headers, so it is not a mail; if it is plain text, name it .txt")
+    texts = (part for part in mail.walk() if is_inline_text(part))
+    check_limit(sum(len(_payload(part)) for part in texts), MAX_TEXT, "bytes of text")
     return mail
+
+
+def is_inline_text(part: Message) -> bool:
+    is_attached = part.get_content_disposition() == "attachment" or part.get_filename()
+    return part.get_content_type() in ("text/plain", "text/html") and not is_attached
 
 
 def children(part: Message) -> list[Message]:
     return cast("list[Message]", part.get_payload())
 
 
-def payload(part: Message) -> bytes:
+def text_of(part: Message, encoding: str) -> str:
+    return _decoded(_payload(part), encoding, part.get_content_charset())
+
+
+def _payload(part: Message) -> bytes:
     data = cast("bytes", part.get_payload(decode=True))
     if any(isinstance(defect, email.errors.InvalidBase64LengthDefect) for defect in part.defects):
         raise mln.Error("it is damaged: its text is not whole base64")
     return data
+
+
+def _decoded(data: bytes, encoding: str, charset: str | None) -> str:
+    """The user's encoding is for other files too, and may be one that ASCII is no part of."""
+    return decoded(data, "ascii" if data.isascii() else encoding, charset)
 
 
 def is_cut_short(mail: Message) -> bool:
@@ -67,7 +84,7 @@ def header(mail: Message, name: str, encoding: str) -> str:
     raw = next((value for key, value in mail.raw_items() if key.lower() == name), "")
     data = raw.encode("ascii", "surrogateescape")
     charset = None if data.isascii() else next(filter(None, mail.get_charsets()), None)
-    return readable(decoded(data, "utf-8" if data.isascii() else encoding, charset))
+    return readable(_decoded(data, encoding, charset))
 
 
 def readable(value: str) -> str:

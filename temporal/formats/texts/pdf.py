@@ -18,7 +18,7 @@ from temporal.formats.texts.pdf_lines import Word
 from temporal.formats.texts.wrapping import dehyphenated, unwrapped
 from temporal.languages.tokens import MAX_CHARACTERS
 
-MAX_SECONDS = 30
+MAX_SECONDS = 20
 
 _PAGE_NUMBER = re.compile(knowledge("pdf")["page_number"])
 _PRINT_STAMP = re.compile(knowledge("pdf")["print_stamp"])
@@ -180,10 +180,11 @@ def _drop(line: _Line, following: _Line) -> float:
 
 
 def _usual_spacing(lines: Sequence[_Line]) -> float:
-    """That of lines within a sentence, if there are any."""
-    wrapped = [pair for pair in itertools.pairwise(lines) if pair[1].text[0].islower()]
-    drops = [drop for drop in itertools.starmap(_drop, wrapped) if 0 < drop < _WIDEST_SPACING]
-    return statistics.median_low(drops) if drops else 1 + _TOLERANCE
+    """That of the lines that go on in lower case, or if there are none, of all."""
+    drops = [(_drop(*pair), pair[1].text[0].islower()) for pair in itertools.pairwise(lines)]
+    near = [(drop, goes_on) for drop, goes_on in drops if 0 < drop < _WIDEST_SPACING]
+    wrapped = [drop for drop, goes_on in near if goes_on]
+    return statistics.median_low(wrapped or [drop for drop, _ in near] or [1])
 
 
 def _is_next_cell(line: _Line, following: _Line) -> bool:

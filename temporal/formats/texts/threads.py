@@ -20,7 +20,10 @@ from typing import NamedTuple
 from temporal.formats.texts.contents import knowledge
 from temporal.formats.texts.wrapping import unwrapped
 
-_PATTERNS = {name: re.compile(pattern) for name, pattern in knowledge("mail").items()}
+_ATTRIBUTIONS = list(map(re.compile, knowledge("mail")["attributions"]))
+_FIELD = re.compile(knowledge("mail")["field"])
+_DIVIDER = re.compile(knowledge("mail")["divider"])
+_LINK = re.compile(knowledge("mail")["link"])
 _MARKS = re.compile(r"(?: {0,4}>)*+ ?")
 _LONGEST_HEADING = 300  # characters
 _HEADER_LINES = 8  # within which a quoted header names its date
@@ -33,16 +36,28 @@ class _Line(NamedTuple):
 
 def messages(body: str, *, is_flowed: bool = False, deletes_space: bool = False) -> list[str]:
     """The writer's own words, and then each quoted message. The options are RFC 3676's."""
-    lines = [_line(text) for text in re.split(r"\r\n?|\n", _PATTERNS["link"].sub("", body))]
-    if is_flowed:
-        lines = _flowed(lines, deletes_space)
+    lines = _lines(_LINK.sub("", body), is_flowed, deletes_space)
     texts = ("\n".join(message) for message in _sorted_out(lines))
     return [unwrapped(re.sub(r"\n{3,}", "\n\n", text)).strip() for text in texts]
+
+
+def quotes_a_mail(text: str) -> bool:
+    if ">" not in text:
+        return False
+    lines = _lines(text)
+    return any(_attribution(lines, number) for number in range(len(lines)))
 
 
 def heading(sender: str | None, date: str | None, subject: str | None = None) -> str:
     fields = {"From": sender, "Date": date, "Subject": subject}
     return "\n".join(f"{name}: {value}" for name, value in fields.items() if value)
+
+
+def _lines(text: str, is_flowed: bool = False, deletes_space: bool = False) -> list[_Line]:
+    lines = list(map(_line, re.split(r"\r\n?|\n", text)))
+    if is_flowed:
+        lines = _flowed(lines, deletes_space)
+    return [_Line(depth, " ".join(words.split())) for depth, words in lines]
 
 
 def _line(text: str) -> _Line:
@@ -75,7 +90,7 @@ def _sorted_out(lines: Sequence[_Line]) -> list[list[str]]:
         unfinished.append((depth, found[-1]))
         return found[-1]
 
-    last = None  # the message and the depth of the line before
+    last = None  # the place and the depth of the line before
     number = 0
     while number < len(lines):
         if attribution := _attribution(lines, number):
@@ -88,7 +103,7 @@ def _sorted_out(lines: Sequence[_Line]) -> list[list[str]]:
         number += 1
         place = bisect.bisect(unfinished, depth, key=lambda pair: pair[0]) - 1
         message = unfinished[place][1]
-        if last != (place, depth):
+        if last != (place, depth):  # the words on either side of a quotation are not one sentence
             message.append("")
         last = (place, depth)
         message.append(_tidy(words))
@@ -103,18 +118,28 @@ class _Attribution(NamedTuple):
 
 def _attribution(lines: Sequence[_Line], number: int) -> _Attribution | None:
     """Such as "On 3 March, Ann wrote:", which may be wrapped."""
-    depth = lines[number].depth
-    for end in (number + 1, number + 2):
-        words = " ".join(line.words.strip() for line in lines[number:end])
-        if not words.endswith(":") or len(words) > _LONGEST_HEADING:
-            continue
-        match = _PATTERNS["attribution"].fullmatch(words)
-        if end == number + 1:
-            match = match or _PATTERNS["sender_first"].fullmatch(words)
-        following = [line for line in lines[end : end + _HEADER_LINES] if line.words.strip()]
-        if match and following and following[0].depth >= depth:
-            return _Attribution(heading(match["sender"], match["date"]), following[0].depth, end)
-    return None
+    depth, first = lines[number]
+    match = _as_attribution(first)
+    end = number + 1
+    if not match and first.startswith("On ") and end < len(lines):
+        second = lines[end].words
+        match = None if _as_attribution(second) else _as_attribution(f"{first} {second}")
+        end += 1
+    if not match:
+        return None
+    following = next((line for line in lines[end : end + _HEADER_LINES] if line.words), None)
+    if following is None or following.depth < depth:
+        return None
+    # With no marks and no clock time, it is a sentence of the writer's, who goes on afterwards.
+    if following.depth == 0 and ":" not in match["date"]:
+        return None
+    return _Attribution(heading(match["sender"], match["date"]), following.depth, end)
+
+
+def _as_attribution(words: str) -> re.Match[str] | None:
+    if not words.endswith(":") or len(words) > _LONGEST_HEADING:
+        return None
+    return next(filter(None, (pattern.fullmatch(words) for pattern in _ATTRIBUTIONS)), None)
 
 
 def _starts_header(lines: Sequence[_Line], number: int) -> bool:
@@ -126,14 +151,13 @@ def _starts_header(lines: Sequence[_Line], number: int) -> bool:
 
 
 def _field_name(line: _Line) -> str | None:
-    field = _PATTERNS["field"].fullmatch(line.words.strip())
+    field = _FIELD.fullmatch(line.words)
     return field["name"].lower() if field else None
 
 
 def _tidy(words: str) -> str:
-    bare = words.strip()
-    if len(bare) < _LONGEST_HEADING and _PATTERNS["divider"].fullmatch(bare):
+    if len(words) < _LONGEST_HEADING and _DIVIDER.fullmatch(words):
         return ""
-    if field := _PATTERNS["field"].fullmatch(bare):
+    if field := _FIELD.fullmatch(words):
         return f"{field['name']}: {field['value']}"
-    return bare
+    return words

@@ -11,6 +11,7 @@ from temporal.formats.texts.elements import Element, names_of, opening_words
 _NAMES = knowledge("html")["dates"]["names"].split()
 _BYLINES = set(knowledge("html")["dates"]["bylines"].split())
 _CHANGE = re.compile(knowledge("html")["dates"]["change"], re.IGNORECASE)
+_MOST_TIMES = 100
 _NEAR = 3  # ancestors of a <time> among which its byline is sought
 
 
@@ -22,7 +23,8 @@ def spellings(root: Element) -> Iterator[str]:
     for name in _NAMES:
         yield from by_name.get(name, [])[:1]
     # Several of these are a list of articles or comments, or a chronology: none dates the page.
-    in_bylines = {time.get("datetime", "") for time in root.iter("time") if _is_in_byline(time)}
+    times = itertools.islice(root.iter("time"), _MOST_TIMES)
+    in_bylines = {time.get("datetime", "") for time in times if _is_in_byline(time)}
     if len(in_bylines) == 1:
         yield from in_bylines
 

@@ -17,9 +17,11 @@ from temporal.formats.texts.contents import Contents, check_limit
 from temporal.formats.texts.elements import Element
 from temporal.formats.texts.layout import laid_out
 
-MAX_UNPACKED = 250_000_000  # bytes, with its pictures
-MAX_XML = 50_000_000
+MAX_MEMBERS = 10_000
+MAX_XML = 50_000_000  # bytes
+MAX_TAGS = 1_500_000
 
+_WORDS_PACKINGS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _OLD_CONTAINER = b"\xd0\xcf\x11\xe0"
 _TEXT = qn("w:t")
 _TAGS = {qn("w:p"): "p", qn("w:tbl"): "table", qn("w:tr"): "tr", qn("w:tc"): "td"}
@@ -59,19 +61,28 @@ def read(data: bytes, encoding: str) -> Contents:
 
 def _parts(data: bytes) -> list[Element]:
     """The body, and then the notes."""
-    _check_size(zipfile.ZipFile(io.BytesIO(data)))
-    document = docx.Document(io.BytesIO(data))
+    document = docx.Document(_without_pictures(data))
     links = [link for link in document.part.rels.values() if not link.is_external]
     notes = {link.reltype: link.target_part for link in links if link.reltype.endswith(_NOTES)}
     return [document.element, *(parse_xml(part.blob) for part in notes.values())]
 
 
-def _check_size(archive: zipfile.ZipFile) -> None:
-    """No member is ever unpacked past the size that it declares."""
+def _without_pictures(data: bytes) -> io.BytesIO:
+    """A copy in which all but the XML is empty, and no member is longer than it declared."""
+    archive = zipfile.ZipFile(io.BytesIO(data))
     members = archive.infolist()
-    check_limit(sum(member.file_size for member in members), MAX_UNPACKED, "bytes when unpacked")
-    xml = [member for member in members if member.filename.endswith((".xml", ".rels"))]
+    check_limit(len(members), MAX_MEMBERS, "parts")
+    xml = {one for one in members if one.filename.lower().endswith((".xml", ".rels"))}
     check_limit(sum(member.file_size for member in xml), MAX_XML, "bytes of XML")
+    if any(member.compress_type not in _WORDS_PACKINGS for member in xml):
+        raise zipfile.BadZipFile  # the others are unpacked whole, whatever size is asked for
+    unpacked = {member.filename: archive.open(member).read(member.file_size) for member in xml}
+    check_limit(sum(part.count(b"<") for part in unpacked.values()), MAX_TAGS, "tags")
+    copy = io.BytesIO()
+    with zipfile.ZipFile(copy, "w") as copied:
+        for name in set(archive.namelist()):
+            copied.writestr(name, unpacked.get(name, b""))
+    return copy
 
 
 def _as_html(part: Element) -> Iterator[str]:

@@ -82,6 +82,9 @@ def test_attachments_are_named_and_not_read(run):
         "On Sun, Mar 3, 2024 at 9:14 AM Ann <\nann@example.org> wrote:\n\n> Hello\n\n"
         "I called yesterday.\n\n> It failed yesterday.",
         "> On 3 Mar 2024, at 09:14, Ann wrote:\n>\n> It failed yesterday.\n\nI called yesterday.",
+        "On 3 March, Ann wrote:\n> It failed yesterday.\n\nI called yesterday.",
+        "On 1 May 2020 we met.\nOn 3 March 2024, Ann wrote:\n> It failed yesterday.\n"
+        "I called yesterday.",
         "Ann wrote on 2024-03-03:\n> It failed yesterday.\n\nI called yesterday.",
         "I called yesterday.\n\n-----Original Message-----\nFrom: Ann\n"
         "Sent: Sunday, March 3, 2024 9:14 AM\nTo: Ben\nSubject: Boiler\n\nIt failed yesterday.",
@@ -106,6 +109,11 @@ def test_each_message_of_a_thread_leans_on_its_own_date(body):
 def test_a_reply_below_a_deeper_quotation_keeps_its_date(body):
     expected = {"called": "2024-03-19", "leaked": "2024-03-09", "failed": "2024-03-02"}
     assert yesterdays(DATE + body) == expected
+
+
+def test_a_sentence_about_a_letter_starts_no_message():
+    body = "On 3 March 2024, the surveyor wrote:\n\nIt is sound.\n\nI called yesterday."
+    assert yesterdays(f"{DATE}\n{body}") == {"called": "2024-03-19"}
 
 
 def test_an_attached_mail_leans_on_its_own_date():

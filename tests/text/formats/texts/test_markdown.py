@@ -61,6 +61,21 @@ def test_aliases_are_not_expanded():
     assert read("a.md", f"---\na0: &a0 x\n{levels}title: *a30\n---\nIt fell.").text == "It fell."
 
 
-def test_deep_nesting_is_refused_and_not_cut_off():
-    with pytest.raises(temporal.Error, match="40 levels"):
-        read("a.md", ">" * 500 + " It fell.")
+def test_a_quoted_mail_gets_its_own_heading():
+    source = "On 3 March 2024, Ann wrote:\n> It fell yesterday.\n\nI called today."
+    expected = "I called today.\n\nFrom: Ann\nDate: 3 March 2024\n\nIt fell yesterday."
+    assert read("a.md", source).text == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "limit"),
+    [
+        (">" * 500 + " It fell.", "40 levels"),
+        ("[" * 50_001, "50,000 opening brackets"),
+        (("|a" * 3000 + "\n" + "|-" * 3000 + "\n" + "a\n" * 30 + "\n") * 50, "and cells"),
+    ],
+    ids=["nesting", "brackets", "cells"],
+)
+def test_what_is_past_a_limit_is_refused_and_not_cut_off(source, limit):
+    with pytest.raises(temporal.Error, match=limit):
+        read("a.md", source)

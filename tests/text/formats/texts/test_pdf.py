@@ -31,6 +31,11 @@ def test_a_sentence_goes_on_past_running_heads_and_page_numbers():
     assert text == "Harbour report\n\nThe roof fell on 3 March 2013."
 
 
+def test_widely_spaced_lines_are_still_one_sentence():
+    page = at(72, 700, "The roof fell on") + at(72, 680, "3 March 2013.")
+    assert read("a.pdf", pdf(page)).text == "The roof fell on 3 March 2013."
+
+
 def test_the_time_of_printing_is_left_out():
     assert (
         read("a.pdf", pdf(at(30, 775, "1/2/27, 10:14 AM") + lines("It fell."))).text == "It fell."

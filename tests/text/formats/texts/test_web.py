@@ -100,6 +100,7 @@ def test_a_date_in_the_story_is_not_the_pages():
     [
         ("<div>" * 5000 + TEXT, "1,000 levels"),
         ("<br>" * 500_001, "500,000 tags"),
+        (f"<p {' '.join(f'a{n}' for n in range(1001))}>", "1,000 attributes"),
         ("<script>show()</script>", "no text"),
         ("", "no text"),
     ],

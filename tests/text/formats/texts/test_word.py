@@ -69,6 +69,7 @@ def test_an_entity_reads_no_other_file(tmp_path):
         (lambda data: with_member(data, "word/document.xml", "<a"), "damaged"),
         (lambda data: b"\xd0\xcf\x11\xe0" + data, "encrypted"),
         (lambda data: with_member(data, "word/document.xml", " " * 50_000_001), "bytes of XML"),
+        (lambda data: with_member(data, "word/document.xml", "<a/>" * 1_500_001), "tags"),
         (lambda data: word(), "no text"),
     ],
 )
