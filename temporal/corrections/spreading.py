@@ -12,6 +12,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from temporal.algebra.dates import DAY
+from temporal.chronology.reading import TextReader
 from temporal.corrections.clashes import check_order
 from temporal.corrections.matching import matched
 from temporal.corrections.table import Correction
@@ -19,6 +20,7 @@ from temporal.corrections.times import CorrectedTimes
 from temporal.dating.anchors.dater import shipped_dater
 from temporal.dating.anchors.stretches import ALWAYS, Stretch
 from temporal.dating.outline import Outline
+from temporal.dating.timeline import Timeline
 from temporal.document import (
     CORRECTED,
     INFERRED,
@@ -91,7 +93,7 @@ def _states(dating: _Dating, stretch: Stretch) -> bool:
 def _around(
     outline: Outline, held: Mapping[str, Stretch], before: Mapping[str, _Dating]
 ) -> dict[str, _Dating]:
-    """Every event, dated again while these are held."""
+    """Every event, dated again while these are held. The others of their rows go with them."""
     datings = dict(before)
     after = _dated(_holding(outline, held))
     leaning = set(_leaning(outline, before, held))
@@ -107,9 +109,10 @@ def _around(
             datings[name] = dating._replace(event=replace(now, basis=INFERRED, anchor=None))
         elif follows:
             datings[name] = dating
-    for main, other in _row_mates(outline, before):
-        if main in held:
-            datings[other] = _at(before[other].event, held[main])
+    timeline = Timeline(_written(outline.analysis.document, before.values()))
+    for row in TextReader(timeline).tellings(all_events=False).values():
+        if row.event.id in held:
+            datings |= {other.id: _at(other, held[row.event.id]) for other in row.others}
     return datings
 
 
@@ -128,11 +131,9 @@ def _leaning(
         for number in direction:
             if names[number] in held:
                 nearest = number
-            elif (
-                nearest is not None
-                and starts[number] == starts[nearest]
-                and _is_told_with(outline, number, nearest)
-            ):
+            if nearest is None or starts[number] != starts[nearest]:
+                continue
+            if _is_told_with(outline, number, nearest):
                 yield names[number]
 
 
@@ -148,17 +149,6 @@ def _is_told_with(outline: Outline, event: int, held: int) -> bool:
 def _is_a_date(outline: Outline, name: str | None) -> bool:
     time = outline.analysis.document.mentions.get(name or "")
     return isinstance(time, Timex) and time.type != "DURATION"
-
-
-def _row_mates(outline: Outline, datings: Mapping[str, _Dating]) -> Iterator[tuple[str, str]]:
-    """Events of one clause and date share a row. Here is its main event with each other one."""
-    mains: dict[object, str] = {}
-    numbers = range(len(outline.events))
-    for number in sorted(numbers, key=lambda number: outline.forms[number].role == "Noun"):
-        name = outline.events[number].id
-        row = (outline.clause_of[outline.heads[number]], datings[name].limits)
-        if mains.setdefault(row, name) != name:
-            yield mains[row], name
 
 
 def _at(event: Event, stretch: Stretch) -> _Dating:

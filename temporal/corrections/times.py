@@ -21,6 +21,7 @@ from temporal.dating.outline import Outline
 from temporal.document import STATED, Document, Event, Span, Timex
 from temporal.mentions.times import Source
 from temporal.mentions.times.revising import Revised, Revision
+from temporal.mentions.times.stretches import UNKNOWN_DAY
 
 
 class _Claim(NamedTuple):
@@ -38,11 +39,10 @@ class CorrectedTimes:
         self._outline = outline
         self._dated = dated
         self._corrections = corrections
-        self._source = Source(outline.analysis.tokens, dated.events, dated.date, dated.name)
-        self._revision = Revision(self._source)
+        source = Source(outline.analysis.tokens, dated.events, dated.date, dated.name)
+        self._revision = Revision(source)
         self._causes: dict[int, Correction] = {}  # by the offset of the time or the event
         self._faults: list[str] = []
-        self._as_given: set[str] = set()  # the times whose `mod` is their correction's
         self._fitted: set[str] = set()  # the events whose own time says all that their row does
 
     def times(self) -> list[Timex]:
@@ -94,20 +94,20 @@ class CorrectedTimes:
             found = self._revision.fit(start, when.single.value, may_overrule=claim.may_overrule)
         else:
             found = self._by_an_end(claim) if claim.event else {}
-        if claim.event is None and not (found and _is_part(found[start], when.stretch())):
-            self._as_given.add(claim.time.id)
-            return found | {start: when.single.value if when.single else Timex.value}
-        if claim.event and found and _is_part(found[start], when.stretch()):
+        says_it_all = start in found and _is_part(found[start], when.stretch())
+        if claim.event and says_it_all:
             self._fitted.add(claim.event.id)
-        return found
+        if claim.event or says_it_all:
+            return found
+        return found | {start: when.single.value if when.single else UNKNOWN_DAY}
 
     def _by_an_end(self, claim: _Claim) -> dict[int, str]:
         """A range or a bound mends a time that is one of its ends: "by 1 July 1916"."""
-        period = self._dated.period(claim.time)
-        ends = [(date.value, dates.period(date.value)) for date in claim.correction.when.dates]
-        if period and any(end and Stretch(*end[:2]).meets(Stretch(*period[:2])) for _, end in ends):
+        ends = [date.value for date in claim.correction.when.dates]
+        orders = {dates.order(claim.time.value, end) for end in ends}
+        if not orders <= {"BEFORE", "AFTER", None}:  # it is at one of them already
             return {}
-        for value, _ in ends:
+        for value in ends:
             found = self._revision.fit(claim.time.start, value, may_overrule=False)
             if found.get(claim.time.start) == value:
                 return found
@@ -137,9 +137,9 @@ class CorrectedTimes:
         if correction is None:
             return time
         date = correction.when.single
-        is_as_given = time.id in self._as_given or (date and date.mod)
-        mod = date and date.mod if is_as_given else time.mod
-        return replace(time, correction=correction.said, mod=mod)
+        if date is None or date.value == time.value:
+            time = replace(time, mod=date.mod if date else None)
+        return replace(time, correction=correction.said)
 
 
 def _surest_first(claim: _Claim) -> tuple[int, bool, int]:

@@ -131,11 +131,12 @@ def _checked(text: Text) -> Text:
     check_english(text.text)
     date = checked_date(text.date)
     sentences = tokens.sentences(text.text) if text.sentences is None else text.sentences
-    return Text(text.text, date, text.name, sentences)
+    return replace(text, date=date, sentences=sentences)
 
 
 def _source(text: Text, its_tokens: Tokens, events: Sequence[Event]) -> Source:
-    return Source(its_tokens, events, None if text.date is None else str(text.date), text.name)
+    date = None if text.date is None else str(text.date)
+    return Source(its_tokens, events, date, text.name, is_final=not text.corrections)
 
 
 def _with_times(text: Text, source: Source, times: Sequence[Timex]) -> Found:

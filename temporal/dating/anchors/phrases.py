@@ -142,9 +142,9 @@ def _as_range(
     )
     is_the_last = joint.removeprefix(", ") in ("and", "or", "&")
     is_a_list = is_an_item or (is_the_last and following not in lexicon.SUBJECT_STARTS)
-    is_a_range = joint in lexicon.WITHIN_A_RANGE or (
-        joint == "and" and first.preposition == "between"
-    )
+    is_one_token = second.tokens.start < first.tokens.stop  # an en dash does not part two numbers
+    is_between = joint == "and" and first.preposition == "between"
+    is_a_range = is_one_token or is_between or joint in lexicon.WITHIN_A_RANGE
     if not (is_a_list or is_a_range) or second.stretch.end <= first.stretch.start:
         return None
     return first._replace(

@@ -19,6 +19,7 @@ class Source(NamedTuple):
     events: Sequence[Event]  # for their tenses
     date: str | None
     name: str  # for warnings
+    is_final: bool = True  # if not, corrections may yet resolve what a warning would name
 
 
 def find_times(sources: Sequence[Source], model: TimeModel | None = None) -> list[list[Timex]]:
@@ -26,7 +27,8 @@ def find_times(sources: Sequence[Source], model: TimeModel | None = None) -> lis
     readings = [Reading.of(source.tokens, source.events, source.date) for source in sources]
     decisions = (model or shipped_time_model()).decide_all(readings)
     for source, reading, decision in zip(sources, readings, decisions, strict=True):
-        _warn(source.name, reading, decision)
+        if source.is_final:
+            _warn(source.name, reading, decision)
     return list(map(times_of, readings, decisions))
 
 

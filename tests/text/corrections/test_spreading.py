@@ -127,6 +127,28 @@ def test_a_correction_is_kept_exactly_and_json_keeps_it(said, bounds):
     assert event(read_back, "married").basis == "corrected"
 
 
+def test_the_other_events_of_a_row_go_with_it():
+    timeline = corrected("The explosion occurred in 1999.", {"occurred": "2001 to 2003"})
+    assert when(timeline, "explosion") == "2001-01-01 to 2003-12-31"
+
+
+def test_no_warning_says_that_a_corrected_text_stays_unresolved(caplog):
+    corrected(BATTLE, {"began": "1916"}, date=None)
+    assert not caplog.records
+
+
+def test_a_vague_time_becomes_exact():
+    text = "He arrived on 3 May 1999. A few days later he left."
+    timeline = corrected(text, {"A few days later": "9 May 1999"})
+    assert when(timeline, "left") == "1999-05-09"
+
+
+def test_a_range_mends_the_time_that_is_one_of_its_ends():
+    text = "She worked there from 1 July to 18 November. The next day she left."
+    timeline = corrected(text, {"worked": "1 July to 18 November 1916"})
+    assert when(timeline, "left") == "1916-11-19"
+
+
 def test_a_finer_date_leaves_its_time_as_it_is():
     timeline = corrected("They married in 1999.", {"married": "5 June 1999"})
     assert when(timeline, "married") == "1999-06-05"
