@@ -31,14 +31,13 @@ def _faults(outline: Outline, corrections: Mapping[str, Correction]) -> Iterator
     }
     for phrase in Setting(outline).phrases:
         verb = outline.clauses[phrase.host(outline)].verb
-        other = next((corrected_at[t] for t in phrase.other if t in corrected_at), None)
-        if (
-            phrase.is_the_others
-            or other is None
-            or verb not in corrected_at
-            or verb in phrase.other
-        ):
+        token = next((token for token in phrase.other if token in corrected_at), None)
+        if phrase.is_the_others or token is None or verb not in corrected_at:
             continue
+        is_in_the_phrase = outline.clause_of[token] == outline.clause_of[phrase.other.start]
+        if verb in phrase.other or not is_in_the_phrase:
+            continue
+        other = corrected_at[token]
         event = corrected_at[verb]
         if not _allowed(phrase, other, document).meets(Stretch.of(document.limits[event])):
             words = " ".join(outline.words[phrase.tokens.start : phrase.other.start + 1])

@@ -70,11 +70,12 @@ class CorrectedTimes:
                 yield _Claim(time, correction, mention, is_owner)
 
     def _is_the_verb_of(self, event: Event, time: Timex) -> bool:
-        """Not so in "she reported the death on 28 June", where the time may be the other's."""
+        """Not so if it may be another's: "reported the death on 28 June", "the 28 June death"."""
         outline = self._outline
-        token = outline.analysis.spans[time.id].start
-        verb = outline.clauses[outline.clause_of[token]].verb
-        has_a_rival = any(between in outline.event_at for between in range(verb + 1, token))
+        tokens = outline.analysis.spans[time.id]
+        verb = outline.clauses[outline.clause_of[tokens.start]].verb
+        beside = [*range(verb + 1, tokens.start), tokens.stop]
+        has_a_rival = any(token in outline.event_at and token != verb for token in beside)
         return verb == outline.analysis.heads[event.id] and not has_a_rival
 
     def _settle(self, claim: _Claim) -> None:

@@ -71,9 +71,9 @@ class Reading:
         text = Encoded.of(tokens.text, {start for start, _ in sentences})
         today = stretch_of(date or "")
         matches = completing.completed(rules.matches(text), text, today)
-        matches = list(comparisons.compared(matches, text.text, events))
-        matches += [_as_match(span, text) for span in added]
-        matches.sort(key=lambda match: match.start)
+        by_start = {one.start: one for one in comparisons.compared(matches, text.text, events)}
+        by_start |= {span[0]: _as_match(span, text) for span in added}
+        matches = [by_start[start] for start in sorted(by_start)]
         sites = list(_sites(matches, text, sentences, events))
         sites = _with_quarters(_with_ties(sites, text))
         return cls(text, today, _with_clock_runs(_with_days_ahead(sites)))

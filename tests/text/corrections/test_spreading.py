@@ -149,6 +149,11 @@ def test_a_range_mends_the_time_that_is_one_of_its_ends():
     assert when(timeline, "left") == "1916-11-19"
 
 
+def test_a_corrected_verb_may_look_like_a_time():
+    timeline = corrected("Prices fall sharply. The next day they recover.", {"fall": "1 July 1916"})
+    assert when(timeline, "fall") == "1916-07-01"
+
+
 def test_a_finer_date_leaves_its_time_as_it_is():
     timeline = corrected("They married in 1999.", {"married": "5 June 1999"})
     assert when(timeline, "married") == "1999-06-05"
