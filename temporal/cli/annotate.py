@@ -17,9 +17,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         default=["-"],
         metavar="TEXT",
-        help="text files, folders, .jsonl files, or - for standard input",
+        help="text, .md, .eml, .html, .pdf, .docx or .jsonl files, folders, or - for stdin",
     )
-    add("--date", help="when the text was written, such as 2013-03-22")
+    add("--date", help="when the texts that have no date were written, such as 2013-03-22")
     add("--model", metavar="NAME|PATH", help=f"{A_MODEL}, to vote on the links that are unsure")
     add("--format", type=str.lower, choices=FORMATS, help="default: by the output's suffix")
     add(

@@ -4,7 +4,7 @@ A few passages are sampled. Most are cleared by their words, and only the others
 identifier, which takes half a second to load. Names say nothing of the language around them, so
 only the words in lower case are counted:
 
-    Pt c/o chest pain, given ASA 300 mg.          "chest", "pain" and "given" clear it
+    Pt had chest pain, given ASA 300 mg.          "had", "chest", "pain" and "given" clear it
     Der Sturm traf am Montag die kleine Stadt.    doubtful, and then found to be German
 """
 

@@ -1,4 +1,11 @@
-"""A PDF's text. It has no paragraphs or cells, so those are told from where the words stand."""
+"""A PDF's text. It has no paragraphs or cells, so those are told from where the words stand.
+
+The pier was inspec-                The pier was inspected on 3 May.
+ted on 3 May.
+                                    7 July 2015 | It fell.
+7 July       It fell.
+2015
+"""
 
 import itertools
 import json
@@ -35,8 +42,9 @@ _CELL_GAP = 0.75
 _TALLEST_CELL = 8
 _WIDEST_SPACING = 2.5
 _TOLERANCE = 0.15
-_WIDE_GAP = 2.5  # spaces, between cells
-_COLUMN_GAP = 1.5  # the same, where other rows have a column
+# These are in spaces.
+_WIDE_GAP = 2.5
+_COLUMN_GAP = 1.5  # where other rows have a column
 
 
 class _Line(NamedTuple):
@@ -133,7 +141,7 @@ def _without_running_heads(lines: Sequence[_Line]) -> Iterator[_Line]:
     """What a margin repeats is kept once, since it may be the title."""
     first_pages: dict[tuple[str, int], int] = {}
     for line in lines:
-        if line.to_edge < _EDGE and _PRINT_STAMP.search(line.text):
+        if 0 <= line.to_edge < _EDGE and _PRINT_STAMP.search(line.text):
             continue
         if line.is_in_margin:
             words = _PAGE_NUMBER.sub("", line.text)
@@ -162,15 +170,17 @@ def _laid_out(lines: Sequence[_Line]) -> str:
 
 
 def _paragraph(lines: Sequence[_Line]) -> str:
-    """In running text, a full line goes on in the next, even if both have only names."""
-    is_running = any(line.text[0].islower() for line in lines[1:])
+    """In running text, a full line goes on in the next, even within a name or a date."""
+    has_lower_start = any(line.text[0].islower() for line in lines[1:])
+    is_running = has_lower_start or _SENTENCE_END.search(lines[-1].text)
     edge = max(line.right for line in lines)
     pieces = [lines[0].text]
     for line, following in itertools.pairwise(lines):
         word = following.text.partition(" ")[0]
         word_width = (following.right - following.left) * (len(word) + 1) / len(following.text)
-        is_full = line.right + word_width > edge and line.text[-1].isalpha()
-        pieces += [" " if is_running and is_full and word.isalpha() else "\n", following.text]
+        is_full = line.right + word_width > edge and line.text[-1].isalnum()
+        is_plain_word = word.rstrip(",.").isalnum() and not _ITEM_MARK.fullmatch(word)
+        pieces += [" " if is_running and is_full and is_plain_word else "\n", following.text]
     return "".join(pieces)
 
 
@@ -194,13 +204,18 @@ def _is_next_cell(line: _Line, following: _Line) -> bool:
 
 def _goes_on(line: _Line, following: _Line, spacing: float) -> bool:
     """Whether two lines are of one paragraph."""
+    if following.text[0].islower() and not _SENTENCE_END.search(line.text):
+        return True
     if abs(line.height - following.height) > _TOLERANCE * line.height:
         return False
     is_new_row = CELL_BREAK in following.text or (
         CELL_BREAK in line.text and following.left < line.left + line.height
     )
-    if is_new_row and not following.text[0].islower():
+    if is_new_row:
         return False
     if following.page != line.page or _drop(line, following) < 0:  # a new page or column
         return not _SENTENCE_END.search(line.text)
-    return _drop(line, following) < spacing + _TOLERANCE or following.text[0].islower()
+    is_indented = following.left > line.left + line.height / 2
+    if is_indented and _SENTENCE_END.search(line.text):
+        return False
+    return _drop(line, following) < spacing + _TOLERANCE

@@ -6,12 +6,16 @@ runs in a process of its own, with limits. This file imports nothing of ours, to
 
 import ctypes
 import json
+import math
+import statistics
 import sys
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import pypdfium2
 from pypdfium2 import raw
+
+Box = tuple[float, float, float, float]  # left, bottom, right and top
 
 MAX_PAGES = 2_000
 MAX_MEMORY = 1_000_000_000  # bytes
@@ -20,10 +24,11 @@ WRAPPING_HYPHEN = "\2"  # PDFium's mark for one at the end of a line
 # A note's number, in heights of the word before it.
 _RAISED = 0.15
 _SMALL = 0.9
+_SAMPLED = 7  # one letter in so many tells which way the text runs
 
 
 class Word(NamedTuple):
-    """Its place is in points, from the page's lower left corner."""
+    """Its place is in points, rightwards and upwards on the upright page."""
 
     text: str
     left: float
@@ -67,20 +72,40 @@ def _check_size(document: pypdfium2.PdfDocument, max_characters: int) -> None:
 
 
 def _page(page: pypdfium2.PdfPage) -> dict[str, Any]:
-    _, bottom, _, top = page.get_bbox()
-    lines = _lines(_letters(page.get_textpage()))
+    turns = _quarter_turns(page.get_textpage())
+    page.set_rotation(90 * turns)  # PDFium orders the words as they stand on the turned page
+    _, bottom, _, top = _upright(page.get_bbox(), turns)
+    lines = _lines(_letters(page.get_textpage(), turns))
     has_picture = not lines and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
     page.close()
     return {"bottom": bottom, "top": top, "lines": lines, "is_scan": has_picture}
 
 
-def _letters(text: pypdfium2.PdfTextPage) -> Iterator[Word]:
+def _quarter_turns(text: pypdfium2.PdfTextPage) -> int:
+    """How far most of the text is turned to the left, as it may be on a landscape page."""
+    turns = []
+    matrix = raw.FS_MATRIX()
+    for index in range(0, text.count_chars(), _SAMPLED):
+        raw.FPDFText_GetMatrix(text, index, matrix)
+        turns.append(round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4)
+    return statistics.mode(turns or [0])
+
+
+def _upright(box: Box, turns: int) -> Box:
+    left, bottom, right, top = box
+    for _ in range(turns):
+        left, bottom, right, top = bottom, -right, top, -left
+    return left, bottom, right, top
+
+
+def _letters(text: pypdfium2.PdfTextPage, turns: int) -> Iterator[Word]:
     x, y = ctypes.c_double(), ctypes.c_double()
     for index in range(text.count_chars()):
         character = chr(min(raw.FPDFText_GetUnicode(text, index), sys.maxunicode))
-        left, bottom, right, top = text.get_charbox(index, loose=True)
+        left, bottom, right, top = _upright(text.get_charbox(index, loose=True), turns)
         raw.FPDFText_GetCharOrigin(text, index, x, y)
-        yield Word(character, left, right, y.value, top - bottom)
+        _, baseline, _, _ = _upright((x.value, y.value, x.value, y.value), turns)
+        yield Word(character, left, right, baseline, top - bottom)
 
 
 def _lines(letters: Iterable[Word]) -> list[list[Word]]:
@@ -104,10 +129,11 @@ def _lines(letters: Iterable[Word]) -> list[list[Word]]:
 
 
 def _starts_line(letter: Word, last: Word, gap: str) -> bool:
-    """PDFium also breaks a line around a raised sign."""
-    is_broken = "\n" in gap or last.text.endswith(WRAPPING_HYPHEN)
+    """PDFium breaks a line around a raised sign, and misses a break between tight lines."""
     is_level = abs(letter.baseline - last.baseline) < last.height / 2
-    return is_broken and not (is_level and letter.left > last.left)
+    if "\n" in gap or last.text.endswith(WRAPPING_HYPHEN):
+        return not (is_level and letter.left > last.left)
+    return not is_level and letter.right < last.left
 
 
 def _is_note_mark(letter: Word, word: Word) -> bool:

@@ -1,7 +1,8 @@
 """A web page, without what its site puts around it."""
 
+import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import tinycss2
 from bs4.dammit import EncodingDetector
@@ -16,6 +17,7 @@ _WORDS = {kind: set(words.split()) for kind, words in knowledge("html")["furnitu
 _ARTICLES = "//main | //article | //*[@role='main']"
 _HEAD = 10_000  # bytes in which a charset is sought
 _MAX_STYLES = 500_000  # characters of style sheets that are read
+_LONGEST_MENU_ITEM = 3  # words
 _NAMED = re.compile(r"[.#][\w-]+")
 
 
@@ -40,22 +42,46 @@ def read(data: bytes, encoding: str) -> Contents:
 
 
 def _furniture(root: Element) -> Iterator[Element]:
-    articles = set(elements.found(root, _ARTICLES))
-    in_articles = set(articles)
-    for element in root.iter():
-        if element.getparent() in in_articles:
-            in_articles.add(element)
-    essential = {*root.iter("h1", "main")}
-    for element in reversed(list(root.iter())):
-        if element in essential and (parent := element.getparent()) is not None:
-            essential.add(parent)
-    outside = _WORDS["footers"] | (_WORDS["margins"] if articles else set())
+    in_articles = _with_descendants(root, elements.found(root, _ARTICLES))
+    essential = _with_ancestors(root.iter("h1", "main"))
+    outside = _WORDS["footers"] | (_WORDS["margins"] if in_articles else set())
     for element in root.iter():
         names = names_of(element)
-        is_navigation = element.tag in _WORDS["elements"] or element.get("role") in _WORDS["roles"]
         is_outside = element not in in_articles and not names.isdisjoint(outside)
-        if element not in essential and (is_navigation or is_outside or names & _WORDS["names"]):
+        is_named = not names.isdisjoint(_WORDS["names"])
+        if element not in essential and (is_outside or is_named or _is_navigation(element)):
             yield element
+
+
+def _with_descendants(root: Element, tops: Iterable[Element]) -> set[Element]:
+    found = set(tops)
+    for element in root.iter():
+        if element.getparent() in found:
+            found.add(element)
+    return found
+
+
+def _with_ancestors(leaves: Iterable[Element]) -> set[Element]:
+    found: set[Element] = set()
+    for leaf in leaves:
+        found.update(
+            [leaf, *itertools.takewhile(lambda one: one not in found, leaf.iterancestors())]
+        )
+    return found
+
+
+def _is_navigation(element: Element) -> bool:
+    if element.tag == "ul" and len(element) > 1 and all(map(_is_menu_item, element)):
+        return True
+    return element.tag in _WORDS["elements"] or element.get("role") in _WORDS["roles"]
+
+
+def _is_menu_item(item: Element) -> bool:
+    """Nothing but a link of a few words. A headline is longer, and a date has digits."""
+    if len(item) != 1 or item[0].tag != "a" or f"{item.text or ''}{item[0].tail or ''}".strip():
+        return False
+    words = elements.opening_words(item[0])
+    return len(words.split()) <= _LONGEST_MENU_ITEM and not any(map(str.isdigit, words))
 
 
 def _selectors(element: Element) -> list[str]:

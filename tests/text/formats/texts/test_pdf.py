@@ -36,6 +36,17 @@ def test_widely_spaced_lines_are_still_one_sentence():
     assert read("a.pdf", pdf(page)).text == "The roof fell on 3 March 2013."
 
 
+@pytest.mark.parametrize("turn", ["0 1 -1 0 612 0", "-1 0 0 -1 612 792", "0 -1 1 0 0 792"])
+def test_turned_text_is_read_as_if_it_were_upright(turn):
+    page = f"{turn} cm " + lines("The roof fell on", "3 March 2013.", "", "It rose.", top=500)
+    assert read("a.pdf", pdf(page)).text == "The roof fell on 3 March 2013.\n\nIt rose."
+
+
+def test_a_full_line_goes_on_in_a_year():
+    page = lines("She has lived in the town since September", "2017.")
+    assert read("a.pdf", pdf(page)).text == "She has lived in the town since September 2017."
+
+
 def test_the_time_of_printing_is_left_out():
     assert (
         read("a.pdf", pdf(at(30, 775, "1/2/27, 10:14 AM") + lines("It fell."))).text == "It fell."

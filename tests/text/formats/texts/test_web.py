@@ -12,6 +12,7 @@ TEXT = "The roof fell in the night."
     [
         f"<title>Site</title><script>var opened = 1</script><style>p {{}}</style>{STORY}",
         f"<nav><a>Home</a> Sign in</nav>{STORY}<footer>Founded 1999</footer>",
+        f"<ul><li><a>Home</a><li> <a>Contact us</a></ul>{STORY}",
         f"<header>Today is 3 May</header><article>{STORY}</article><aside>Most read</aside>",
         f"<div class='cookie-banner'>We updated our terms</div>{STORY}",
         f"{STORY}<p hidden>It rose</p><p style='DISPLAY: none'>It rose</p>",
@@ -30,6 +31,7 @@ def test_what_is_not_prose_is_left_out(page):
         f"<nav><a>Home</a>{STORY}",
         f"<body style='display:none'>{STORY}",
         f"<html><body><p>First</p></body></html>{STORY}",
+        f"First<ul><li><a>Home</a><li><a>{TEXT}</a></ul>",
         f"<form><table><tr><td><font>{TEXT}",
         f"<article><p>First</p><aside>{STORY}</aside></article>",
         f"<style>.t {{display:none}} .t.on {{display:block}}</style>First<p class=t>{TEXT}",

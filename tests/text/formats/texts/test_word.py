@@ -2,6 +2,7 @@ import io
 import zipfile
 
 import pytest
+from docx.oxml.ns import nsdecls
 
 import temporal
 from tests.text.formats.texts.made import read, word
@@ -51,6 +52,18 @@ def test_a_merged_date_stays_with_each_of_its_rows():
     second = cell("", "<w:vMerge/>") + cell("It rose.")
     data = word("Before", f"<w:tbl><w:tr>{first}</w:tr><w:tr>{second}</w:tr></w:tbl>", "After")
     assert read("a.docx", data).text == "Before\n\n3 May | It fell.\n\n3 May | It rose.\n\nAfter"
+
+
+def test_notes_follow_the_body():
+    kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/footnotes"
+    link = f"<Relationship Id='notes' Type='{kind}' Target='notes.xml'/></Relationships>"
+    note = f"<w:footnotes {nsdecls('w')}><w:p>{run_of('It rose.')}</w:p></w:footnotes>"
+    data = with_member(word("It fell."), "word/notes.xml", note)
+    links = zipfile.ZipFile(io.BytesIO(data)).read("word/_rels/document.xml.rels").decode()
+    data = with_member(
+        data, "word/_rels/document.xml.rels", links.replace("</Relationships>", link)
+    )
+    assert read("a.docx", data).text == "It fell.\n\nIt rose."
 
 
 def test_an_entity_reads_no_other_file(tmp_path):
