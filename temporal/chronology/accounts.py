@@ -16,8 +16,13 @@ from temporal.chronology.telling import Telling
 from temporal.document import CORRECTED, STATED, Span
 from temporal.languages.english import stemmer
 
-_FEWEST_WORDS = 5  # by which a sentence can be known without the one before it
+_FEWEST_TOKENS = 5  # by which a sentence can be known without its neighbours
+_LONGEST_LEAD_IN = 8  # tokens, up to a sentence's subject
 _QUOTED_LINE = re.compile(r"^[ \t]*>.*", re.MULTILINE)
+
+Context = (
+    tuple[int, int] | None
+)  # a neighbouring sentence's side and number; None if none is needed
 
 
 class Kind(Enum):
@@ -36,7 +41,7 @@ class Account:
     participants: Participants
     period: dates.Period  # of its bounds, on the chronology's clock
     wording: tuple[int, int]  # its sentence's number among all distinct ones, and its place in that
-    context: int | None  # the number of the sentence before, if it cannot be known without it
+    contexts: frozenset[Context]  # a copy of it has one of the same
     repeats: int  # how often its text has already said just this
     is_quoted: bool  # from an earlier mail
 
@@ -71,8 +76,6 @@ class AccountReader:
             action = _action(statements, event)
             wording = sentences[sentence], places[outline.heads[event]]
             is_quoted = _is_within(telling.event.start, quoted)
-            is_known = len(tokens.sentences[sentence]) > _FEWEST_WORDS
-            before = sentences[sentence - 1] if sentence else -1
             yield Account(
                 telling,
                 action,
@@ -80,7 +83,7 @@ class AccountReader:
                 participants,
                 telling.period(self._zone),
                 wording,
-                context=None if is_known and not participants.has_a_pronoun else before,
+                contexts=_contexts(statements, event, participants, sentences),
                 repeats=0 if is_quoted else said[wording, telling.bounds],
                 is_quoted=is_quoted,
             )
@@ -88,6 +91,21 @@ class AccountReader:
 
     def _number(self, words: Sequence[str]) -> int:
         return self._numbers.setdefault(" ".join(filter(_is_a_word, words)), len(self._numbers))
+
+
+def _contexts(
+    statements: Statements, event: int, participants: Participants, sentences: Sequence[int]
+) -> frozenset[Context]:
+    """Only the sentence before can show who "she" is. For "I", the one after will do."""
+    number = statements.sentence_of(event)
+    tokens = statements.sentence(statements.clause(event))
+    if len(tokens) > _FEWEST_TOKENS and not participants.has_a_pronoun:
+        return frozenset([None])
+    before = -1, sentences[number - 1] if number else -1
+    lead_in = statements.words[tokens.start : tokens[:_LONGEST_LEAD_IN].stop]
+    if number + 1 == len(sentences) or vocabulary.SPEAKERS.isdisjoint(lead_in):
+        return frozenset([before])
+    return frozenset([before, (1, sentences[number + 1])])
 
 
 def _is_a_word(token: str) -> bool:
@@ -112,13 +130,18 @@ def _action(statements: Statements, event: int) -> str:
     """With its particle, since to take off is not to take over."""
     lemma = statements.lemma(event)
     token = statements.outline.heads[event]
-    phrasal = " ".join([lemma, *statements.words[token + 1 : token + 2]])
-    if phrasal in vocabulary.SYNONYMS or phrasal.partition(" ")[2] in vocabulary.PARTICLES:
-        lemma = phrasal
-    return stemmer.stem(vocabulary.SYNONYMS.get(lemma, lemma))
+    following = "".join(statements.words[token + 1 : token + 2])
+    phrasal = f"{lemma} {following}"
+    if phrasal in vocabulary.SYNONYMS:
+        return stemmer.stem(vocabulary.SYNONYMS[phrasal])
+    action = stemmer.stem(vocabulary.SYNONYMS.get(lemma, lemma))
+    has_a_particle = following in vocabulary.PARTICLES and action not in vocabulary.ONCE
+    return f"{action} {following}" if has_a_particle else action
 
 
 def _kind(action: str, participants: Participants) -> Kind:
-    if action in vocabulary.OFTEN or not vocabulary.AGAIN.isdisjoint(participants.words):
+    if action.partition(" ")[0] in vocabulary.OFTEN or not vocabulary.AGAIN.isdisjoint(
+        participants.words
+    ):
         return Kind.OFTEN
     return Kind.ONCE if action in vocabulary.ONCE else Kind.SELDOM

@@ -61,8 +61,9 @@ class _Stack:
 
 def fold(accounts: Iterable[Account]) -> Iterator[Fold]:
     """The result does not depend on the accounts' order."""
-    piles = [[account] for account in sorted(accounts, key=_best_first)]
+    piles = [[account] for account in sorted(accounts, key=_originals_first)]
     piles = [stack.accounts for stack in _stacked(piles, _wording_keys, _is_a_copy)]
+    piles.sort(key=lambda pile: _best_first(pile[0]))
     piles = [stack.accounts for stack in _stacked(piles, _deed_keys, _agrees)]
     for stack in _stacked(piles, _deed_keys, _disputes):
         versions = len(stack.piles)
@@ -82,19 +83,29 @@ def _most_trusted_first(pile: Pile) -> tuple[bool, int]:
     return pile[0].telling.basis != CORRECTED, -len(sources)
 
 
-def _best_first(account: Account) -> tuple[object, ...]:
-    """The best gives the row its date. Of equals, the fullest can tell the others apart."""
+def _originals_first(account: Account) -> tuple[object, ...]:
     telling = account.telling
     return (
         telling.basis != CORRECTED,
         account.is_quoted,
         not account.is_firm,
         not telling.has_a_place,
-        account.length,
-        -len(account.participants.words),
+        not (telling.bounds.earliest and telling.bounds.latest),
         telling.timeline.document.date or "",
         telling.source,
         telling.event.start,
+    )
+
+
+def _best_first(account: Account) -> tuple[object, ...]:
+    """The best gives the row its date. Of equals, the fullest can tell the others apart."""
+    return (
+        account.telling.basis != CORRECTED,
+        not account.is_firm,
+        not account.telling.has_a_place,
+        account.length,
+        -len(account.participants.words),
+        _originals_first(account),
     )
 
 
@@ -128,7 +139,7 @@ def _the_one(matches: Sequence[_Stack], account: Account) -> _Stack | None:
 
 
 def _wording_keys(account: Account) -> list[Hashable]:
-    exactly = account.wording, account.period, account.context, account.repeats
+    exactly = account.wording, account.period, account.contexts, account.repeats
     return [account.wording, exactly]
 
 
@@ -147,10 +158,9 @@ def _is_a_copy(stack: _Stack, pile: Pile) -> bool:
 
 def _agrees(stack: _Stack, pile: Pile) -> bool:
     """What one text tells twice is two events, unless it happens once."""
-    may_be_retold = pile[0].kind is Kind.ONCE
-    return stack.matches(pile, likeness.agree) and (
-        may_be_retold or not stack.shares_a_source(pile)
-    )
+    if not stack.matches(pile, likeness.agree):
+        return False
+    return pile[0].kind is Kind.ONCE or not stack.shares_a_source(pile)
 
 
 def _disputes(stack: _Stack, pile: Pile) -> bool:

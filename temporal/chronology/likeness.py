@@ -13,13 +13,11 @@ from temporal.chronology import vocabulary
 from temporal.chronology.accounts import Account, Kind
 from temporal.chronology.participants import AGENT, THEME, Participants, Party
 
-_MOSTLY = 0.6  # of their words that two phrases share
-_DETAILED = 4  # words in common
+_DETAILED = 3  # words in common
 _ROUGHLY = 5  # two months differ by less than a fifth
+_FEW_DAYS = 3 * DAY
 _MONTH = 31 * DAY
 _YEAR = 366 * DAY
-# How far apart two dates can be, and still be a mistake rather than another event
-_WIDEST_GAP = {Kind.ONCE: _MONTH, Kind.SELDOM: 3 * DAY}
 
 
 def is_a_copy(one: Account, other: Account) -> bool:
@@ -28,13 +26,16 @@ def is_a_copy(one: Account, other: Account) -> bool:
         return False
     if one.is_quoted != other.is_quoted:
         return True
-    is_alike = one.context == other.context and one.repeats == other.repeats
+    is_alike = bool(one.contexts & other.contexts) and one.repeats == other.repeats
     is_same_words = one.is_quoted and one.telling.dated_by == other.telling.dated_by
     return is_alike and (is_same_words or dates_meet(one, other))
 
 
 def agree(one: Account, other: Account) -> bool:
-    """Whether they tell of one event, and their sources do not differ on its date."""
+    """Whether they tell of one event, and their sources do not differ on its date.
+
+    Here and in `dispute`, both must have a theme, and no pronoun.
+    """
     return _dates_agree(one, other) and _is_same_deed(one, other)
 
 
@@ -75,6 +76,9 @@ def _dates_agree(one: Account, other: Account) -> bool:
     kind = _kind(one, other)
     longest = max(one.length, other.length)
     are_firm = one.is_firm and other.is_firm
+    if _has_only_words(one) or _has_only_words(other):
+        is_alike = one.telling.dated_by.casefold() == other.telling.dated_by.casefold()
+        return is_alike and kind is not Kind.OFTEN
     if kind is Kind.ONCE and _is_of_one_named_party(one.participants, other.participants):
         return dates_meet(one, other) or (not are_firm and _is_near(one, other, kind))
     if not (one.telling.has_a_place and other.telling.has_a_place and dates_meet(one, other)):
@@ -86,12 +90,20 @@ def _dates_agree(one: Account, other: Account) -> bool:
     return kind is Kind.ONCE and are_firm and longest <= _MONTH
 
 
+def _has_only_words(account: Account) -> bool:
+    """Whether its date is one that the calendar cannot place, such as "1 May"."""
+    return bool(account.telling.dated_by) and not any(account.telling.bounds)
+
+
 def _is_near(one: Account, other: Account, kind: Kind) -> bool:
-    """A year and the next are as near as a day and the next."""
+    """Whether one date may be a mistake for the other. A year may be, for the next."""
     shortest = min(one.length, other.length, _YEAR)
-    if kind is Kind.ONCE:
-        return _gap(one, other) <= max(_WIDEST_GAP[kind], 2 * shortest)
-    return _gap(one, other) <= _WIDEST_GAP[kind] and shortest == DAY
+    gap = _gap(one, other)
+    if kind is not Kind.ONCE:
+        return gap <= _FEW_DAYS and shortest == DAY
+    needs_a_name = one.action in vocabulary.ONCE_IF_NAMED
+    may_recur = needs_a_name and not _have_a_name_in_common(one.participants, other.participants)
+    return gap <= max(_FEW_DAYS if may_recur else _MONTH, 2 * shortest)
 
 
 def _is_same_deed(one: Account, other: Account) -> bool:
@@ -102,10 +114,6 @@ def _is_same_deed(one: Account, other: Account) -> bool:
     first = one.participants
     second = other.participants
     kind = _kind(one, other)
-    if first.has_a_pronoun or second.has_a_pronoun:
-        return False
-    if THEME not in first.parties or THEME not in second.parties:
-        return False
     if first.is_intransitive != second.is_intransitive and kind is not Kind.ONCE:
         return False  # "Ann called" is not "Bob called Ann", as "it closed" is "Bob closed it"
     if not _is_same_party(first.parties[THEME], second.parties[THEME]):
@@ -115,7 +123,7 @@ def _is_same_deed(one: Account, other: Account) -> bool:
     if kind is Kind.ONCE and _is_of_one_named_party(first, second):
         has_one_agent = AGENT not in pairs or _may_be_one_agent(*pairs[AGENT])
         return has_one_agent and not any(_clash(*pair) for pair in pairs.values())
-    if kind is Kind.OFTEN and not _is_much_the_same(first.words, second.words):
+    if kind is Kind.OFTEN and not _only_adds_detail(first.words, second.words):
         return False
     return all(_is_same_party(*pair) for pair in pairs.values())
 
@@ -126,8 +134,6 @@ def _have_a_name_in_common(first: Participants, second: Participants) -> bool:
 
 def _is_of_one_named_party(first: Participants, second: Participants) -> bool:
     """Whether their theme is one that has a name."""
-    if THEME not in first.parties or THEME not in second.parties:
-        return False
     one = first.parties[THEME]
     other = second.parties[THEME]
     return bool((one.names | other.names) & one.words & other.words)
@@ -141,7 +147,7 @@ def _is_same_party(one: Party, other: Party) -> bool:
     if heads & (one.names | other.names):
         return True
     is_a_short_name = _shortens(one, other) or _shortens(other, one)
-    return is_a_short_name or (bool(heads) and _is_much_the_same(one.words, other.words))
+    return is_a_short_name or (bool(heads) and _only_adds_detail(one.words, other.words))
 
 
 def _may_be_one_agent(one: Party, other: Party) -> bool:
@@ -166,6 +172,5 @@ def _clash(one: Party, other: Party) -> bool:
     return bool(one.numbers - other.words and other.numbers - one.words)
 
 
-def _is_much_the_same(first: Set[str], second: Set[str]) -> bool:
-    shared = len(first & second)
-    return shared == min(len(first), len(second)) or shared >= _MOSTLY * len(first | second)
+def _only_adds_detail(first: Set[str], second: Set[str]) -> bool:
+    return first <= second or second <= first

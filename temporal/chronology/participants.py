@@ -17,6 +17,7 @@ from temporal.languages.english import dictionary, lexicon
 from temporal.languages.english.clauses import BARE, Form
 
 AGENT, THEME = "AGENT", "THEME"
+_AS = "as"  # the role of "president" in "she was elected president"
 
 _REACH = 40  # tokens to each side of the event
 _DEEPEST = 6  # clauses that are searched for a subject
@@ -57,6 +58,9 @@ class _Phrase(NamedTuple):
     tokens: list[int]
 
 
+_Roles = dict[str, list[_Phrase]]
+
+
 class ParticipantReader:
     def __init__(self, statements: Statements) -> None:
         self._statements = statements
@@ -65,43 +69,62 @@ class ParticipantReader:
 
     def participants(self, event: int) -> Participants:
         is_verb = self._statements.is_verb(event)
-        roles, is_intransitive = (
-            self._of_a_verb(event) if is_verb else (self._of_a_noun(event), False)
-        )
-        core = [*roles.get(AGENT, ()), *roles.get(THEME, ())]
+        roles = self._of_a_verb(event) if is_verb else self._of_a_noun(event)
         parties = {role: self._party(phrases) for role, phrases in roles.items()}
         return Participants(
             {role: party for role, party in parties.items() if party.words},
-            has_a_pronoun=any(map(self._is_a_pronoun, core)),
-            is_intransitive=is_intransitive,
+            has_a_pronoun=self._has_a_pronoun(roles),
+            is_intransitive=is_verb and AGENT not in roles,
         )
 
-    def _of_a_verb(self, event: int) -> tuple[dict[str, list[_Phrase]], bool]:
+    def _has_a_pronoun(self, roles: _Roles) -> bool:
+        """In "Ann gave her notice", the agent says whose it is."""
+        agent = roles.get(AGENT, [])
+        theme = roles.get(THEME, [])
+        if any(map(self._is_a_pronoun, agent + theme)):
+            return True
+        return any(map(self._points_elsewhere, agent or theme))
+
+    def _of_a_verb(self, event: int) -> _Roles:
         clause = self._statements.clause(event)
-        roles: dict[str, list[_Phrase]] = {}
-        before = self._before(clause)
-        for phrase in [*before, *self._after(clause)]:
+        verb = self._statements.lemma(event)
+        after = self._after(clause)
+        roles: _Roles = {}
+        for phrase in [*self._before(clause), *after]:
             if phrase.preposition:
                 role = vocabulary.ROLES.get(phrase.preposition, phrase.preposition)
                 roles.setdefault(role, []).append(phrase)
         subject = self._subject(clause)
-        objects = [phrase for phrase in self._after(clause) if not phrase.preposition]
+        objects = [phrase for phrase in after if not phrase.preposition]
         if self._is_passive(clause):
-            return {AGENT: roles.pop("by", []), THEME: subject, "as": objects} | roles, False
-        objects = objects or roles.pop("with", [])
-        if objects:
-            return {AGENT: subject, THEME: objects} | roles, False
-        return {THEME: subject} | roles, True
+            return {AGENT: roles.pop("by", []), THEME: subject, _AS: objects} | roles
+        if not objects and verb in vocabulary.WITH_AN_OBJECT:
+            objects = roles.pop("with", [])
+        if not objects:
+            return {THEME: subject} | roles
+        if verb in vocabulary.TWO_OBJECTS:
+            return {AGENT: subject} | self._as_two_objects(objects) | roles
+        return {AGENT: subject, THEME: objects} | roles
 
-    def _of_a_noun(self, event: int) -> dict[str, list[_Phrase]]:
+    def _as_two_objects(self, objects: list[_Phrase]) -> _Roles:
+        tokens = objects[0].tokens
+        name = list(itertools.takewhile(self._is_a_name, tokens))
+        if len(name) in (0, len(tokens)) or self._words[tokens[len(name)]] == "'s":
+            return {THEME: objects}
+        return {THEME: [_Phrase("", name)], _AS: [_Phrase("", tokens[len(name) :])]}
+
+    def _of_a_noun(self, event: int) -> _Roles:
+        """As in "the arrest of Reed", "Reed's arrest" and "the Harlow fire"."""
         noun = self._outline.heads[event]
-        sentence = self._statements.sentence(self._statements.clause(event))
-        before = self._phrases(range(max(noun - _REACH, sentence.start), noun))
-        after = self._phrases(range(noun + 1, min(noun + _REACH, sentence.stop)))
+        clause = self._statements.clause(event)
+        sentence = self._statements.sentence(clause)
         if self._words[noun + 1 : noun + 2] == ["of"]:
-            return {THEME: after[:1]}
-        is_owned = self._words[noun - 1] == "'s"
-        return {THEME: before[-1:]} if is_owned else {}
+            return {THEME: self._phrases(range(noun + 2, min(noun + _REACH, sentence.stop)))[:1]}
+        verb = self._outline.clauses[clause].verb
+        follows_a_verb = verb < noun and self._statements.event_of(clause) is not None
+        first = max(noun - _REACH, verb + 1 if follows_a_verb else sentence.start)
+        before = self._phrases(range(first, noun))[-1:]
+        return {THEME: [phrase for phrase in before if phrase.tokens[-1] == noun - 1]}
 
     def _subject(self, clause: int) -> list[_Phrase]:
         """Its own, or the phrase that it describes, or that of the clause that it continues."""
@@ -131,7 +154,11 @@ class ParticipantReader:
         """With the clause that completes it, as in "agreed to sell" and "ruled that it may"."""
         verb = self._outline.clauses[clause].verb
         stop = min(self._statements.tokens(clause).stop, verb + _REACH)
-        phrases = self._phrases(range(verb + 1, stop))
+        tokens = range(verb + 1, stop)
+        phrases = self._phrases(one for one in tokens if self._outline.enclosures[one] != "(")
+        for place in range(1, len(phrases)):  # "Essex" is no object in "in Harlow, Essex"
+            if not phrases[place].preposition:
+                phrases[place] = _Phrase(phrases[place - 1].preposition, phrases[place].tokens)
         following = self._statements.following(clause)
         if following and following.opener in (BARE, "that", "to") and stop == following.start:
             rest = range(stop, min(self._statements.sentence(clause).stop, stop + _REACH))
@@ -160,11 +187,15 @@ class ParticipantReader:
         return lemma_of(auxiliaries[-1]) == "be" if auxiliaries else form is Form.PARTICIPLE
 
     def _is_a_pronoun(self, phrase: _Phrase) -> bool:
-        """ "Her husband" is as unknown as "she", but "her husband Tom" is not."""
-        words = [self._words[token] for token in phrase.tokens]
-        if vocabulary.PRONOUNS.isdisjoint(words):
-            return False
-        return not any(map(self._is_a_name, self._informative(phrase.tokens)))
+        words = {self._words[token] for token in phrase.tokens}
+        if self._informative(phrase.tokens):
+            words -= vocabulary.POINTERS  # "her" can be either
+        return not vocabulary.PRONOUNS.isdisjoint(words)
+
+    def _points_elsewhere(self, phrase: _Phrase) -> bool:
+        """As "her husband" and "this plant" do. A name makes up for that."""
+        points = any(self._words[token] in vocabulary.POINTERS for token in phrase.tokens)
+        return points and not any(map(self._is_a_name, self._informative(phrase.tokens)))
 
     def _informative(self, tokens: Iterable[int]) -> list[int]:
         return list(filter(self._is_informative, tokens))

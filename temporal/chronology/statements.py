@@ -6,6 +6,7 @@ statement 1     The board agreed | to close the mill | ending a long dispute
 statement 2     and the owner resigned
 """
 
+import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -14,6 +15,8 @@ from temporal.languages.english import dictionary, lexicon
 from temporal.languages.english.clauses import Clause, Form
 
 TIME = "<time>"
+# "Fined" is of "fine", since "fin" would double its last letter.
+_SHORT_STEM = re.compile(r"[^aeiou]+[aeiou][^aeiouwxy](ed|ing)")
 
 
 @lru_cache(maxsize=16_384)
@@ -21,7 +24,12 @@ def lemma_of(word: str) -> str:
     """As a verb if it can be one, or else as a noun."""
     readings = dictionary.readings(word)
     reading = readings.get("verb") or readings.get("noun")
-    return reading.lemma if reading else word
+    if reading is None:
+        return word
+    has_lost_an_e = _SHORT_STEM.fullmatch(word) and "verb" in dictionary.readings(
+        f"{reading.lemma}e"
+    )
+    return f"{reading.lemma}e" if has_lost_an_e else reading.lemma
 
 
 @dataclass(frozen=True, eq=False)

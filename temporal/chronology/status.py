@@ -15,7 +15,7 @@ from temporal.chronology.statements import Statements, lemma_of
 from temporal.languages.english import lexicon
 from temporal.languages.english.clauses import BARE, Clause, Form
 
-_REACH = 4  # words: how far before a noun its "no" may stand
+_REACH = 4  # words: between a noun and its "no", or a verb and its complement
 
 
 class Status(StrEnum):
@@ -53,7 +53,8 @@ class StatusReader:
         if not vocabulary.ABSENCES.isdisjoint(before):
             return Status.NEGATED
         is_known = not vocabulary.DEFINITE.isdisjoint(before)  # "did not attend the meeting"
-        return Status.HAPPENED if is_known else self._statuses[clause]
+        is_an_aside = self._outline.forms[event].opener != "NONE"  # "did not speak after a crash"
+        return Status.HAPPENED if is_known or is_an_aside else self._statuses[clause]
 
     def _phrase_before(self, noun: int) -> list[str]:
         """Its adjectives, and the word that leads up to them."""
@@ -66,7 +67,7 @@ class StatusReader:
         return words
 
     def _is_negated(self, number: int) -> bool:
-        """ "Did not leave until May" says when she left, and "not only left" that she did."""
+        """To say "did not leave until May" or "not only left" is to say that she left."""
         clause = self._outline.clauses[number]
         lead_in = self._statements.lead_in(number)
         auxiliaries = self._statements.auxiliaries(number)
@@ -128,7 +129,7 @@ class StatusReader:
             return False
         verb = self._outline.words[clause.verb]
         opens_its_sentence = clause.parent is None and not any(map(str.isalpha, lead_in))
-        return opens_its_sentence and lemma_of(verb) == verb and clause.opener != "to"
+        return opens_its_sentence and lemma_of(verb) == verb
 
     def _is_scheduled(self, clause: Clause) -> bool:
         verb, *following = self._outline.words[clause.verb : clause.verb + 2]
@@ -146,30 +147,29 @@ class StatusReader:
             return status
         if clause.form is Form.FINITE or (clause.form is Form.PARTICIPLE and clause.opener == BARE):
             return Status.HAPPENED
-        if clause.opener == "to" and vocabulary.FULFILLING.isdisjoint(self._governors(clause)):
-            is_supposed = self._moods[parent] is Status.SUPPOSED
-            return Status.SUPPOSED if is_supposed else Status.PLANNED
-        if clause.opener == "to":
+        if clause.opener != "to":
+            return self._moods[min(self._statements.of_clause[parent], parent)]
+        if not vocabulary.FULFILLING.isdisjoint(self._governors(clause, parent)):
             return self._statuses[parent]
-        return self._moods[min(self._statements.of_clause[parent], parent)]
+        return Status.SUPPOSED if self._moods[parent] is Status.SUPPOSED else Status.PLANNED
 
     def _as_a_sequel(self, number: int, parent: int) -> Status:
         """The second verb of "may close and sell" shares the mood of the first."""
-        if self._outline.clauses[number].opener == "but":
+        clause = self._outline.clauses[number]
+        if clause.opener == "but":
             return Status.HAPPENED
         is_in_a_condition = self._outline.clauses[parent].opener in vocabulary.CONDITIONS
         has_own_tense = self._statements.has_subject(number) or self._statements.auxiliaries(number)
         if has_own_tense and not is_in_a_condition:
             return Status.HAPPENED
-        is_either = self._outline.clauses[number].opener in ("or", "nor")
-        if is_either:
+        if clause.opener in ("or", "nor"):
             return self._statuses[parent]
-        event = self._outline.event_at.get(self._outline.clauses[number].verb)
+        event = self._outline.event_at.get(clause.verb)
         is_past = event is not None and self._outline.events[event].tense == "PAST"
         return Status.HAPPENED if is_past and not is_in_a_condition else self._moods[parent]
 
     def _by_governor(self, clause: Clause, parent: int) -> Status:
-        governors = self._governors(clause)
+        governors = self._governors(clause, parent)
         is_affirmed = self._statuses[parent] is self._moods[parent]
         is_finite = clause.form is Form.FINITE
         if is_affirmed and not vocabulary.DENYING.isdisjoint(governors):
@@ -183,11 +183,10 @@ class StatusReader:
             return Status.SUPPOSED
         return Status.HAPPENED
 
-    def _governors(self, clause: Clause) -> set[str]:
+    def _governors(self, clause: Clause, parent: int) -> set[str]:
         """The words that a complement may hang on: the one before it, and the verb above it."""
         words = self._outline.words
-        assert clause.parent is not None
-        verb = self._outline.clauses[clause.parent].verb
+        verb = self._outline.clauses[parent].verb
         is_of_the_verb = clause.opener != BARE or clause.form is Form.FINITE
         governors = {lemma_of(words[clause.start - 1]), words[clause.start - 1]}
         if is_of_the_verb and clause.start - verb <= _REACH:

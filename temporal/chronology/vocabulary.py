@@ -22,6 +22,11 @@ def _words(table: str, name: str) -> frozenset[str]:
     return frozenset(_LISTS[table][name].split())
 
 
+def _stems(table: str, name: str) -> frozenset[str]:
+    """A noun such as "resignation" has its verb's."""
+    return frozenset(map(stemmer.stem, _words(table, name)))
+
+
 NEGATIONS = _words("status", "negations")
 ABSENCES = _words("status", "absences")
 AFTER_AN_IDLE_NO = _words("status", "after_an_idle_no")
@@ -50,11 +55,16 @@ STATES = _words("rows", "states")
 ONLY_SAYING = _words("rows", "only_saying")
 BEFORE_A_NOUN_EVENT = _words("rows", "before_a_noun_event")
 
-ONCE = frozenset(map(stemmer.stem, _words("folding", "once")))
-OFTEN = frozenset(map(stemmer.stem, _words("folding", "often")))
+ONCE_IF_NAMED = _stems("folding", "once_if_named")
+ONCE = _stems("folding", "once") | ONCE_IF_NAMED
+OFTEN = _stems("folding", "often")
 AGAIN = _words("folding", "again")
 ANY_AGENT = _words("folding", "any_agent")
 PRONOUNS = _words("folding", "pronouns")
+POINTERS = _words("folding", "pointers")
+SPEAKERS = _words("folding", "speakers")
+WITH_AN_OBJECT = _words("folding", "with_an_object")
+TWO_OBJECTS = _words("folding", "two_objects")
 INDEFINITE = _words("folding", "indefinite")
 TITLES = _words("folding", "titles")
 IDLE_WORDS = _words("folding", "idle_words")

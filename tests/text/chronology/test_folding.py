@@ -49,6 +49,10 @@ def shared(*texts):
     Acme [closed] the Leeds plant on MAY3. / The Leeds plant [closed] on MAY3.
     The storm [flooded] the cellar on MAY3. / On MAY3 the cellar was [flooded] by the storm.
     The bridge [collapsed] on MAY3. / The old bridge [collapsed] in MAY.
+    Ann Voss [gave] her notice on MAY3. / On MAY3 Voss [gave] her notice.
+    Ann Voss was [elected] president on MAY3. / Members [elected] Ann Voss president on MAY3.
+    The ferry Aurora [sank] off Tallinn on MAY3. / The Aurora [sank] on MAY3 with 12 aboard.
+    A court [fined] Acme $40 on MAY3. / Acme was [fined] $40 on MAY3 in Harlow, Essex.
     Two men were [injured] on MAY3. / The blast [injured] 2 men on MAY3.
     Acme did not [pay] the fine on MAY3. / On MAY3, Acme did not [pay] the fine.
     """.strip().splitlines(),
@@ -94,6 +98,10 @@ def test_reports_of_one_event_share_a_row(pair):
     Her husband [died] on MAY3. / It was hard after her husband [died] on MAY3.
     She was first [elected] on MAY3. / He was first [elected] on MAY3.
     The lease [expired] on MAY3. / The lease [expired] in {2021|2021}.
+    The north wing of Voss Hall [opened] on MAY3. / The south wing of Voss Hall [opened] on MAY3.
+    The server [crashed] on MAY3. / The server [crashed] on MAY20.
+    I am Ann. I [resigned] from the board on MAY3. / I am Eve. I [resigned] from the board on MAY3.
+    Tom Reed was [arrested] on {1 May|XXXX-05-01}. / Reed was [arrested] on {9 May|XXXX-05-09}.
     Plant A [closed] on MAY3. / Plant B [closed] on MAY3.
     Ann is rich. She [left] the firm on MAY3. / Eve is rich. She [left] the firm on MAY3.
     The backup [failed] again on MAY3. / The backup [failed] again on MAY4.
@@ -108,12 +116,12 @@ def test_near_misses_keep_their_own_rows(pair):
     """
     Jane Okafor [resigned] on MAY3. / Okafor [quit] on MAY4.
     The bridge [collapsed] on MAY3. / The bridge [collapsed] on MAY4.
-    Engineers [declared] the Gannet tower unsafe on MAY3. / The same on MAY4.
+    Engineers [condemned] the tower on MAY3. / Engineers [condemned] the tower on MAY4.
+    A fire [broke] out at Voss Hall on MAY3. / A fire [broke] out at Voss Hall on MAY4.
     """.strip().splitlines(),
 )
 def test_dates_that_conflict_are_shown_with_their_sources(pair):
-    first, second = pair.strip().split(" / ")
-    (row,) = rows(first, first.replace("MAY3", "MAY4") if "same" in second else second)
+    (row,) = rows(*pair.strip().split(" / "))
     assert row.is_disputed
     assert row.disagreement == {"3 May 2021": ["a"], "4 May 2021": ["b"]}
 
@@ -155,6 +163,12 @@ def test_a_quotation_joins_the_mail_that_it_quotes_and_takes_its_date():
     assert row.when == "3 May 2021"
     assert row.tellings[1].marked == "I [inspected] the trucks yesterday."
     assert not row.is_disputed
+
+
+def test_a_forwarded_mail_is_known_by_its_neighbouring_sentences():
+    words = "I [inspected] the trucks on MAY3. They are safe."
+    (row,) = rows(f"Dear Raj.\n\n{words}", f"See below.\n\nFrom: Dana.\n\n{words}")
+    assert row.sources == ["a", "b"]
 
 
 def test_a_copy_of_a_text_adds_no_rows():

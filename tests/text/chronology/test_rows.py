@@ -79,6 +79,7 @@ def test_all_events_gives_each_a_row():
         ("She [left] without [signing|ing].", "did not happen"),
         ("There was no [fire|n].", "did not happen"),
         ("She did not [attend] the [meeting|n].", ""),
+        ("She did not [speak] after a [crash|n].", ""),
         (f"She did not [sign] until {MAY3}.", ""),
         ("She will not [sign].", "will not happen"),
         ("She [denied] [signing|ing] it.", "denied"),
