@@ -151,15 +151,16 @@ class Chooser:
         return phases.count("Present") > _MOSTLY * len(phases)
 
     def _stands_for_its_statement(self, event: int) -> bool:
-        """For a noun or a participle: as in "there was a fire", or in a note with no verb."""
+        """As in "there was a fire" and "he is due to leave", or in a note with no verb."""
         statement = self._statements.of_event(event)
+        has_no_verb = self._statements.event_of(statement) is None
+        if self._statements.is_verb(event):
+            return has_no_verb
         verb = self._outline.clauses[statement].verb
         around = self._outline.words[max(verb - 1, 0) : verb + 1]
         if not vocabulary.BEFORE_A_NOUN_EVENT.isdisjoint(map(lemma_of, around)):
             return True
-        has_no_verb = self._statements.event_of(statement) is None
-        is_described = self._outline.words[verb] in lexicon.AUXILIARIES
-        return has_no_verb and (self._statements.is_verb(event) or not is_described)
+        return has_no_verb and self._outline.words[verb] not in lexicon.AUXILIARIES
 
     def _leads_up_to_another(self, event: int) -> bool:
         """As "began" does in "began to sell"."""
