@@ -9,6 +9,7 @@ from temporal.chronology.status import Status, StatusReader
 from temporal.chronology.telling import Telling
 from temporal.dating.outline import Outline
 from temporal.dating.timeline import Timeline
+from temporal.document import Event
 from temporal.facts import Analysis
 
 
@@ -29,9 +30,13 @@ class TextReader:
         every = map(Group, range(len(self._dates)))
         groups = every if all_events else Chooser(self.statements, self._dates).groups()
         by_id = {self._outline.events[group.main].id: group for group in groups}
-        events = self._timeline.events if len(by_id) > 1 else self._outline.events
+        events = self._events_in_order() if len(by_id) > 1 else self._outline.events
         in_order = (by_id[event.id] for event in events if event.id in by_id)
         return {group.main: self._telling(group) for group in in_order}
+
+    def _events_in_order(self) -> list[Event]:
+        """From a copy, since a timeline keeps its graph, and a merge keeps all its timelines."""
+        return Timeline(self._timeline.document).events
 
     def _telling(self, group: Group) -> Telling:
         events = self._outline.events

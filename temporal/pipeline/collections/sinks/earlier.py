@@ -91,11 +91,12 @@ def _contents(path: Path) -> _Contents:
 
 
 def _of_a_csv(lines: Iterable[str], delimiter: str) -> _Contents:
-    documents = set()
+    documents: set[str] = set()
     corrections = set()
     csv.field_size_limit(_LONGEST_CELL)
     for row in csv.DictReader(lines, delimiter=delimiter):
-        documents.update([row["document"], *(row.get("sources") or "").split(SOURCES_JOINT)])
+        names = [row["document"], *(row.get("sources") or "").split(SOURCES_JOINT)]
+        documents.update(name.removeprefix("'") for name in names)  # the guard against formulas
         if correction := (row.get("correction") or "").strip():
             start = row.get("start") or ""
             is_applied = row.get("basis") == CORRECTED
