@@ -14,7 +14,8 @@ from temporal.dating.anchors.phrases import OFFSET, Phrase
 from temporal.dating.anchors.setting import Setting
 from temporal.dating.anchors.stretches import ALWAYS, Stretch
 from temporal.dating.outline import Outline
-from temporal.document import Document, Timex
+from temporal.document import Timex
+from temporal.languages.english import lexicon
 
 
 def check_order(outline: Outline, corrections: Mapping[str, Correction]) -> None:
@@ -39,19 +40,21 @@ def _faults(outline: Outline, corrections: Mapping[str, Correction]) -> Iterator
             continue
         other = corrected_at[token]
         event = corrected_at[verb]
-        if not _allowed(phrase, other, document).meets(Stretch.of(document.limits[event])):
+        if not _allowed(phrase, other, outline).meets(Stretch.of(document.limits[event])):
             words = " ".join(outline.words[phrase.tokens.start : phrase.other.start + 1])
             cause = f"they cannot both hold, since the text says {words!r}"
             yield fault([corrections[other], corrections[event]], cause)
 
 
-def _allowed(phrase: Phrase, other: str, document: Document) -> Stretch:
+def _allowed(phrase: Phrase, other: str, outline: Outline) -> Stretch:
     """Where the phrase puts its clause's verb, if it does so by the other event."""
+    document = outline.analysis.document
     time = document.mentions[phrase.time]
     if phrase.kind == OFFSET and isinstance(time, Timex) and time.mod is None:
         return phrase.stretch if Stretch.of(document.limits[other]).is_closed else ALWAYS
-    if time.id == other and phrase.bound == "by":
+    bound = lexicon.BOUNDS.get(outline.words[phrase.tokens.start])
+    if time.id == other and bound == "before":
         return Stretch(FAR_PAST, phrase.stretch.end)
-    if time.id == other and phrase.bound == "from":
+    if time.id == other and bound == "after":
         return Stretch(phrase.stretch.start, FAR_FUTURE)
     return ALWAYS

@@ -11,6 +11,7 @@ began     5 August 1916   1916-08-05, since it is the verb that the time belongs
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from enum import IntEnum
 from typing import NamedTuple
 
 from temporal.algebra import dates
@@ -19,9 +20,19 @@ from temporal.corrections.wording import LENGTH
 from temporal.dating.anchors.stretches import Stretch
 from temporal.dating.outline import Outline
 from temporal.document import STATED, Document, Event, Span, Timex
+from temporal.languages.english import lexicon
+from temporal.languages.english.clauses import Form
 from temporal.mentions.times import Source
 from temporal.mentions.times.revising import Revised, Revision
 from temporal.mentions.times.stretches import UNKNOWN_DAY
+
+
+class _Tie(IntEnum):
+    """How surely a correction is about a time."""
+
+    OWNS = 1  # its own row, or its verb's, which may overrule its words
+    SHARES = 2  # an event of its clause, or of one that "and" joins to it
+    BORROWS = 3  # another event of its sentence, which yields to those
 
 
 class _Claim(NamedTuple):
@@ -30,7 +41,7 @@ class _Claim(NamedTuple):
     time: Timex
     correction: Correction
     event: Event | None  # None if its row is the time's own
-    may_overrule: bool  # the time's words
+    tie: _Tie
 
 
 class CorrectedTimes:
@@ -61,29 +72,24 @@ class CorrectedTimes:
         for name, correction in self._corrections.items():
             mention = dated.mentions[name]
             if isinstance(mention, Timex):
-                yield _Claim(mention, correction, None, may_overrule=True)
+                yield _Claim(mention, correction, None, _Tie.OWNS)
                 continue
             anchor = mention.anchor if mention.basis == STATED else unplaced.get(name)
             time = dated.mentions.get(anchor or "")
-            if isinstance(time, Timex) and time.type in ("DATE", "TIME"):
-                is_owner = (name, time.id) in within and self._is_the_verb_of(mention, time)
-                yield _Claim(time, correction, mention, is_owner)
-
-    def _is_the_verb_of(self, event: Event, time: Timex) -> bool:
-        """Not so if it may be another's: "reported the death on 28 June", "the 28 June death"."""
-        outline = self._outline
-        tokens = outline.analysis.spans[time.id]
-        verb = outline.clauses[outline.clause_of[tokens.start]].verb
-        beside = [*range(verb + 1, tokens.start), tokens.stop]
-        has_a_rival = any(token in outline.event_at and token != verb for token in beside)
-        return verb == outline.analysis.heads[event.id] and not has_a_rival
+            if not isinstance(time, Timex) or time.type not in ("DATE", "TIME"):
+                continue
+            tie = _tie(self._outline, mention, time)
+            if tie is _Tie.OWNS and (name, time.id) not in within:  # as in "before May"
+                tie = _Tie.SHARES
+            if tie is not None:
+                yield _Claim(time, correction, mention, tie)
 
     def _settle(self, claim: _Claim) -> None:
         for start, value in self._values(claim).items():
             if self._revision.given(start) in (None, value):
                 self._revision.give(start, value)
                 self._causes.setdefault(start, claim.correction)
-            elif claim.may_overrule or claim.time.type == "DATE":  # any day has a "9 a.m."
+            elif _insists(claim):
                 cause = f"they give {self._dated.words(claim.time.id)!r} different dates"
                 self._faults.append(fault([self._causes[start], claim.correction], cause))
 
@@ -92,7 +98,9 @@ class CorrectedTimes:
         when = claim.correction.when
         start = claim.time.start
         if when.single and when.kind != LENGTH:
-            found = self._revision.fit(start, when.single.value, may_overrule=claim.may_overrule)
+            found = self._revision.fit(
+                start, when.single.value, may_overrule=claim.tie is _Tie.OWNS
+            )
         else:
             found = self._by_an_end(claim) if claim.event else {}
         says_it_all = start in found and _is_part(found[start], when.stretch())
@@ -126,10 +134,10 @@ class CorrectedTimes:
 
     def _miscounts(self, claims: Sequence[_Claim], revised: Revised) -> Iterator[str]:
         """The corrections that such words as "two days later" do not allow after another."""
-        for time, correction, event, may_overrule in claims:
+        for time, correction, event, tie in claims:
             said = correction.when.stretch()
             origin = revised.ruling_out(time.start, (event or time).start, said)
-            if may_overrule and origin is not None and self._causes[origin] is not correction:
+            if tie is _Tie.OWNS and origin is not None and self._causes[origin] is not correction:
                 cause = f"they cannot both hold, since the text says {self._dated.words(time.id)!r}"
                 yield fault([self._causes[origin], correction], cause)
 
@@ -143,9 +151,36 @@ class CorrectedTimes:
         return replace(time, correction=correction.said)
 
 
-def _surest_first(claim: _Claim) -> tuple[int, bool, int]:
-    """In the text's order. For one time, its own row and its verb's come first."""
-    return claim.time.start, not claim.may_overrule, claim.correction.when.stretch().length
+def _tie(outline: Outline, event: Event, time: Timex) -> _Tie | None:
+    """None if the event may well have another date, as in "met on 3 May to plan the voyage"."""
+    tokens = outline.analysis.spans[time.id]
+    token = outline.analysis.heads[event.id]
+    clause = outline.clauses[outline.clause_of[token]]
+    times_clause = outline.clauses[outline.clause_of[tokens.start]]
+    if clause is times_clause:
+        is_sure = clause.verb == token and not _may_be_anothers(outline, tokens, token)
+        return _Tie.OWNS if is_sure else _Tie.SHARES
+    if clause.form is not Form.FINITE or clause.tells_of_another or times_clause.tells_of_another:
+        return None
+    is_joined = clause.parent == outline.clause_of[tokens.start]
+    return _Tie.SHARES if is_joined and clause.opener in lexicon.COORDINATORS else _Tie.BORROWS
+
+
+def _may_be_anothers(outline: Outline, time: range, verb: int) -> bool:
+    """As in "reported the death on 28 June", and "sent our 8 March letter"."""
+    beside = [*range(verb + 1, time.start), time.stop]
+    names_a_thing = time.start > 0 and outline.words[time.start - 1] in lexicon.DETERMINERS
+    return names_a_thing or any(token in outline.event_at and token != verb for token in beside)
+
+
+def _insists(claim: _Claim) -> bool:
+    """Whether it contradicts a claim that came first. Any day has a "9 a.m.", so that says less."""
+    return claim.tie is _Tie.OWNS or (claim.tie is _Tie.SHARES and claim.time.type == "DATE")
+
+
+def _surest_first(claim: _Claim) -> tuple[int, int, int]:
+    """In the text's order. Of two that are as sure, the finer comes first."""
+    return claim.time.start, claim.tie, claim.correction.when.stretch().length
 
 
 def _is_part(value: str, stretch: Stretch) -> bool:

@@ -113,10 +113,14 @@ class Revised:
         """
         number = self._numbers[time]
         site = self._reading.sites[number]
-        if not _is_a_count(site) or site.tense == "PastPerfect":
+        is_onward = _is_a_count(site) and site.match.fields["step"] > 0
+        if not is_onward or site.tense == "PastPerfect":
             return None
         dates = list(self._dates_before(number, own_event))
-        if not dates or site.sentence - self._reading.sites[dates[0][0]].sentence > _NEAR:
+        last = self._reading.sites[dates[0][0]] if dates else None
+        if last is None or site.sentence - last.sentence > _NEAR:
+            return None
+        if {site.tense, last.tense} == {"Past", "Present"}:  # they are not of one story
             return None
         for other, stretch in dates:
             is_next_to_it = site.sentence - self._reading.sites[other].sentence <= 1

@@ -154,6 +154,12 @@ def test_a_corrected_verb_may_look_like_a_time():
     assert when(timeline, "fall") == "1916-07-01"
 
 
+def test_a_year_for_a_plan_leaves_the_day_on_which_it_was_made():
+    timeline = corrected("She had surgery on 3 June and hopes to return.", {"return": "2025"})
+    assert values(timeline) == ["2023-06-03"]
+    assert when(timeline, "return") == "2025"
+
+
 def test_a_finer_date_leaves_its_time_as_it_is():
     timeline = corrected("They married in 1999.", {"married": "5 June 1999"})
     assert when(timeline, "married") == "1999-06-05"
@@ -190,6 +196,7 @@ def test_a_time_can_become_a_length_or_lose_its_date():
     [
         (BATTLE, {"began": "1916", "1 July": "1917"}, "give '1 July' different dates"),
         (BATTLE, {"began": "1916", "fell": "2 July 1917"}, "says 'The next day'"),
+        ("On 1 July he arrived and unpacked.", {"arrived": 1916, "unpacked": 1917}, "'1 July'"),
         (VISIT, {"arrived": "3 May 1999", "left": "9 May 1999"}, "says 'Two days later'"),
         ("She left before he arrived.", {"left": "2021", "arrived": "2020"}, "says 'before'"),
         (
