@@ -18,9 +18,10 @@ lint: $(VENV)/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# make models DATA=DIR rebuilds the shipped models that need no encoder.
+# make models DATA=DIR [EXCERPTS=FILE] rebuilds the shipped models that need no encoder.
 models: $(VENV)/installed-dev
-	$(BIN)/python benchmarks/build_models.py tagger times dating order document dense --data $(DATA)
+	$(BIN)/python benchmarks/build_models.py tagger times dating order document dense --data $(DATA) \
+		$(if $(EXCERPTS),--excerpts $(EXCERPTS))
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

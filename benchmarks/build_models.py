@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import corpora
+import dated
 import dating_lessons
 import harness
 import order_lessons
@@ -32,8 +33,9 @@ the model-written texts of data/texts.""",
     "dense": """Trained with no parser on TimeBank-Dense's 27 training and development documents
 (Cassidy, McDowell, Chambers and Bethard 2014). The data is for research use.""",
     "dating": """Trained on the model-written texts of data/texts, on TDG's training articles (Yao,
-Qiu, Min and Xue 2020), and on EventTime (Reimers, Dehghani and Gurevych 2016) and TimeBank without
-TimeBank-Dense's test documents. The corpora are for research use.""",
+Qiu, Min and Xue 2020), on EventTime (Reimers, Dehghani and Gurevych 2016), TimeBank and AQUAINT
+without TimeBank-Dense's test documents, and on 53 model-labelled excerpts of public texts. The
+corpora are for research use.""",
     "order": """Trained on TempEval-3's TimeBank, AQUAINT and silver data, TimeBank-Dense, MATRES,
 TDG, CaTeRS's training stories and data/texts, without any test document. The corpora are for
 research use.""",
@@ -47,6 +49,11 @@ def tagger(data: Path, without_fold: int | None = None) -> Tagger:
     import tagger_corpus  # noqa: PLC0415 - it needs a parser
 
     return Tagger.train(tagger_corpus.documents(data, without_fold))
+
+
+def dater(data: Path, excerpts: Path | None) -> Dater:
+    cases = dated.excerpts(excerpts) if excerpts else []
+    return Dater.train(dating_lessons.lessons(data) + dating_lessons.of_excerpts(cases))
 
 
 def dense_model(documents: Sequence[Document], spacy: str | None = None) -> Model:
@@ -81,7 +88,7 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
         elif name == "times":
             time_corpora.time_model(arguments.data).save(FOLDER, NOTES[name])
         elif name == "dating":
-            Dater.train(dating_lessons.lessons(arguments.data)).save(FOLDER, NOTES[name])
+            dater(arguments.data, arguments.excerpts).save(FOLDER, NOTES[name])
         elif name == "order":
             OrderModel.train(order_lessons.lessons(arguments.data)).save(FOLDER, NOTES[name])
         else:
@@ -93,6 +100,7 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
 
 def options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("models", nargs="+", choices=list(NOTES))
+    parser.add_argument("--excerpts", type=Path, metavar="FILE", help="dated-events.jsonl")
     parser.add_argument("--checkpoints", type=Path, default=Path("checkpoints"), metavar="DIR")
 
 

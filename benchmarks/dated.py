@@ -18,6 +18,9 @@ from temporal.dating.anchors.stretches import ALWAYS, Stretch
 
 _EVENT_TIME = re.compile(r"beginPoint=(.*)endPoint=(.*)")
 _DAY = r"\d{4}-\d\d-\d\d"
+_NEWS_DATES = labelled.FOLDER.parent / "news-dates.txt"
+
+Ends = tuple[Stretch, Stretch]  # where an event's first day and its last day lie
 
 
 class Gold(NamedTuple):
@@ -25,7 +28,7 @@ class Gold(NamedTuple):
     truth: Truth
     is_stated: bool = False  # by its own sentence
     rank: float | None = None
-    ends: tuple[Stretch, Stretch] | None = None  # where its first day and its last day lie
+    ends: Ends | None = None
 
 
 @dataclass(frozen=True)
@@ -92,35 +95,68 @@ def event_time(data: Path, names: Iterable[str]) -> list[Case]:
     for line in (data / "eventtime/event-times_normalized.tab").read_text().splitlines():
         name, _, _, _, event, _, _, value = line.split("\t")
         values[name, event] = value
+    documents = corpora.named(corpora.timeml(data, "TBAQ-cleaned/TimeBank"), names)
+    return [_news(document, _event_time_ends(document, values)) for document in documents]
+
+
+def _event_time_ends(document: Document, values: Mapping[tuple[str, str], str]) -> dict[str, Ends]:
+    ends = {}
+    for event in document.events:
+        value = values.get((document.name, event.id), "")
+        if re.search(_DAY, value):
+            points = _EVENT_TIME.fullmatch(value)
+            first, last = points.groups() if points else (value, value)
+            ends[event.id] = _event_time_days(first), _event_time_days(last)
+    return ends
+
+
+def _event_time_days(value: str) -> Stretch:
+    """A day, or bounds such as after1998-01-01before1998-01-08, which hold those days."""
+    if re.fullmatch(_DAY, value):
+        return _days(value, value)
+    after = re.search(f"after({_DAY})", value)
+    before = re.search(f"before({_DAY})", value)
+    return _days(after[1] if after else "", before[1] if before else "")
+
+
+def labelled_news(data: Path) -> list[Case]:
+    """The articles that data/news-dates.txt labels."""
+    lines = map(str.split, _NEWS_DATES.read_text(encoding="utf-8").splitlines())
+    labels = {name: dict(one.split("=") for one in its_labels) for name, *its_labels in lines}
+    folders = ("TBAQ-cleaned/TimeBank", "TBAQ-cleaned/AQUAINT")
+    articles = [document for folder in folders for document in corpora.timeml(data, folder)]
     cases = []
-    for document in corpora.named(corpora.timeml(data, "TBAQ-cleaned/TimeBank"), names):
-        golds = [
-            _event_time_gold(event.start, values[document.name, event.id])
-            for event in document.events
-            if re.search(_DAY, values.get((document.name, event.id), ""))
-        ]
-        name = document.name
+    for document in corpora.named(articles, labels):
         date = str(document.date)[:10]
-        cases.append(Case(name, name, "news", document.text, date, golds, document.times))
+        own = labels[document.name]
+        cases.append(_news(document, {name: _labelled_ends(own[name], date) for name in own}))
     return cases
 
 
-def _event_time_gold(at: int, value: str) -> Gold:
-    points = _EVENT_TIME.fullmatch(value)
-    first, last = map(_days, points.groups() if points else (value, value))
+def _labelled_ends(label: str, date: str) -> Ends:
+    points = label.replace("~", "..D/D..").replace("D", date).split("/")
+    bounds = [point.split("..") for point in points]
+    days = [_days(its_bounds[0], its_bounds[-1]) for its_bounds in bounds]
+    return days[0], days[-1]
+
+
+def _days(first: str, last: str) -> Stretch:
+    """An end is open if its day is empty, or is not in the calendar."""
+    start = dates.period(first)
+    end = dates.period(last)
+    return Stretch(start.start if start else FAR_PAST, end.end if end else FAR_FUTURE)
+
+
+def _news(document: Document, ends: Mapping[str, Ends]) -> Case:
+    events = [event for event in document.events if event.id in ends]
+    date = str(document.date)[:10]
+    golds = [_news_gold(event.start, *ends[event.id]) for event in events]
+    return Case(document.name, document.name, "news", document.text, date, golds, document.times)
+
+
+def _news_gold(at: int, first: Stretch, last: Stretch) -> Gold:
     stretch = Stretch(first.start, last.end)
     if stretch.length <= 0:
         stretch = ALWAYS
     is_ongoing = first.end <= last.start + dates.DAY and stretch == ALWAYS
     return Gold(at, Truth(stretch, is_ongoing=is_ongoing), ends=(first, last))
-
-
-def _days(value: str) -> Stretch:
-    """A day, or bounds such as after1998-01-01before1998-01-08, which hold those days."""
-    if re.fullmatch(_DAY, value):
-        return Stretch(dates.first_moment(value), dates.last_moment(value))
-    after = re.search(f"after({_DAY})", value)
-    before = re.search(f"before({_DAY})", value)
-    first = after and dates.period(after[1])
-    last = before and dates.period(before[1])
-    return Stretch(first.start if first else FAR_PAST, last.end if last else FAR_FUTURE)

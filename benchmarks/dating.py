@@ -15,7 +15,9 @@ from typing import NamedTuple
 
 import corpora
 import dated
+import dating_lessons
 import harness
+import labelled
 import ordered
 import ordering
 import time_corpora
@@ -26,7 +28,10 @@ import temporal
 from temporal import Document, Event, Timeline
 from temporal.algebra import dates
 from temporal.algebra.dates import DAY, FAR_FUTURE, FAR_PAST
+from temporal.dating.anchors.dater import Dater
 from temporal.dating.anchors.stretches import ALWAYS, Stretch
+from temporal.dating.order.linking import link_all
+from temporal.dating.outline import Outline
 from temporal.facts import Analysis
 from temporal.mentions.tagger import shipped_tagger
 from temporal.pipeline import stages
@@ -120,18 +125,29 @@ def dated_and_wrong(rows: Sequence[Judged]) -> tuple[float, float]:
 
 
 def annotated(cases: Sequence[Case], arguments: argparse.Namespace) -> list[Timeline]:
-    """The excerpts from WikiWars get a model of times that has seen none of its articles."""
+    found = stages.find_all([stages.Text(case.text, case.date, case.name) for case in cases])
+    return list(stages.timelines_of(found, _pair_model(arguments)))
+
+
+def cross_validated(cases: Sequence[Case], arguments: argparse.Namespace) -> list[Timeline]:
+    """Each excerpt is dated by a model that has seen nothing from its source article.
+
+    Those from WikiWars get a model of times that has seen none of its articles.
+    """
+    articles = [article.name for article in time_corpora.wikiwars(arguments.data)]
+    time_model = time_corpora.time_model(arguments.data, without=articles)
+    common = dating_lessons.lessons(arguments.data)
     model = _pair_model(arguments)
-    time_model = None
-    if any(map(_is_from_wikiwars, cases)):
-        articles = [article.name for article in time_corpora.wikiwars(arguments.data)]
-        time_model = time_corpora.time_model(arguments.data, without=articles)
-    timelines = []
-    for case in cases:
-        text = stages.Text(case.text, case.date, case.name)
-        found = stages.find_all([text], time_model if _is_from_wikiwars(case) else None)
-        timelines += stages.timelines_of(found, model)
-    return timelines
+    timelines = {}
+    for fold in range(labelled.FOLDS):
+        seen = [case for case in cases if labelled.fold(case.source) != fold]
+        dater = Dater.train(common + dating_lessons.of_excerpts(seen))
+        for case in (case for case in cases if labelled.fold(case.source) == fold):
+            text = stages.Text(case.text, case.date, case.name)
+            (found,) = stages.find_all([text], time_model if _is_from_wikiwars(case) else None)
+            outlines = [Outline(found.analysis)]
+            (timelines[case.name],) = link_all(dater.date_all(outlines), outlines, model)
+    return [timelines[case.name] for case in cases]
 
 
 def _pair_model(arguments: argparse.Namespace) -> temporal.Model | None:
@@ -157,7 +173,7 @@ def systems(
 
 def excerpt_tables(arguments: argparse.Namespace, report: harness.Report) -> None:
     cases = dated.excerpts(arguments.excerpts)
-    timelines = annotated(cases, arguments)
+    timelines = cross_validated(cases, arguments)
     results = systems(cases, timelines, alone=arguments.alone)
     rows = [
         (name, *dated_and_wrong(all_), *dated_and_wrong([r for r in all_ if r.gold.is_stated]))

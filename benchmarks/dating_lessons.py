@@ -1,4 +1,4 @@
-"""What the dating model learns from. No test document and no excerpt is among it."""
+"""What the dating model learns from. No test document is among it."""
 
 import random
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,7 +11,7 @@ import tdg
 
 from temporal import Document, Event, Timex
 from temporal.algebra import relations
-from temporal.algebra.dates import FAR_FUTURE, FAR_PAST
+from temporal.algebra.dates import DAY, FAR_FUTURE, FAR_PAST
 from temporal.dating.anchors.lessons import Lesson, Truth
 from temporal.dating.anchors.stretches import ALWAYS, Stretch
 from temporal.facts import Analysis
@@ -19,12 +19,13 @@ from temporal.languages import tokens
 from temporal.mentions.tagger import shipped_tagger
 from temporal.pipeline import stages
 
-_EVENT_TIME_WEIGHT = 3  # it is small, but it alone tells the ongoing from what happens in a day
+_REAL_WEIGHT = 2  # real texts with every event's dates are few
 _PASSAGES = (1, 2, 3)  # their sentences
 _WITHIN = ("IS_INCLUDED", "DURING", "SIMULTANEOUS")
 
 
 def lessons(data: Path) -> list[Lesson]:
+    """All but those of the excerpts, which are cross-validated."""
     written = dated.written_texts()
     dense = corpora.timebank_dense(data)
     known = dated.event_time(data, [document.name for document in dense.known])
@@ -32,10 +33,14 @@ def lessons(data: Path) -> list[Lesson]:
     timebank = corpora.without(corpora.timeml(data, "TBAQ-cleaned/TimeBank"), dense_names)
     return [
         *of_written_texts([*written, *passages(written)]),
-        *_EVENT_TIME_WEIGHT * of_cases(known),
+        *_REAL_WEIGHT * of_news([*known, *dated.labelled_news(data)]),
         *of_tdg(tdg.articles(data, "train")),
         *map(of_timebank, timebank),
     ]
+
+
+def of_excerpts(cases: Sequence[dated.Case]) -> list[Lesson]:
+    return _REAL_WEIGHT * of_cases(cases)
 
 
 def passages(cases: Sequence[dated.Case]) -> Iterator[dated.Case]:
@@ -56,34 +61,36 @@ def _cut(case: dated.Case, start: int, end: int) -> dated.Case:
 
 
 def of_cases(cases: Sequence[dated.Case]) -> list[Lesson]:
-    """With the events that the tagger finds, and with the corpus's own times."""
+    """With the events that the tagger finds, and with the corpus's own times if it has any."""
     found = stages.find_all([stages.Text(case.text, case.date, case.name) for case in cases])
-    result = []
-    for case, (document, _) in zip(cases, found, strict=True):
-        times = [replace(time, id=f"gold-{time.id}") for time in case.times or ()]
-        truths = {gold.at: gold.truth for gold in case.golds}
-        result.append(_lesson(replace(document, times=times), truths))
-    return result
+    return [_of_case(case, one.document) for case, one in zip(cases, found, strict=True)]
+
+
+def _of_case(case: dated.Case, document: Document) -> Lesson:
+    if case.times is not None:
+        times = [replace(time, id=f"gold-{time.id}") for time in case.times]
+        document = replace(document, times=times)
+    return _lesson(document, {gold.at: gold.truth for gold in case.golds})
+
+
+def of_news(cases: Sequence[dated.Case]) -> list[Lesson]:
+    """Those labelled in EventTime's way."""
+    return of_cases([replace(case, golds=list(map(_so_far, case.golds))) for case in cases])
+
+
+def _so_far(gold: dated.Gold) -> dated.Gold:
+    """What began at a known time and goes on is dated up to the day that it is known to reach."""
+    first, last = gold.ends
+    goes_on = last.end == FAR_FUTURE and FAR_PAST < first.start < last.start
+    if not goes_on:
+        return gold
+    return gold._replace(truth=Truth(Stretch(first.start, last.start + DAY), may_be=("ONGOING",)))
 
 
 def of_written_texts(cases: Sequence[dated.Case]) -> Iterator[Lesson]:
+    """EventTime dates what is only supposed, and has states that go on. Their news does neither."""
     for case, lesson in zip(cases, of_cases(cases), strict=True):
-        yield _loosened(lesson) if case.genre == "news" else lesson
-
-
-def _loosened(lesson: Lesson) -> Lesson:
-    """EventTime dates what is only supposed, and has states that go on. These labels do neither."""
-    document = lesson.analysis.document
-    today = _stretch(document, document.dct)
-    truths = dict(lesson.truths)
-    for name, truth in lesson.truths.items():
-        event = document.mentions[name]
-        is_state = event.tense in ("PRESENT", "PRESPART") and event.cls != "REPORTING"
-        if truth.stretch == today and is_state:
-            truths[name] = truth._replace(may_be=("ONGOING",))
-        elif truth.stretch == ALWAYS:
-            truths[name] = truth._replace(may_be=("ONGOING", "FUTURE", "PAST"))
-    return lesson._replace(truths=truths)
+        yield lesson._replace(corpus="written") if case.genre == "news" else lesson
 
 
 def of_tdg(articles: Sequence[tdg.Article]) -> Iterator[Lesson]:
@@ -139,8 +146,8 @@ def _by_label(document: Document, time: Timex, label: str) -> Truth | None:
 
 
 def _stretch(document: Document, time: Timex) -> Stretch | None:
-    period = document.period(time)
-    return period and Stretch(period.start, period.end).in_whole_days()
+    stretch = Stretch.of_time(document, time)
+    return None if stretch == ALWAYS else stretch.in_whole_days()
 
 
 def _lesson(document: Document, truths: Mapping[int, Truth], corpus: str | None = None) -> Lesson:

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from temporal.facts import Tokens
 from temporal.facts.signals import Phrase, find_phrases
-from temporal.languages.english import lexicon
+from temporal.languages.english import lexicon, word_traits
 from temporal.languages.english.clauses import Clause, Form
 
 _SIGNALS = lexicon.SIGNALS | lexicon.CAUSES
@@ -102,7 +102,8 @@ class FormReader:
         if auxiliaries[:1] == ["'d"]:
             return "Pluperfect" if verb.endswith(("ed", "en")) or len(auxiliaries) > 1 else "Would"
         has_no_subject = not auxiliaries and clause.verb - clause.start <= 2
-        continues = clause.opener in lexicon.COORDINATORS and has_no_subject
+        has_own_tense = word_traits.traits(verb).usage.startswith("verbs ")  # "and plans"
+        continues = clause.opener in lexicon.COORDINATORS and has_no_subject and not has_own_tense
         if continues and clause.parent is not None and clause.parent < len(self._phases):
             return self._phases[clause.parent]
         if clause.form is Form.INFINITIVE:

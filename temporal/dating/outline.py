@@ -97,6 +97,13 @@ class Outline:
         last = self.analysis.tokens.sentences[sentence][-1]
         return self.words[last][-1:] not in _SENTENCE_ENDS
 
+    def is_in_a_label(self, token: int) -> bool:
+        """Whether its line has no verb and no full stop, as a diary's date has not."""
+        tokens = self.analysis.tokens
+        verb = self.clauses[self.clause_of[token]].verb
+        has_no_verb = verb == tokens.sentence_at(token).start and verb not in self.event_at
+        return has_no_verb and self.is_heading(tokens.sentence_of[token])
+
     @cached_property
     def enclosures(self) -> list[str]:
         """For each token, the quotation mark or bracket that it stands inside, or ""."""

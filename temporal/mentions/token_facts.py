@@ -18,7 +18,9 @@ from temporal.support.arrays import Bools, Ints
 
 _LONGEST_VERB_GROUP = 4  # auxiliaries
 _LINES = ("Prose", "Fragment", "Heading", "Label")
-_NEAR_TIME = 3  # tokens, as in "surgery on 20 June"
+_NEAR_TIME = 4  # tokens, as in "surgery on the 20th June"
+_FAR_TIME = 9  # as in "the release of the second version on 20 June"
+_SIDES = ("none", "elsewhere", "far", "before", "after")
 _PAST_FORMS = ("verbed", "verbirregular")
 _TENSED = ("Be", "Have", "Do", "Modal", "verbs", *_PAST_FORMS)
 # For each predicate: a trait, and how many tokens away the word that has it is.
@@ -58,6 +60,7 @@ class TokenFacts:
             "line": self._lines(targets),
             "governor": self._governors(targets),
             "timeAfter": self._times_after(targets),
+            "timeBeside": self._times_beside(targets),
         }
 
     def for_describing(self, events: Ints) -> Facts:
@@ -111,11 +114,35 @@ class TokenFacts:
         return _at(self._row.column("role"), self._row.last(outside)[targets])
 
     def _times_after(self, targets: Ints) -> mln.Coded:
-        """The role of the next word, if a month, a day or a year comes soon."""
+        """The role of the next word, if a time comes soon."""
         row = self._row
-        time = row.following(row.having("role", ["Time"]))[targets]
-        is_near = (time - targets <= _NEAR_TIME) & ~row.is_edge[time]
+        is_near = self._way_to_a_time[targets] <= _NEAR_TIME
         return _at(row.column("role"), np.where(is_near, targets + 1, 0))
+
+    def _times_beside(self, targets: Ints) -> mln.Coded:
+        """Where a time stands that may be each one's own, unless it modifies a noun."""
+        row = self._row
+        in_phrase = row.having("role", word_traits.IN_NOUN_PHRASE)
+        modifies = np.roll(row.having("role", word_traits.NOUNS) & ~row.is_time, -1)
+        last = row.last(row.is_time | ~in_phrase | row.having("role", ["Determiner"]))[targets]
+        way = self._way_to_a_time[targets]
+        is_on = {
+            "after": way <= _NEAR_TIME,
+            "before": row.is_time[last],
+            "far": way <= _FAR_TIME,
+            "elsewhere": row.in_sentence(row.is_time)[targets] > 0,
+        }
+        codes = np.select(list(is_on.values()), list(map(_SIDES.index, is_on)))
+        return mln.Coded(np.where(modifies[targets] | row.is_time[targets], 0, codes), _SIDES)
+
+    @cached_property
+    def _way_to_a_time(self) -> Ints:
+        """For each token, how far it is to the next time, if no verb or clause comes first."""
+        row = self._row
+        stops = row.having("role", {*_TENSED, *word_traits.CLAUSE_STARTS} - {"that", "(", ":"})
+        following = row.following(row.is_time | stops)
+        way = following - np.arange(len(row))
+        return np.where(row.is_time[following], way, _FAR_TIME + 1)
 
     def _auxiliaries(self, targets: Ints) -> mln.Coded:
         auxiliary = self._row.column("auxiliary")  # the code 0 is for none, as a marker has

@@ -16,7 +16,14 @@ import numpy as np
 import mln
 from temporal.facts import Tokens
 from temporal.languages.characters import characters
-from temporal.languages.english.word_traits import PREFIXES, Traits, capitalised, traits
+from temporal.languages.english.word_traits import (
+    PREFIXES,
+    TIME_NAMES,
+    TIME_WORDS,
+    Traits,
+    capitalised,
+    traits,
+)
 from temporal.support.arrays import Bools, Ints
 
 EDGE = "<edge>"
@@ -86,6 +93,12 @@ class TokenRow:
     def is_prefix(self) -> Bools:
         """As "re" is in "re-elected"."""
         return self.having("word", PREFIXES) & np.roll(self.is_hyphen, -1)
+
+    @cached_property
+    def is_time(self) -> Bools:
+        """Whether each token looks like part of a date. The times are not yet found."""
+        is_named = self.having("word", TIME_NAMES) & self.having("shape", ["Xx"])
+        return self.having("role", ["Time"]) | self.having("word", TIME_WORDS) | is_named
 
     def last(self, marked: Bools) -> Ints:
         """For each position, the nearest before it that is marked or is a marker."""

@@ -23,8 +23,10 @@ from temporal.support.arrays import Bools, Floats, Ints
 _LIKELIEST = 6  # options that are weighed
 _SUREST = 0.99  # the options themselves can be misread
 
-# These were chosen on development data. A list has an entry for a stretch that is closed, one that
-# is open at one end, and one that is open at both.
+# These were chosen on development data. Neighbours tend to err together, so the probabilities are
+# flattened by a power when answers are compared.
+_FLATTENING = 0.8
+# A list has an entry for a stretch that is closed, open at one end, and open at both.
 _WORTH_IF_EQUAL = [1.0, 0.6, 0.2]  # to what the text supports
 _WORTH_IF_NARROW = 0.8  # about as narrow as that
 _WORTH_IF_WIDER = [0.2, 0.1, 0.0]
@@ -84,7 +86,7 @@ def _best(likely: _Stretches, chances: Floats, states: Bools) -> tuple[_Stretche
     candidates = _candidates(likely)
     truth, worth = _judged(candidates.at(..., None), likely.at(slice(None), None))
     gains = truth * worth + (1 - truth) * _WORTH_IF_FALSE
-    best = (gains * chances[:, None]).sum(axis=2).argmax(axis=1)
+    best = (gains * chances[:, None] ** _FLATTENING).sum(axis=2).argmax(axis=1)
 
     is_like_the_first = likely.equals(likely.at(events, 0, None))
     is_first_stated = (states & is_like_the_first).any(axis=1)

@@ -11,7 +11,7 @@ import bisect
 from collections.abc import Sequence
 
 from temporal.dating.anchors.offsets import is_an_offset
-from temporal.dating.anchors.phrases import LASTING, Phrase, preposition_before
+from temporal.dating.anchors.phrases import LASTING, Phrase, preposition_before, vague_length
 from temporal.dating.outline import Outline
 from temporal.document import Timex
 from temporal.languages.english import lexicon
@@ -29,7 +29,8 @@ def with_durations(outline: Outline, plain: Sequence[Phrase], date: Phrase | Non
         preposition = preposition_before(outline, tokens.start)
         place = bisect.bisect(starts, tokens.start)
         base, sign = _base(outline, time, phrases[max(place - 1, 0) : place + 1], date)
-        stretch = base and base.stretch.joined(base.stretch.shifted(time.value, sign))
+        length = vague_length(outline, time) or time.value
+        stretch = base and base.stretch.extended(length, sign)
         if base and stretch and stretch.is_closed and stretch.length >= 2 * base.stretch.length:
             found.append(Phrase(tokens, stretch, time.id, LASTING, preposition, base.confidence))
     return sorted(phrases + found, key=lambda phrase: phrase.tokens.start)

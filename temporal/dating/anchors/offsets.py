@@ -14,9 +14,16 @@ import bisect
 from collections.abc import Iterator, Sequence
 
 from temporal.dating.anchors.echoes import Echoes
-from temporal.dating.anchors.phrases import GUESSED, OFFSET, ORIGIN, Phrase, preposition_before
+from temporal.dating.anchors.phrases import (
+    GUESSED,
+    OFFSET,
+    ORIGIN,
+    Phrase,
+    preposition_before,
+    vague_length,
+)
 from temporal.dating.anchors.references import reference_at
-from temporal.dating.anchors.stretches import ALWAYS
+from temporal.dating.anchors.stretches import ALWAYS, Stretch
 from temporal.dating.outline import Outline
 from temporal.document import Timex
 from temporal.languages.english import lexicon
@@ -88,7 +95,7 @@ class _Finder:
         own = [phrase for phrase in own if not self._is_anothers(phrase, token)]
         echo = self._echo(other)
         if own and other:
-            stretch = own[0].stretch.shifted(length.value, -sign)
+            stretch = self._moved(own[0].stretch, length, -sign)
             back = own[0]._replace(stretch=stretch, time=length.id)
             # An offset is rough, and another mention may have the very day.
             yield _origin(echo if echo and stretch.holds(echo.stretch) else back, other)
@@ -113,10 +120,15 @@ class _Finder:
         unplaced = Phrase(tokens, ALWAYS, length.id, OFFSET, preposition, other=other)
         if base is None:
             return unplaced
-        stretch = base.stretch.shifted(length.value, sign)
+        stretch = self._moved(base.stretch, length, sign)
         if preposition in lexicon.UP_TO_AN_OFFSET:
             stretch = stretch.joined(base.stretch)
         return unplaced._replace(stretch=stretch, confidence=base.confidence)
+
+    def _moved(self, stretch: Stretch, length: Timex, sign: int) -> Stretch:
+        if longest := vague_length(self._outline, length):
+            return stretch.extended(longest, sign)
+        return stretch.shifted(length.value, sign)
 
     def _give_to_the_other(self, place: int, other: range) -> range:
         self.plain[place] = self.plain[place]._replace(other=other, is_the_others=True)

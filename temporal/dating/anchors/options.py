@@ -67,7 +67,7 @@ def _by_the_date(setting: Setting) -> Options:
 def _elsewhere(setting: Setting, event: int, own: range) -> Options:
     """Within a time of another sentence. Those of its own may be bounds, so they are not here."""
     heading = setting.heading_over(own.start)
-    lead = _lead(setting) if heading is None else heading
+    lead = setting.lead if heading is None else heading
     numbers = dict(zip(LAST, _distinct_before(setting, own.start), strict=False))
     if own.stop < len(setting.phrases) and setting.heading_over(own.stop + 1) != own.stop:
         numbers["NEXT"] = own.stop
@@ -78,10 +78,6 @@ def _elsewhere(setting: Setting, event: int, own: range) -> Options:
     if "LEAD" in numbers:
         options |= _since(setting, "SINCE_LEAD", numbers["LEAD"])
     return options
-
-
-def _lead(setting: Setting) -> int | None:
-    return next((n for n in setting.told_from(0) if setting.days[n] != setting.today), None)
 
 
 def _distinct_before(setting: Setting, place: int) -> Iterator[int]:

@@ -5,16 +5,17 @@ from 1914 to 1918       a range, from the start of one to the end of the other
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from temporal.algebra import dates
-from temporal.dating.anchors.stretches import ALWAYS, Stretch
+from temporal.dating.anchors.stretches import Stretch
 from temporal.dating.outline import Outline
 from temporal.document import Timex
 from temporal.languages.english import lexicon
 
 _LONGEST_JOINT = 2  # words between two times of one phrase
 _MOST_FILLERS = 3  # words between a preposition and its time
+_DIRECTIONS = {"BEFORE": -1, "AFTER": 1}
 
 
 # How a phrase's stretch was found. An ORIGIN is the time from which an OFFSET counts.
@@ -67,18 +68,26 @@ def preposition_before(outline: Outline, token: int) -> str:
     return pair if pair in lexicon.BOUNDS else "".join(words[-1:])
 
 
+def vague_length(outline: Outline, time: Timex) -> str | None:
+    """The most that such words as "a few days" mean, if the time has them and no number."""
+    tokens = outline.analysis.spans[time.id]
+    words = outline.words[tokens.start : tokens.stop]
+    is_counted = time.type == "DURATION" and "X" not in time.value
+    if is_counted or not lexicon.COUNTLESS.isdisjoint(words):
+        return None
+    return next(filter(None, map(lexicon.VAGUE_LENGTHS.get, words)), None)
+
+
 def _names_a_date(time: Timex) -> bool:
     return time.type in ("DATE", "TIME") and not time.value.endswith("_REF")
 
 
 def _phrase(outline: Outline, time: Timex) -> Phrase:
-    document = outline.analysis.document
     tokens = outline.analysis.spans[time.id]
-    period = document.period(time)
     preposition = preposition_before(outline, tokens.start)
     return Phrase(
         tokens,
-        _stretch(period),
+        _stretch(outline, time),
         time.id,
         PLAIN,
         preposition,
@@ -87,16 +96,24 @@ def _phrase(outline: Outline, time: Timex) -> Phrase:
     )
 
 
+def _stretch(outline: Outline, time: Timex) -> Stretch:
+    """The value of "a few days later" has no end, but its words do."""
+    document = outline.analysis.document
+    longest = vague_length(outline, time)
+    if longest is None or time.mod not in _DIRECTIONS:
+        return Stretch.of_time(document, time)
+    reference = Stretch.of_time(document, replace(time, mod=None))
+    return reference.extended(longest, _DIRECTIONS[time.mod])
+
+
 def _bound(outline: Outline, time: Timex, preposition: str) -> str | None:
     if " ".join(outline.analysis.words_after(time.id, 2)) in lexicon.TO_THE_PRESENT:
         return "since"
+    if list(outline.analysis.words_after(time.id, 1)) == ["'s"]:  # "after Monday's vote"
+        return None
     if list(outline.analysis.words_before[time.id][:2]) == ["until", "not"]:
         return None
     return lexicon.BOUNDS.get(preposition)
-
-
-def _stretch(period: dates.Period | None) -> Stretch:
-    return ALWAYS if period is None else Stretch(period.start, period.end)
 
 
 def _joined(
@@ -135,17 +152,12 @@ def _as_finer(first: Phrase, between: Sequence[str], second: Phrase, _next: str)
 def _as_range(
     first: Phrase, between: Sequence[str], second: Phrase, following: str
 ) -> Phrase | None:
-    """Also a list, as in "on 3 May, 10 May and 17 May", unless a new clause starts there."""
     joint = " ".join(word for word in between if word not in lexicon.FILLERS)
-    is_an_item = (
-        joint == "," and following in (",", "and") and not first.stretch.meets(second.stretch)
-    )
-    is_the_last = joint.removeprefix(", ") in ("and", "or", "&")
-    is_a_list = is_an_item or (is_the_last and following not in lexicon.SUBJECT_STARTS)
     is_one_token = second.tokens.start < first.tokens.stop  # an en dash does not part two numbers
     is_between = joint == "and" and first.preposition == "between"
     is_a_range = is_one_token or is_between or joint in lexicon.WITHIN_A_RANGE
-    if not (is_a_list or is_a_range) or second.stretch.end <= first.stretch.start:
+    is_in_order = first.stretch.start < second.stretch.end
+    if not (is_in_order and (is_a_range or _is_a_list(first, joint, second, following))):
         return None
     return first._replace(
         stretch=Stretch(first.stretch.start, second.stretch.end),
@@ -153,3 +165,11 @@ def _as_range(
         confidence=min(first.confidence, second.confidence),
         bound=None,
     )
+
+
+def _is_a_list(first: Phrase, joint: str, second: Phrase, following: str) -> bool:
+    """As in "on 3 May, 10 May and 17 May", unless a new clause starts there."""
+    if joint == ",":
+        return following in (",", "and") and not first.stretch.meets(second.stretch)
+    is_the_last = joint.removeprefix(", ") in ("and", "or", "&")
+    return is_the_last and following not in lexicon.SUBJECT_STARTS

@@ -9,7 +9,7 @@ from temporal.dating.anchors.durations import with_durations
 from temporal.dating.anchors.echoes import Echoes
 from temporal.dating.anchors.offsets import with_offsets
 from temporal.dating.anchors.phrases import PLAIN, RANGE, Phrase, phrases_of
-from temporal.dating.anchors.stretches import Stretch
+from temporal.dating.anchors.stretches import ALWAYS, Stretch
 from temporal.dating.outline import Outline
 from temporal.languages.english import lexicon
 
@@ -23,13 +23,9 @@ class Setting:
     def __init__(self, outline: Outline) -> None:
         self.outline = outline
         document = outline.analysis.document
-        self.periods = {
-            time.id: Stretch(period.start, period.end)
-            for time in document.all_times
-            if (period := document.period(time))
-        }
-        date = self.periods.get(document.date_id)
-        self.today = date.in_whole_days() if date else None
+        self.periods = {time.id: Stretch.of_time(document, time) for time in document.all_times}
+        date = self.periods[document.date_id]
+        self.today = None if date == ALWAYS else date.in_whole_days()
         as_phrase = self.today and Phrase(range(0), self.today, document.date_id, PLAIN, "")
         plain = with_corrections(outline, phrases_of(outline))
         phrases = with_offsets(outline, with_durations(outline, plain, as_phrase))
@@ -65,6 +61,11 @@ class Setting:
         return self._headings[place]
 
     @cached_property
+    def lead(self) -> int | None:
+        """The first phrase that moves the narrative away from the text's date."""
+        return next((n for n in self.told_from(0) if self.days[n] != self.today), None)
+
+    @cached_property
     def told(self) -> Sequence[bool]:
         """Whether each phrase can move the narrative. An aside cannot, nor can "the 1990 act"."""
         return [
@@ -89,16 +90,11 @@ class Setting:
         return headings
 
     def _is_heading(self, phrase: Phrase) -> bool:
-        """Whether it is on a line with no verb and no full stop, which is no item of a list."""
+        """An item of a list is none."""
         outline = self.outline
-        tokens = outline.analysis.tokens
         first = phrase.tokens.start
-        clause = outline.clauses[outline.clause_of[first]]
-        sentence = tokens.sentence_at(first)
-        has_no_verb = clause.verb == sentence.start and clause.verb not in outline.event_at
-        is_an_item = outline.words[sentence.start] in _BULLETS
-        is_a_line = outline.is_heading(tokens.sentence_of[first]) and not is_an_item
-        return has_no_verb and is_a_line and phrase.stretch.is_closed
+        is_an_item = outline.words[outline.analysis.tokens.sentence_at(first).start] in _BULLETS
+        return outline.is_in_a_label(first) and not is_an_item and phrase.stretch.is_closed
 
     def _is_attributive(self, phrase: Phrase) -> bool:
         outline = self.outline

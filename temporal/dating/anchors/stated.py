@@ -3,6 +3,7 @@
 import bisect
 
 from temporal.algebra.dates import FAR_FUTURE, FAR_PAST
+from temporal.dating.anchors.paths import opener_name
 from temporal.dating.anchors.phrases import OFFSET, ORIGIN
 from temporal.dating.anchors.roles import OWN, Option, Options
 from temporal.dating.anchors.setting import Setting
@@ -10,6 +11,7 @@ from temporal.dating.anchors.stretches import Stretch
 from temporal.languages.english import lexicon
 
 _BINDING = ("before", "after", "by", "until", "since", "onward")
+_NOT_TO_COME = ("Past", "Pluperfect", "Perfect", "Present")
 _LONGEST_NAME = 4  # tokens, as in "the 1990 general election"
 
 
@@ -57,7 +59,12 @@ class Stated:
         return is_explicit and self._is_the_verb() and self._is_in_its_clause(nearest)
 
     def _is_the_verb(self) -> bool:
-        return self._outline.clauses[self._clause].verb == self._token
+        """An adjective counts if its verb is no event, as in "payment is due"."""
+        outline = self._outline
+        verb = outline.clauses[self._clause].verb
+        is_an_adjective = outline.events[self._event].pos == "ADJECTIVE"
+        is_predicate = is_an_adjective and verb + 1 == self._token and verb not in outline.event_at
+        return verb == self._token or is_predicate
 
     def _nearest(self) -> list[int]:
         """First those of its clause. One that names another thing comes last."""
@@ -68,14 +75,28 @@ class Stated:
         return sorted(filter(self._may_date_it, in_sentence), key=self._remoteness)
 
     def _may_date_it(self, number: int) -> bool:
-        """The time in "we argued about the house that she sold in May" is not that of "argued"."""
         phrase = self._setting.phrases[number]
         line = self._outline.lineage(phrase.host(self._outline))
         if self._is_the_verb() and self._clause in line:
-            below = (self._outline.clauses[one] for one in line[: line.index(self._clause)])
-            if any(clause.start > self._token and clause.tells_of_another for clause in below):
+            below = line[: line.index(self._clause)]
+            if any(map(self._keeps_its_time, below)):
+                return False
+            if below and self._is_beyond_its_tense(phrase.stretch):
                 return False
         return phrase.may_date(self._token)
+
+    def _keeps_its_time(self, number: int) -> bool:
+        """As a later clause does in "we argued about the house (that was) sold in May"."""
+        outline = self._outline
+        clause = outline.clauses[number]
+        describes_a_noun = opener_name(outline, number) == "-ed" and clause.start > self._token + 1
+        return clause.start > self._token and (clause.tells_of_another or describes_a_noun)
+
+    def _is_beyond_its_tense(self, stretch: Stretch) -> bool:
+        """In "they plan to open it next year", the planning is not next year."""
+        today = self._setting.today
+        is_to_come = today is not None and today.end <= stretch.start
+        return is_to_come and self._outline.forms[self._event].phase in _NOT_TO_COME
 
     def _remoteness(self, number: int) -> tuple[bool, bool, int]:
         tokens = self._setting.phrases[number].tokens
@@ -102,7 +123,8 @@ class Stated:
         """Whether it can be at a time that is said to be only its bound, as in "not until May"."""
         phrase = self._setting.phrases[number]
         outline = self._outline
-        if not (self._is_in_its_clause(number) and self._is_the_verb()):
+        is_bounded = self._is_the_verb() or self._token < phrase.tokens.start
+        if not (self._is_in_its_clause(number) and is_bounded):
             return True
         if phrase.bound == "until":
             is_negated = outline.events[self._event].polarity == "NEG"

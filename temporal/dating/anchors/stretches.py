@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from temporal.algebra.dates import DAY, FAR_FUTURE, FAR_PAST, MINUTE, first_text, moved
-from temporal.document import Limits
+from temporal.document import Document, Limits, Timex
 
 _LAST_UNIT = re.compile(r"(PT?).*?([A-Z]+)")
 
@@ -19,6 +19,12 @@ class Stretch(NamedTuple):
     def of(cls, limits: Limits) -> "Stretch":
         start, end = limits
         return cls(FAR_PAST if start is None else start, FAR_FUTURE if end is None else end)
+
+    @classmethod
+    def of_time(cls, document: Document, time: Timex) -> "Stretch":
+        """ALWAYS if the calendar cannot place it."""
+        period = document.period(time)
+        return ALWAYS if period is None else cls(period.start, period.end)
 
     @property
     def limits(self) -> Limits:
@@ -61,6 +67,10 @@ class Stretch(NamedTuple):
         leeway -= leeway % (DAY if unit_length > DAY else MINUTE)
         widened = Stretch(start - leeway, end + leeway)
         return widened.in_whole_days() if unit_length > DAY else widened
+
+    def extended(self, duration: str, sign: int) -> "Stretch":
+        """Together with all that lies within this length of it, on one side."""
+        return self.joined(self.shifted(duration, sign))
 
     def ending(self, duration: str) -> "Stretch | None":
         """The stretch of this length that ends as this one does."""

@@ -8,11 +8,14 @@ import numpy as np
 import mln
 from temporal.algebra.dates import DAY, FAR_FUTURE, FAR_PAST
 from temporal.dating.anchors import measures
-from temporal.dating.anchors.facts import EventFacts, FactReader, PhraseFacts
+from temporal.dating.anchors.event_facts import EventFacts, EventReader
 from temporal.dating.anchors.options import options_of
+from temporal.dating.anchors.paths import Tie, tie
+from temporal.dating.anchors.phrase_facts import PhraseFacts, PhraseReader
 from temporal.dating.anchors.roles import LAST, NO_PHRASE, OWN, SPANS, Option
 from temporal.dating.anchors.setting import Setting
 from temporal.dating.anchors.stretches import ALWAYS
+from temporal.dating.fields import add_fields
 from temporal.support.arrays import Bools, Ints
 
 _MISSING = Option(*ALWAYS, NO_PHRASE - 1)
@@ -23,8 +26,15 @@ _FARTHEST_PARAGRAPH = 3
 class Passage(NamedTuple):
     """Some of a text's events."""
 
-    reader: FactReader
+    setting: Setting
+    event_reader: EventReader
+    phrase_reader: PhraseReader
     events: range
+
+    @classmethod
+    def whole(cls, setting: Setting) -> "Passage":
+        events = range(len(setting.outline.events))
+        return cls(setting, EventReader(setting), PhraseReader(setting), events)
 
 
 class OptionTable(NamedTuple):
@@ -42,78 +52,100 @@ class _Place(NamedTuple):
     paragraph: int
 
 
+class _Resting(NamedTuple):
+    """The options that rest on a phrase, as columns."""
+
+    events: Ints
+    roles: Ints
+    phrases: Ints  # their numbers in their own texts
+
+
 class World:
     """Events and phrases are numbered through all the passages."""
 
     def __init__(self, program: mln.Program, passages: Sequence[Passage]) -> None:
         self.program = program
         self.roles = program.domains["role"]
-        self._events = [(reader, event) for reader, events in passages for event in events]
+        self._events = [(passage, event) for passage in passages for event in passage.events]
         self._passages = passages
         self.options = self._option_table()
 
     def evidence(self) -> mln.Evidence:
         evidence = mln.Evidence(self.program)
-        evidence.add("event", np.arange(len(self._events)))
-        _add_fields(
-            evidence, EventFacts, [reader.of_event(event) for reader, event in self._events]
-        )
-        cues = [reader.cues(event) for reader, event in self._events]
-        evidence.add("cue", [(number, cue) for number, its in enumerate(cues) for cue in its])
+        self._add_events(evidence)
         events, roles = self.options.is_open.nonzero()
         evidence.add("open", mln.Columns(events, mln.Coded(roles, self.roles)))
-        self._add_phrases(evidence)
+        events, roles = (self.options.phrase > NO_PHRASE).nonzero()
+        resting = _Resting(events, roles, self.options.phrase[events, roles])
+        phrases, places = self._add_phrases(evidence, resting)
+        self._add_rests(evidence, resting, phrases)
+        self._add_distances(evidence, resting, places[phrases])
         evidence.add("same", self._agreements())
         return evidence
 
     def _option_table(self) -> OptionTable:
         numbers: list[int] = []
-        for reader, event in self._events:
-            options = options_of(reader.setting, event)
+        for passage, event in self._events:
+            options = options_of(passage.setting, event)
             for role in self.roles:
                 numbers += options.get(role, _MISSING)
         table = np.array(numbers, np.int64).reshape(-1, len(self.roles), len(Option._fields))
         start, end, phrase = np.moveaxis(table, 2, 0)
         return OptionTable(start, end, phrase, is_open=phrase != _MISSING.phrase)
 
-    def _add_phrases(self, evidence: mln.Evidence) -> None:
-        """Those that any option rests on, and how each stands to its event."""
-        table = self.options
-        events, roles = (table.phrase > NO_PHRASE).nonzero()
-        own_numbers = table.phrase[events, roles]
-        passage_of = np.repeat(range(len(self._passages)), [len(p.events) for p in self._passages])
-        keys = passage_of[events] * (own_numbers.max(initial=0) + 1) + own_numbers
+    def _add_events(self, evidence: mln.Evidence) -> None:
+        numbers = np.arange(len(self._events))
+        facts = [passage.event_reader.facts(event) for passage, event in self._events]
+        cues = [passage.event_reader.cues(event) for passage, event in self._events]
+        evidence.add("event", numbers)
+        add_fields(evidence, EventFacts._fields, numbers, facts)
+        evidence.add("cue", [(number, cue) for number, its in enumerate(cues) for cue in its])
+
+    def _add_phrases(self, evidence: mln.Evidence, resting: _Resting) -> tuple[Ints, Ints]:
+        """Those in use. Returns each option's phrase by its new number, and the phrases' places."""
+        sizes = [len(passage.events) for passage in self._passages]
+        passage_of = np.repeat(range(len(sizes)), sizes)
+        keys = passage_of[resting.events] * (resting.phrases.max(initial=0) + 1) + resting.phrases
         _, firsts, phrases = np.unique(keys, return_index=True, return_inverse=True)
-        readers = [self._events[event][0] for event in events[firsts].tolist()]
-        used = list(zip(readers, own_numbers[firsts].tolist(), strict=True))
-        _add_fields(evidence, PhraseFacts, [reader.of_phrase(number) for reader, number in used])
+        passages = [self._events[event][0] for event in resting.events[firsts].tolist()]
+        used = list(zip(passages, resting.phrases[firsts].tolist(), strict=True))
 
-        is_derived = [reader.setting.phrases[number].is_derived for reader, number in used]
+        facts = [passage.phrase_reader.facts(number) for passage, number in used]
+        add_fields(evidence, PhraseFacts._fields, np.arange(len(used)), facts)
+        is_derived = [passage.setting.phrases[number].is_derived for passage, number in used]
         evidence.add("derived", np.flatnonzero(is_derived))
+        places = [_place(one.setting, one.setting.starts[number]) for one, number in used]
+        return phrases, _table(places)
 
-        role_names = mln.Coded(roles, self.roles)
+    def _add_rests(self, evidence: mln.Evidence, resting: _Resting, phrases: Ints) -> None:
+        events, roles, _ = resting
+        names = mln.Coded(roles, self.roles)
         families = mln.Coded(roles, [_FAMILIES.get(role, role) for role in self.roles])
-        lengths = measures.length_codes((table.end - table.start)[events, roles])
-        evidence.add("rests", mln.Columns(events, role_names, families, phrases))
-        evidence.add("lasts", mln.Columns(events, role_names, mln.Coded(lengths, measures.LENGTHS)))
+        lengths = measures.length_codes((self.options.end - self.options.start)[events, roles])
+        evidence.add("rests", mln.Columns(events, names, families, phrases))
+        evidence.add("lasts", mln.Columns(events, names, mln.Coded(lengths, measures.LENGTHS)))
 
-        event_places = [_place(r.setting, r.setting.outline.heads[n]) for r, n in self._events]
-        phrase_places = [_place(r.setting, r.setting.starts[n]) for r, n in used]
-        gaps = _table(phrase_places)[phrases] - _table(event_places)[events]
-        is_own = np.array(["OWN" in role for role in self.roles])[roles]
-        pairs = zip(events[is_own].tolist(), own_numbers[is_own].tolist(), strict=True)
-        paths = [self._path(event, phrase) for event, phrase in pairs]
-        tokens, sentences, paragraphs = measures.rounded(gaps).T
+    def _add_distances(self, evidence: mln.Evidence, resting: _Resting, places: Ints) -> None:
+        """From each option's event to its phrase, which stands at one of these places."""
+        events, roles, phrases = resting
+        heads = [_place(one.setting, one.setting.outline.heads[n]) for one, n in self._events]
+        tokens, sentences, paragraphs = measures.rounded(places - _table(heads)[events]).T
         paragraphs = np.minimum(abs(paragraphs), _FARTHEST_PARAGRAPH)
-        attached = events[is_own], mln.Coded(roles[is_own], self.roles), paths, tokens[is_own]
-        evidence.add("attached", mln.Columns(*attached))
-        others = ~is_own
-        apart = events[others], mln.Coded(roles[others], self.roles)
-        evidence.add("apart", mln.Columns(*apart, sentences[others], paragraphs[others]))
+        is_own = np.array(["OWN" in role for role in self.roles])[roles]
 
-    def _path(self, event: int, phrase: int) -> str:
-        reader, number = self._events[event]
-        return reader.path(number, phrase)
+        others = events[~is_own], mln.Coded(roles[~is_own], self.roles)
+        evidence.add("apart", mln.Columns(*others, sentences[~is_own], paragraphs[~is_own]))
+
+        own = events[is_own], mln.Coded(roles[is_own], self.roles)
+        pairs = list(zip(events[is_own].tolist(), phrases[is_own].tolist(), strict=True))
+        tie_of = {pair: self._tie(*pair) for pair in set(pairs)}
+        ties = [tie_of[pair] for pair in pairs]
+        evidence.add("attached", mln.Columns(*own, [one.path for one in ties], tokens[is_own]))
+        evidence.add("kin", mln.Columns(*own, [one.kin for one in ties], [one.gap for one in ties]))
+
+    def _tie(self, event: int, phrase: int) -> Tie:
+        passage, number = self._events[event]
+        return tie(passage.setting, number, phrase)
 
     def _agreements(self) -> mln.Columns:
         """For each event and the one that it hangs on, the roles that give the same days."""
@@ -142,22 +174,15 @@ class World:
         """The events that hang on one of their own passage, and those that they hang on."""
         pairs = []
         first = 0
-        for reader, events in self._passages:
+        for passage in self._passages:
+            events = passage.events
             shift = first - events.start
             for event in events:
-                hinge = reader.hinges[event]
+                hinge = passage.event_reader.hinges[event]
                 if hinge and hinge.event in events:
                     pairs.append((shift + event, shift + hinge.event))
             first += len(events)
         return np.array(pairs, np.int64).reshape(-1, 2).T
-
-
-def _add_fields(
-    evidence: mln.Evidence, kind: type[EventFacts | PhraseFacts], rows: Sequence[tuple[str, ...]]
-) -> None:
-    numbers = np.arange(len(rows))
-    for place, predicate in enumerate(kind._fields):
-        evidence.add(predicate, mln.Columns(numbers, [row[place] for row in rows]))
 
 
 def _place(setting: Setting, token: int) -> _Place:

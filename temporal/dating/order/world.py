@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 import mln
+from temporal.dating.fields import add_fields
 from temporal.dating.order.facts import EventFacts, NearPairs, PairFacts, TimeFacts
 from temporal.support.arrays import Ints
 
@@ -47,9 +48,11 @@ class World:
 
         events = np.union1d(first, second[kind == _EVENT])
         times = np.unique(second[kind == _TIME])
-        _add(evidence, PairFacts._fields, pairs, [self._pairs[n] for n in chosen.tolist()])
-        _add(evidence, EventFacts._fields, events + 1, [self._events[n] for n in events.tolist()])
-        _add(evidence, TimeFacts._fields, times + 1, [self._times[n] for n in times.tolist()])
+        add_fields(evidence, PairFacts._fields, pairs, [self._pairs[n] for n in chosen.tolist()])
+        add_fields(
+            evidence, EventFacts._fields, events + 1, [self._events[n] for n in events.tolist()]
+        )
+        add_fields(evidence, TimeFacts._fields, times + 1, [self._times[n] for n in times.tolist()])
         evidence.add("signal", [(n + 1, one) for n in events.tolist() for one in self._signals[n]])
         return evidence
 
@@ -61,10 +64,3 @@ def _renumbered(text: NearPairs, events: int, times: int) -> Ints:
     kind = np.searchsorted([own_events, own_events + len(text.times)], second, side="right")
     second = np.where(kind == _EVENT, second + events, second - own_events + times)
     return np.column_stack([kind, first + events, second])
-
-
-def _add(
-    evidence: mln.Evidence, predicates: Sequence[str], numbers: Ints, rows: Sequence[Sequence[str]]
-) -> None:
-    for place, predicate in enumerate(predicates):
-        evidence.add(predicate, mln.Columns(numbers, [row[place] for row in rows]))

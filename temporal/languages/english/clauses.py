@@ -85,13 +85,18 @@ def _verbs(words: Sequence[str], sentence: range, tenses: Mapping[int, str]) -> 
             group = []
         elif word in lexicon.AUXILIARIES and word != "'s":
             group.append(token)
-        elif group and not _is_adverb(word):
+        elif group and not _is_adverb(word) and not _is_inverted(words[group[-1]], word):
             if words[group[0]] not in _NEVER_FINITE:
                 verbs.append(_Verb(group[0], group[-1], Form.FINITE))
             group = []
     if _opens_an_aside(words, sentence, verbs):
         verbs[0] = verbs[0]._replace(form=Form.PARTICIPLE)
     return verbs
+
+
+def _is_inverted(auxiliary: str, word: str) -> bool:
+    """Whether this is a subject inside its verb's group, as in "only then did she return"."""
+    return auxiliary in lexicon.INVERTING and word in lexicon.PRONOUNS
 
 
 def _opens_an_aside(words: Sequence[str], sentence: range, verbs: Sequence[_Verb]) -> bool:

@@ -25,6 +25,9 @@ _CONCRETE = frozenset(_LISTS["concrete"].split())
 PREFIXES = tuple(_LISTS["prefixes"].split())
 NEGATIONS = frozenset(_LISTS["negations"].split())
 IN_NOUN_PHRASE = frozenset(_LISTS["in_noun_phrase"].split())
+NOUNS = frozenset(_LISTS["nouns"].split())
+TIME_WORDS = frozenset(_LISTS["time_words"].split())
+TIME_NAMES = frozenset(_LISTS["time_names"].split())
 CLAUSE_STARTS = frozenset(_LISTS["clause_starts"].split())
 
 _LONGEST_WORD = 40

@@ -96,7 +96,7 @@ def test_a_long_text_is_tagged_in_parts_with_the_same_events(monkeypatch):
 
 def test_training_keeps_the_lean_that_the_formula_file_states():
     documents = temporal.read(EXAMPLES / "harbour.tml").documents
-    assert "1.1 unseen(t) => event(t)" in mln.dumps(Tagger.train(documents).events)
+    assert "0.8 unseen(t) => event(t)" in mln.dumps(Tagger.train(documents).events)
 
 
 def test_a_tagger_learns_the_events_of_its_training_text():
