@@ -16,6 +16,7 @@ import numpy as np
 import mln
 from temporal.facts import Tokens
 from temporal.languages.characters import characters
+from temporal.languages.english import lexicon
 from temporal.languages.english.word_traits import (
     PREFIXES,
     TIME_NAMES,
@@ -78,7 +79,9 @@ class TokenRow:
     @cached_property
     def may_be_event(self) -> Bools:
         by_itself = np.array([one.may_be_event for one in self._traits])[self._code_at]
-        return by_itself & ~self.is_prefix
+        before_a_pronoun = np.roll(self.having("word", lexicon.PRONOUNS - {"you"}), -1)
+        is_inverted = self.having("role", ["Do"]) & before_a_pronoun  # "only then did she go"
+        return by_itself & ~self.is_prefix & ~is_inverted
 
     @cached_property
     def is_interposed(self) -> Bools:

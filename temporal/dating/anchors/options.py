@@ -15,7 +15,7 @@ from temporal.dating.anchors.corrected import corrected_options
 from temporal.dating.anchors.roles import LAST, SPANS, Option, Options
 from temporal.dating.anchors.setting import Setting
 from temporal.dating.anchors.stated import Stated
-from temporal.dating.anchors.stretches import ALWAYS
+from temporal.dating.anchors.stretches import ALWAYS, Stretch
 from temporal.document import CORRECTED
 
 
@@ -25,10 +25,14 @@ def options_of(setting: Setting, event: int) -> Options:
         at_its_token = setting.numbers_in(range(token, token + 1))
         return corrected_options(mention.id, setting.phrases, at_its_token)
     own = setting.numbers_in(setting.outline.analysis.tokens.sentence_at(token))
-    guesses = _by_the_date(setting) | _elsewhere(setting, event, own) | _around(setting, token)
+    today = setting.today_at(token)
+    guesses = _by_the_date(setting, today) | _elsewhere(setting, event, own)
+    guesses |= _around(setting, token)
     heading = setting.heading_over(own.start)
-    if heading is not None and setting.days[heading] != setting.today:
+    if heading is not None and setting.days[heading] != today:
         guesses.pop("PAST", None)  # BY_LAST and SINCE_LAST say more
+    if today and setting.outline.forms[event].phase == "Future":
+        guesses = {role: one for role, one in guesses.items() if today.end < one.end}
     if not own:
         return guesses
     stated = Stated(setting, event)
@@ -51,17 +55,15 @@ def _may_not_happen(setting: Setting, event: int, phrase: int) -> bool:
     return is_supposed or (is_denied and not setting.phrases[phrase].preposition.endswith("than"))
 
 
-def _by_the_date(setting: Setting) -> Options:
-    today = setting.today
-    if today is None:
-        return {"NONE": Option(*ALWAYS)}
-    return {
-        "NONE": Option(*ALWAYS),
-        "TODAY": Option(*today),
-        "PAST": Option(FAR_PAST, today.end),
-        "FUTURE": Option(today.start, FAR_FUTURE),
-        "ONGOING": Option(*ALWAYS),
-    }
+def _by_the_date(setting: Setting, today: Stretch | None) -> Options:
+    options = {"NONE": Option(*ALWAYS)}
+    if today is not None:
+        options["TODAY"] = Option(*today)
+        options["PAST"] = Option(FAR_PAST, today.end)
+        options["FUTURE"] = Option(today.start, FAR_FUTURE)
+    if today is not None and today == setting.today:
+        options["ONGOING"] = Option(*ALWAYS)
+    return options
 
 
 def _elsewhere(setting: Setting, event: int, own: range) -> Options:
@@ -76,7 +78,7 @@ def _elsewhere(setting: Setting, event: int, own: range) -> Options:
             numbers[role] = number
     options = {role: Option(*setting.days[number], number) for role, number in numbers.items()}
     if "LEAD" in numbers:
-        options |= _since(setting, "SINCE_LEAD", numbers["LEAD"])
+        options |= _since(setting, setting.outline.heads[event], "SINCE_LEAD", numbers["LEAD"])
     return options
 
 
@@ -98,7 +100,7 @@ def _around(setting: Setting, token: int) -> Options:
     options = {
         "BY_LAST": Option(FAR_PAST, end, reached),
         "FROM_LAST": Option(start, FAR_FUTURE, reached),
-        **_since(setting, "SINCE_LAST", reached),
+        **_since(setting, token, "SINCE_LAST", reached),
     }
     later = (setting.days[number].end for number in setting.told_from(place))
     last = next((one for one in later if one > end), None)
@@ -107,8 +109,9 @@ def _around(setting: Setting, token: int) -> Options:
     return options
 
 
-def _since(setting: Setting, role: str, number: int) -> Options:
+def _since(setting: Setting, token: int, role: str, number: int) -> Options:
     start = setting.days[number].start
-    if setting.today is None or start >= setting.today.end:
+    today = setting.today_at(token)
+    if today is None or start >= today.end:
         return {}
-    return {role: Option(start, setting.today.end, number)}
+    return {role: Option(start, today.end, number)}

@@ -4,6 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from temporal.dating.anchors import measures
+from temporal.dating.anchors.messages import is_a_dateline
 from temporal.dating.anchors.paths import opener_name
 from temporal.dating.anchors.setting import Setting
 from temporal.dating.anchors.stretches import ALWAYS, Stretch
@@ -52,7 +53,7 @@ class PhraseReader:
             leader=self._leader(phrase.tokens),
             follower=self._follower(phrase.tokens),
             kind="attributive" if setting.attributive[number] else phrase.bound or phrase.kind,
-            age=measures.relation(days, setting.today),
+            age=measures.relation(days, setting.today_at(phrase.tokens[-1])),
             step=measures.relation(days, setting.days[number - 1] if number else None),
             front=measures.relation(days, self._fronts[number]),
             onward=measures.relation(next(following, ALWAYS), days),
@@ -90,8 +91,7 @@ class PhraseReader:
         token = tokens.start
         sentence = self._tokens.sentence_at(token)
         if outline.is_in_a_label(token):
-            others = (outline.words[one] for one in sentence if one not in tokens)
-            return "heading" if any(word.isalpha() for word in others) else "dateline"
+            return "dateline" if is_a_dateline(outline, tokens) else "heading"
         if outline.enclosures[token] == "(":
             return "aside"
         if token - sentence.start < _OPENING:

@@ -17,9 +17,11 @@ def dated_document(setting: Setting, answers: Sequence[Answer]) -> Document:
     events = []
     limits = {}
     links: list[Link] = []
-    for event, answer in zip(setting.outline.events, answers, strict=True):
-        phrase = None if answer.phrase is None else setting.phrases[answer.phrase]
-        stretch = _by_tense(answer.stretch, event, setting.today)
+    outline = setting.outline
+    for event, token, answer in zip(outline.events, outline.heads, answers, strict=True):
+        rests_on = setting.header_over(token) if answer.phrase is None else answer.phrase
+        phrase = None if rests_on is None else setting.phrases[rests_on]
+        stretch = _by_tense(answer.stretch, event, setting.today_at(token))
         dated = _with_basis(event, answer, phrase, document.date_id)
         if answer.role != "ONGOING":  # its link to the text's date bounds it
             limits[event.id] = stretch.limits

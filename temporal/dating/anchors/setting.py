@@ -7,6 +7,7 @@ from functools import cached_property
 from temporal.dating.anchors.corrected import with_corrections
 from temporal.dating.anchors.durations import with_durations
 from temporal.dating.anchors.echoes import Echoes
+from temporal.dating.anchors.messages import messages_of
 from temporal.dating.anchors.offsets import with_offsets
 from temporal.dating.anchors.phrases import PLAIN, RANGE, Phrase, phrases_of
 from temporal.dating.anchors.stretches import ALWAYS, Stretch
@@ -33,12 +34,27 @@ class Setting:
         self.starts = [phrase.tokens.start for phrase in self.phrases]
         self.days = [phrase.stretch.in_whole_days() for phrase in self.phrases]
         self._numbers = {phrase: number for number, phrase in enumerate(self.phrases)}
+        self._messages = list(messages_of(outline, self.phrases))
         self._echoes = Echoes(outline, self.phrases)
 
     def numbers_in(self, tokens: range) -> range:
         """Those of the phrases that start among these tokens."""
         first = bisect.bisect_left(self.starts, tokens.start)
         return range(first, bisect.bisect_left(self.starts, tokens.stop, first))
+
+    def header_over(self, token: int) -> int | None:
+        """The phrase that dates the message in which a token stands, if that is another day's."""
+        _, offset = self.outline.analysis.tokens.offsets[token]
+        place = bisect.bisect(self._messages, offset, key=lambda message: message.start)
+        if not place:
+            return None
+        _, end, header = self._messages[place - 1]
+        return header if offset < end and self.days[header] != self.today else None
+
+    def today_at(self, token: int) -> Stretch | None:
+        """The day on which it was written."""
+        header = self.header_over(token)
+        return self.today if header is None else self.days[header]
 
     def echo(self, event: int) -> int | None:
         phrase = self._echoes.of(event)

@@ -23,6 +23,7 @@ class Stated:
         self._outline = setting.outline
         self._event = event
         self._token = setting.outline.heads[event]
+        self._today = setting.today_at(self._token)
         self._clause = setting.outline.clause_of[self._token]
         sentence = setting.outline.analysis.tokens.sentence_at(self._token)
         self._in_sentence = setting.numbers_in(sentence)
@@ -94,7 +95,7 @@ class Stated:
 
     def _is_beyond_its_tense(self, stretch: Stretch) -> bool:
         """In "they plan to open it next year", the planning is not next year."""
-        today = self._setting.today
+        today = self._today
         is_to_come = today is not None and today.end <= stretch.start
         return is_to_come and self._outline.forms[self._event].phase in _NOT_TO_COME
 
@@ -146,7 +147,7 @@ class Stated:
     def _start_before(self, number: int, stretch: Stretch) -> int:
         """Where the narrative was. What is still to come starts no earlier than the text's date."""
         setting = self._setting
-        today = setting.today
+        today = self._today
         is_to_come = self._outline.forms[self._event].setting not in ("Past", "Pluperfect")
         if today and is_to_come and today.start <= stretch.start:
             return today.start
@@ -165,6 +166,6 @@ class Stated:
         if setting.phrases[number].bound == "since":
             if self._outline.forms[self._event].setting == "Pluperfect":
                 ends += [setting.days[other].end for other in setting.told_before(number)][:1]
-            if setting.today:
-                ends.append(setting.today.end)
+            if self._today:
+                ends.append(self._today.end)
         return next((end for end in ends if start < end), FAR_FUTURE)

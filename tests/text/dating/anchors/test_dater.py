@@ -61,6 +61,15 @@ def when(text, word, date=DATE):
             "deployed",
             "2024-03-11T16:40",
         ),
+        ("Not until 1961 did she return.", "return", "1961"),
+        ("The rent is due within 30 days of 1 May 2024.", "due", "2024-05"),
+        ("After Saturday's defeat he resigned.", "resigned", "2024-03-09"),
+        ("It sank on 9 May 1915. A few days later he died.", "died", "1915-05-09 to 1915-05-19"),
+        ("It sank on 9 May 1915. Many days later he died.", "died", "1915-05-09 to 2024-03-14"),
+        ("We discussed the deed signed on 3 May 2021.", "signed", "2021-05-03"),
+        ("We discussed the deed signed on 3 May 2021.", "discussed", "2024-03-14 or earlier"),
+        ("I am writing to complain. I will call you.", "call", "2024-03-14 or later"),
+        ("It survived the great storm of 1987.", "storm", "1987"),
         ("Hannibal crossed the Alps.", "crossed", "2024-03-14 or earlier"),
         ("1 May 2020\nWe dug the pond.\n\n9 May 2020\nWe sold the car.", "sold", "2020-05-09"),
         ("The van crashed on 2 May 2020. The driver climbed out.", "climbed", "2020-05-02"),
@@ -69,6 +78,30 @@ def when(text, word, date=DATE):
 )
 def test_an_event_gets_the_date_that_the_text_gives(text, word, expected):
     assert when(text, word) == expected
+
+
+def test_a_plan_is_not_made_at_the_time_that_it_is_for():
+    text = "It will close in May, and plans to open a museum in 2026."
+    assert when(text, "open") == "2026"
+    assert "2026" not in when(text, "plans")
+
+
+@pytest.mark.parametrize(
+    "quoted",
+    [
+        "On 3 March 2024, Ann wrote:\n> I am writing to complain. I will call you.",
+        "From: Ann\nSent: 3 March 2024 16:52\n\nI am writing to complain. I will call you.",
+    ],
+)
+def test_a_quoted_message_has_its_own_today(quoted):
+    text = f"I have paid it.\n\n{quoted}"
+    assert when(text, "writing") == "2024-03-03"
+    assert when(text, "call") == "2024-03-03 or later"
+
+
+def test_a_reply_below_a_quotation_has_the_texts_date():
+    text = "On 3 March 2024, Ann wrote:\n> I am writing to complain.\n\nI will call you."
+    assert when(text, "call") == "2024-03-14 or later"
 
 
 def test_a_past_event_is_not_after_the_texts_date():
