@@ -32,7 +32,7 @@ def options_of(setting: Setting, event: int) -> Options:
     if heading is not None and setting.days[heading] != today:
         guesses.pop("PAST", None)  # BY_LAST and SINCE_LAST say more
     if today and setting.outline.forms[event].phase == "Future":
-        guesses = {role: one for role, one in guesses.items() if today.end < one.end}
+        guesses = _still_to_come(guesses, today)
     if not own:
         return guesses
     stated = Stated(setting, event)
@@ -43,8 +43,13 @@ def options_of(setting: Setting, event: int) -> Options:
     spans = {role: guesses[role] for role in SPANS if role in guesses}
     agreeing = {role: one for role, one in (spans | options).items() if said.holds(one.stretch)}
     if _may_not_happen(setting, event, options["OWN1"].phrase):
-        agreeing["NONE"] = guesses["NONE"]
+        agreeing["NONE"] = Option(*ALWAYS)
     return agreeing
+
+
+def _still_to_come(guesses: Options, today: Stretch) -> Options:
+    """What "will" happen has a place after today, even if it never does."""
+    return {role: one for role, one in guesses.items() if today.end < one.end and role != "NONE"}
 
 
 def _may_not_happen(setting: Setting, event: int, phrase: int) -> bool:
