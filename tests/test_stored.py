@@ -30,6 +30,20 @@ def test_a_timeline_of_format_1_loses_nothing():
     assert {name: again[name] for name in data} == data
 
 
+def test_a_corrected_chronology_of_format_2_loses_nothing():
+    stored = json.loads((STORED / "2.json").read_text(encoding="utf-8"))
+    chronology = temporal.from_data(stored)
+    assert json.loads(temporal.to_json(chronology))["timelines"] == stored["timelines"]
+    assert [row.when for row in chronology.dated] == [row["when"] for row in stored["rows"]]
+    assert [row.sources for row in chronology.dated] == [row["sources"] for row in stored["rows"]]
+
+
+def test_a_stored_csv_still_corrects_its_text():
+    text, date = temporal.read_file(EXAMPLES / "battle.txt", "2023-12-01")
+    timeline = temporal.annotate(text, date, name="battle", corrections=STORED / "corrections.csv")
+    assert timeline.document.times[0].value == "1916-07-01"
+
+
 def test_a_learned_program_of_format_1_still_gives_its_answer():
     program = mln.load(STORED / "1.mln")
     evidence = mln.read_evidence(program, EXAMPLES / "smokers/friends.db")

@@ -165,8 +165,12 @@ class StatusReader:
         if clause.opener in ("or", "nor"):
             return self._statuses[parent]
         event = self._outline.event_at.get(clause.verb)
-        is_past = event is not None and self._outline.events[event].tense == "PAST"
-        return Status.HAPPENED if is_past and not is_in_a_condition else self._moods[parent]
+        if event is None or is_in_a_condition:
+            return self._moods[parent]
+        is_past = self._outline.events[event].tense == "PAST"
+        is_present = self._outline.forms[event].phase == "Present"  # "will close, and plans to"
+        has_left_its_modal = is_present and self._statements.auxiliaries(parent)
+        return Status.HAPPENED if is_past or has_left_its_modal else self._moods[parent]
 
     def _by_governor(self, clause: Clause, parent: int) -> Status:
         governors = self._governors(clause, parent)

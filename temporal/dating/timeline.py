@@ -45,7 +45,10 @@ class Timeline:
         event = self.document.resolve(event)
         if event in self.document.limits:
             return by_limits(self.document.limits[event], self.document.zone)
-        return by_links(self.known, event)
+        bounds = by_links(self.known, event)
+        if self.document.limits and self.document.mentions[event].basis:  # it is ongoing
+            return bounds._replace(earliest=None, latest=None)
+        return bounds
 
     def basis(self, event: str) -> str:
         """What dates it: "stated", "inferred" or "corrected", or "" if nothing does."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import temporal
-from temporal import Link, Timeline
+from temporal import Document, Event, Link, Timeline, Timex
 from tests.links.samples import graph
 from tests.text.samples import STORY
 
@@ -66,3 +66,11 @@ def test_bounds_read_as_words(bounds, words):
 def test_links_order_events_and_the_text_orders_the_rest():
     timeline = Timeline(graph(4, [("e2", "e1", "BEFORE")]))
     assert [event.id for event in timeline.events] == ["e0", "e2", "e1", "e3"]
+
+
+def test_links_do_not_narrow_what_is_ongoing_in_a_plain_text():
+    events = [Event("e1", 0, 1, basis="inferred"), Event("e2", 2, 3, basis="stated")]
+    times = [Timex("t1", 4, 5, value="2020")]
+    links = [Link("e1", "t0", "INCLUDES"), Link("e1", "t1", "AFTER")]
+    document = Document("a b c", events, times, links, "2024-03-14", limits={"e2": (None, None)})
+    assert str(Timeline(document).bounds("e1")) == "ongoing on 2024-03-14"
