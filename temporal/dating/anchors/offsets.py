@@ -30,6 +30,8 @@ from temporal.languages.english import lexicon
 
 # The other event lies somewhere in its time, so that time is not left out.
 _INCLUSIVE = {"before": "by", "after": "from"}
+_AT_MOST = ("LESS_THAN", "EQUAL_OR_LESS")
+_AT_LEAST = ("MORE_THAN", "EQUAL_OR_MORE")
 _SHARE_RIGHT = 0.8  # how far the narrative's time is trusted to be the other event's
 
 
@@ -126,9 +128,14 @@ class _Finder:
         return unplaced._replace(stretch=stretch, confidence=base.confidence)
 
     def _moved(self, stretch: Stretch, length: Timex, sign: int) -> Stretch:
+        """With "less than a year" it moves by up to one, and with "more than" by up to two."""
         if longest := vague_length(self._outline, length):
             return stretch.extended(longest, sign)
-        return stretch.shifted(length.value, sign)
+        first_word = self._outline.words[self._outline.analysis.spans[length.id].start]
+        if length.mod in _AT_MOST and first_word not in lexicon.NEARLY:
+            return stretch.extended(length.value, sign)
+        shifted = stretch.shifted(length.value, sign)
+        return shifted.extended(length.value, sign) if length.mod in _AT_LEAST else shifted
 
     def _give_to_the_other(self, place: int, other: range) -> range:
         self.plain[place] = self.plain[place]._replace(other=other, is_the_others=True)

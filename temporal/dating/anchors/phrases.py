@@ -8,13 +8,15 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from temporal.dating.anchors import measures
 from temporal.dating.anchors.stretches import Stretch
 from temporal.dating.outline import Outline
 from temporal.document import Timex
 from temporal.languages.english import lexicon
 
-_LONGEST_JOINT = 2  # words between two times of one phrase
+_LONGEST_JOINT = 3  # words between two times of one phrase
 _MOST_FILLERS = 3  # words between a preposition and its time
+_LOOSENED = {"before": "by", "after": "onward"}
 _DIRECTIONS = {"BEFORE": -1, "AFTER": 1}
 
 
@@ -54,7 +56,8 @@ def phrases_of(outline: Outline) -> list[Phrase]:
     times = [time for time in outline.analysis.times if _names_a_date(time)]
     phrases = [_phrase(outline, time) for time in times]
     phrases = _joined(outline, phrases, _as_finer)
-    return _joined(outline, phrases, _as_range)
+    phrases = [phrase for phrase in phrases if not _is_called_off(outline, phrase)]
+    return [_with_its_nearness(outline, phrase) for phrase in _joined(outline, phrases, _as_range)]
 
 
 def preposition_before(outline: Outline, token: int) -> str:
@@ -113,7 +116,29 @@ def _bound(outline: Outline, time: Timex, preposition: str) -> str | None:
         return None
     if list(outline.analysis.words_before[time.id][:2]) == ["until", "not"]:
         return None
-    return lexicon.BOUNDS.get(preposition)
+    bound = lexicon.BOUNDS.get(preposition)
+    # "The end of 2022" lies somewhere in its period, so what is before it may lie there too.
+    return _LOOSENED.get(bound or "", bound) if time.mod else bound
+
+
+def _is_called_off(outline: Outline, phrase: Phrase) -> bool:
+    """Nothing happens on the first day of "postponed from 4 April to 9 May"."""
+    verb = outline.event_at.get(outline.clauses[phrase.host(outline)].verb)
+    is_postponed = verb is not None and outline.stems[verb] in lexicon.RESCHEDULING
+    return is_postponed and phrase.preposition == "from"
+
+
+def _with_its_nearness(outline: Outline, phrase: Phrase) -> Phrase:
+    """In "shortly after 3 p.m.", the time is more than a bound."""
+    sign = _DIRECTIONS.get(phrase.preposition.upper())
+    adverb = "".join(outline.analysis.words_before[phrase.time][1:2])
+    reach = lexicon.SOON_AFTER.get(measures.length(phrase.stretch.length))
+    if not (sign and reach and phrase.bound and adverb in lexicon.SOON):
+        return phrase
+    stretch = phrase.stretch.extended(reach, sign)
+    if outline.words[phrase.tokens.start] == "midnight" and sign > 0:  # at either end of its day
+        stretch = stretch.extended("P1D", -1)
+    return phrase._replace(stretch=stretch, kind=OFFSET, bound=None)
 
 
 def _joined(
@@ -171,5 +196,5 @@ def _is_a_list(first: Phrase, joint: str, second: Phrase, following: str) -> boo
     """As in "on 3 May, 10 May and 17 May", unless a new clause starts there."""
     if joint == ",":
         return following in (",", "and") and not first.stretch.meets(second.stretch)
-    is_the_last = joint.removeprefix(", ") in ("and", "or", "&")
+    is_the_last = joint.removeprefix(", ") in ("and", "or", "&", "and again in", "and again on")
     return is_the_last and following not in lexicon.SUBJECT_STARTS
