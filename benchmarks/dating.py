@@ -130,32 +130,25 @@ def annotated(cases: Sequence[Case], arguments: argparse.Namespace) -> list[Time
 
 
 def cross_validated(cases: Sequence[Case], arguments: argparse.Namespace) -> list[Timeline]:
-    """Each excerpt is dated by a model that has seen nothing from its source article.
-
-    Those from WikiWars get a model of times that has seen none of its articles.
-    """
-    articles = [article.name for article in time_corpora.wikiwars(arguments.data)]
-    time_model = time_corpora.time_model(arguments.data, without=articles)
+    """Each excerpt gets models of times and dates that have seen nothing of its source article."""
     common = dating_lessons.lessons(arguments.data)
     model = _pair_model(arguments)
     timelines = {}
     for fold in range(labelled.FOLDS):
         seen = [case for case in cases if labelled.fold(case.source) != fold]
+        unseen = [case for case in cases if labelled.fold(case.source) == fold]
+        articles = [Path(case.source).stem for case in unseen]  # those of WikiWars have such names
+        time_model = time_corpora.time_model(arguments.data, without=articles)
         dater = Dater.train(common + dating_lessons.of_excerpts(seen))
-        for case in (case for case in cases if labelled.fold(case.source) == fold):
-            text = stages.Text(case.text, case.date, case.name)
-            (found,) = stages.find_all([text], time_model if _is_from_wikiwars(case) else None)
-            outlines = [Outline(found.analysis)]
-            (timelines[case.name],) = link_all(dater.date_all(outlines), outlines, model)
+        texts = [stages.Text(case.text, case.date, case.name) for case in unseen]
+        outlines = [Outline(found.analysis) for found in stages.find_all(texts, time_model)]
+        for timeline in link_all(dater.date_all(outlines), outlines, model):
+            timelines[timeline.document.name] = timeline
     return [timelines[case.name] for case in cases]
 
 
 def _pair_model(arguments: argparse.Namespace) -> temporal.Model | None:
     return arguments.model and temporal.load_model(arguments.model)
-
-
-def _is_from_wikiwars(case: Case) -> bool:
-    return "wikiwars" in case.source
 
 
 def systems(

@@ -1,5 +1,6 @@
 """Where sentences start: after a full stop, and after a line break that is not mere wrapping."""
 
+import re
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 _OPENING_MARKS = "\"'`“‘(["
 _CLOSING_QUOTES = "\"'’”"
 _LONGEST_ITEM_NUMBER = 2  # digits
+_UNIT_AND_STOP = re.compile(r"(?<=\d)[a-z]\.\s")  # spaCy takes the "m." of "£4.2m." for an initial
 
 
 def split_sentences(doc: "Doc", text: str) -> list[list[Span]]:
@@ -57,6 +59,8 @@ def _passed_to(words: Ints, marked: Bools) -> Bools:
 def _is_over(text: str, sentence: list[Span], following: str, is_after_stop: bool) -> bool:
     """`is_after_stop` is spaCy's guess, that a stop which is a whole token ends a sentence."""
     last = text[slice(*sentence[-1])]
+    if _UNIT_AND_STOP.match(text, sentence[-1][0]):
+        return following.istitle()
     if not is_after_stop:
         return len(sentence) > 1 and boundaries.ends_sentence(last, following)
     if last in _CLOSING_QUOTES:  # as in '"Why?" he asked.'

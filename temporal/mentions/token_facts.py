@@ -133,7 +133,8 @@ class TokenFacts:
             "elsewhere": row.in_sentence(row.is_time)[targets] > 0,
         }
         codes = np.select(list(is_on.values()), list(map(_SIDES.index, is_on)))
-        return mln.Coded(np.where(modifies[targets] | row.is_time[targets], 0, codes), _SIDES)
+        has_none = modifies | row.is_time | row.having("role", ["Be"])
+        return mln.Coded(np.where(has_none[targets], 0, codes), _SIDES)
 
     @cached_property
     def _way_to_a_time(self) -> Ints:

@@ -22,6 +22,7 @@ from temporal.facts import Analysis, Tokens
 from temporal.languages import tokens
 from temporal.languages.identifying import check_english
 from temporal.links.model import Model
+from temporal.mentions.states import dated_states
 from temporal.mentions.tagger import shipped_tagger
 from temporal.mentions.times import Source, TimeModel, find_times
 
@@ -142,13 +143,17 @@ def _source(text: Text, its_tokens: Tokens, events: Sequence[Event]) -> Source:
 def _with_times(text: Text, source: Source, times: Sequence[Timex]) -> Found:
     events = _outside(times, source.events)
     document = Document(text.text, events, times, (), source.date, text.name, text.sentences)
+    analysis = Analysis(document, source.tokens)
+    events = [*events, *dated_states(analysis)]
+    if events == source.events:
+        return Found(document, analysis)
+    events.sort(key=lambda event: event.start)
+    numbered = [replace(event, id=f"e{number}") for number, event in enumerate(events, 1)]
+    document = replace(document, events=numbered)
     return Found(document, Analysis(document, source.tokens))
 
 
-def _outside(times: Sequence[Timex], events: Sequence[Event]) -> Sequence[Event]:
-    """The events that are no part of a time, as "fall" is in "last fall", numbered from e1."""
+def _outside(times: Sequence[Timex], events: Sequence[Event]) -> list[Event]:
+    """The events that are no part of a time, as "fall" is in "last fall"."""
     taken = {offset for time in times for offset in range(time.start, time.end)}
-    kept = [event for event in events if event.start not in taken]
-    if len(kept) == len(events):
-        return events
-    return [replace(event, id=f"e{number}") for number, event in enumerate(kept, 1)]
+    return [event for event in events if event.start not in taken]

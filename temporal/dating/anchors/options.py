@@ -25,6 +25,8 @@ def options_of(setting: Setting, event: int) -> Options:
         at_its_token = setting.numbers_in(range(token, token + 1))
         return corrected_options(mention.id, setting.phrases, at_its_token)
     own = setting.numbers_in(setting.outline.analysis.tokens.sentence_at(token))
+    if not own and setting.life and (known := setting.life.date_of(setting.outline, event)):
+        return {"ECHO": Option(*known, phrase=0)}
     today = setting.today_at(token)
     guesses = _by_the_date(setting, today) | _elsewhere(setting, event, own)
     guesses |= _around(setting, token)
@@ -38,26 +40,18 @@ def options_of(setting: Setting, event: int) -> Options:
     stated = Stated(setting, event)
     options = stated.options()
     if not stated.is_binding():
+        if stated.is_beside_the_verb():  # so what is denied or supposed has its date too
+            guesses.pop("NONE", None)
+            guesses.pop("ONGOING", None)
         return guesses | options
     said = options["OWN1"].stretch
     spans = {role: guesses[role] for role in SPANS if role in guesses}
-    agreeing = {role: one for role, one in (spans | options).items() if said.holds(one.stretch)}
-    if _may_not_happen(setting, event, options["OWN1"].phrase):
-        agreeing["NONE"] = Option(*ALWAYS)
-    return agreeing
+    return {role: one for role, one in (spans | options).items() if said.holds(one.stretch)}
 
 
 def _still_to_come(guesses: Options, today: Stretch) -> Options:
     """What "will" happen has a place after today, even if it never does."""
     return {role: one for role, one in guesses.items() if today.end < one.end and role != "NONE"}
-
-
-def _may_not_happen(setting: Setting, event: int, phrase: int) -> bool:
-    """The "no" of "no later than" denies nothing."""
-    form = setting.outline.forms[event]
-    is_supposed = form.setting in ("Would", "Modal") or form.role == "Infinitive"
-    is_denied = setting.outline.events[event].polarity == "NEG"
-    return is_supposed or (is_denied and not setting.phrases[phrase].preposition.endswith("than"))
 
 
 def _by_the_date(setting: Setting, today: Stretch | None) -> Options:

@@ -7,6 +7,7 @@ from functools import cached_property
 from temporal.dating.anchors.corrected import with_corrections
 from temporal.dating.anchors.durations import with_durations
 from temporal.dating.anchors.echoes import Echoes
+from temporal.dating.anchors.lives import life_of
 from temporal.dating.anchors.messages import messages_of
 from temporal.dating.anchors.offsets import with_offsets
 from temporal.dating.anchors.phrases import PLAIN, RANGE, Phrase, phrases_of
@@ -34,6 +35,7 @@ class Setting:
         self.starts = [phrase.tokens.start for phrase in self.phrases]
         self.days = [phrase.stretch.in_whole_days() for phrase in self.phrases]
         self._numbers = {phrase: number for number, phrase in enumerate(self.phrases)}
+        self.life = life_of(outline, self.phrases[0]) if self.phrases else None
         self._messages = list(messages_of(outline, self.phrases))
         self._echoes = Echoes(outline, self.phrases)
 

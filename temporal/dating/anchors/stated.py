@@ -59,6 +59,11 @@ class Stated:
         is_explicit = phrase.bound in _BINDING or phrase.kind == OFFSET or is_by_an_event
         return is_explicit and self._is_the_verb() and self._is_in_its_clause(nearest)
 
+    def is_beside_the_verb(self) -> bool:
+        """Whether the event is a verb, and its own clause has a date that names no thing."""
+        dates = (number for number in self._near[:1] if self._setting.told[number])
+        return self._is_the_verb() and any(map(self._is_in_its_clause, dates))
+
     def _is_the_verb(self) -> bool:
         """An adjective counts if its verb is no event, as in "payment is due"."""
         outline = self._outline

@@ -46,6 +46,7 @@ SOON_AFTER: dict[str, str] = _WORDS["soon_after"]
 NEARLY = frozenset(_WORDS["nearly"].split())
 SUBJECTS = {word: words[0] for words in map(str.split, _WORDS["subjects"]) for word in words}
 SAME_EVENT: dict[str, str] = _WORDS["same_event"]
+BEING: dict[str, str] = _WORDS["being"]
 PERIODS: dict[str, str] = _WORDS["periods"]
 COUNTLESS = frozenset(_WORDS["countless"].split())
 VAGUE_LENGTHS: dict[str, str] = _WORDS["vague_lengths"]

@@ -27,6 +27,7 @@ FULL = "the crew checked every one of the valves and the pumps on both decks"
         "It sold to Acme Inc. ^The deal closed at 4 p.m. ^He joined the U.S. Navy on Sept. 3.",
         "She said no. ^Then she sat. ^Rain fell.",
         "I began my Eng. project on Sunday. ^It cost Rs. 400.",
+        "He paid £4.2m. ^Dana objected.",
         '"Why?" he asked. ^"Go." ^She went.',
         "It ended in 1999.[3] ^Peace came.[4][5] ^It held.",
         "1. Book the hall.\n^2. Order chairs.",

@@ -16,6 +16,7 @@ from temporal.facts import Analysis
 from tests.text.samples import STORY
 
 DATE = "2024-03-14"
+TEN_DAYS = "1976-05-01 to 1976-05-11"
 
 
 def event(timeline, word):
@@ -70,6 +71,14 @@ def when(text, word, date=DATE):
         ("We discussed the deed signed on 3 May 2021.", "discussed", "2024-03-14 or earlier"),
         ("I am writing to complain. I will call you.", "call", "2024-03-14 or later"),
         ("It survived the great storm of 1987.", "storm", "1987"),
+        ("He moved out before the end of 2022.", "moved", "2022-12-31 or earlier"),
+        ("She left after the start of 2020.", "left", "2020-01-01 to 2024-03-14"),
+        ("He died shortly before 25 May 2020.", "died", "2020-05-15 to 2020-05-25"),
+        ("It began just after midnight on 2 May 1666.", "began", "1666-05-02"),
+        ("He died less than ten days after he fell on 1 May 1976.", "died", TEN_DAYS),
+        ("He won in 1995, 1997 and again in 2003.", "won", "1995-01-01 to 2003-12-31"),
+        ("You did not come on 21 January.", "come", "2024-01-21"),
+        ("He was in Paris on 5 February 2021.", "was", "2021-02-05"),
         ("Hannibal crossed the Alps.", "crossed", "2024-03-14 or earlier"),
         ("1 May 2020\nWe dug the pond.\n\n9 May 2020\nWe sold the car.", "sold", "2020-05-09"),
         ("The van crashed on 2 May 2020. The driver climbed out.", "climbed", "2020-05-02"),
@@ -78,6 +87,21 @@ def when(text, word, date=DATE):
 )
 def test_an_event_gets_the_date_that_the_text_gives(text, word, expected):
     assert when(text, word) == expected
+
+
+def test_nothing_happens_on_the_day_that_was_given_up():
+    assert "04-04" not in when("The hearing was postponed from 4 April to 9 May.", "hearing")
+
+
+def test_a_biographys_opening_dates_the_birth_and_the_death():
+    opening = "Ann Ames (12 May 1891 – 3 August 1967) was an engineer. She was born in Leeds."
+    assert when(opening, "born") == "1891-05-12"
+    assert when(f"{opening} She died in Bath.", "died") == "1967-08-03"
+    assert when(f"{opening} Her father died in Bath.", "died") != "1967-08-03"
+
+
+def test_a_sentence_that_only_gives_the_date_has_no_event():
+    assert temporal.annotate("It was 3 May 2020. Today is Thursday.", DATE).events == []
 
 
 def test_a_plan_is_not_made_at_the_time_that_it_is_for():
