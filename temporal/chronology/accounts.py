@@ -10,7 +10,7 @@ from enum import Enum
 
 from temporal.algebra import dates
 from temporal.chronology import vocabulary
-from temporal.chronology.participants import ParticipantReader, Participants
+from temporal.chronology.participants import AGENT, ParticipantReader, Participants
 from temporal.chronology.statements import Statements
 from temporal.chronology.telling import Telling
 from temporal.document import CORRECTED, STATED, Span
@@ -19,6 +19,7 @@ from temporal.languages.english import stemmer
 _FEWEST_TOKENS = 5  # by which a sentence can be known without its neighbours
 _LONGEST_LEAD_IN = 8  # tokens, up to a sentence's subject
 _QUOTED_LINE = re.compile(r"^[ \t]*>.*", re.MULTILINE)
+_TURNED_ROLES = {AGENT: "from", "to": AGENT}
 
 Context = (
     tuple[int, int] | None
@@ -37,6 +38,7 @@ class Kind(Enum):
 class Account:
     telling: Telling
     action: str  # a stem, which its synonyms share
+    is_turned: bool  # into its converse, as a sale is into a purchase
     kind: Kind
     participants: Participants
     period: dates.Period  # of its bounds, on the chronology's clock
@@ -74,11 +76,15 @@ class AccountReader:
             sentence = statements.sentence_of(event)
             participants = reader.participants(event)
             action = _action(statements, event)
+            converse = vocabulary.CONVERSES.get(action)
+            if converse:
+                participants = _turned(participants)
             wording = sentences[sentence], places[outline.heads[event]]
             is_quoted = _is_within(telling.event.start, quoted)
             yield Account(
                 telling,
-                action,
+                converse or action,
+                converse is not None,
                 _kind(action, participants),
                 participants,
                 telling.period(self._zone),
@@ -139,7 +145,15 @@ def _action(statements: Statements, event: int) -> str:
     return f"{action} {following}" if has_a_particle else action
 
 
+def _turned(participants: Participants) -> Participants:
+    parties = {_TURNED_ROLES.get(role, role): one for role, one in participants.parties.items()}
+    return participants._replace(parties=parties)
+
+
 def _kind(action: str, participants: Participants) -> Kind:
+    agent = participants.parties.get(AGENT)
+    if action in vocabulary.OFTEN_IF_UNNAMED and not (agent and agent.names):
+        return Kind.OFTEN
     if action.partition(" ")[0] in vocabulary.OFTEN or not vocabulary.AGAIN.isdisjoint(
         participants.words
     ):

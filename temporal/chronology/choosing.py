@@ -13,9 +13,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from temporal.chronology import vocabulary
+from temporal.chronology.claims import is_an_aside
 from temporal.chronology.event_dates import EventDate
-from temporal.chronology.statements import Statements, lemma_of
-from temporal.languages.english import lexicon
+from temporal.chronology.statements import TIME, Statements, lemma_of
+from temporal.chronology.status import StatusReader
+from temporal.dating.bounds import Bounds
+from temporal.languages.english import dictionary, lexicon
 from temporal.languages.english.clauses import BARE, Form
 
 _BEFORE_SPEECH = frozenset({'"', ",", ":"})
@@ -31,7 +34,10 @@ class Group(NamedTuple):
 
 
 class Chooser:
-    def __init__(self, statements: Statements, dates: Sequence[EventDate]) -> None:
+    def __init__(
+        self, statements: Statements, dates: Sequence[EventDate], statuses: StatusReader
+    ) -> None:
+        self._statuses = statuses
         self._statements = statements
         self._outline = statements.outline
         self._dates = dates
@@ -39,9 +45,31 @@ class Chooser:
     def groups(self) -> Iterator[Group]:
         sentences = defaultdict(list)
         for event in range(len(self._dates)):
-            sentences[self._statements.sentence_of(event)].append(event)
+            if self._dates[event].is_corrected or not self._adds_nothing(event):
+                sentences[self._statements.sentence_of(event)].append(event)
         for events in sentences.values():
             yield from self._of_a_sentence(events)
+
+    def _adds_nothing(self, event: int) -> bool:
+        """Not even a date that it states."""
+        if self._is_only_the_title(event):
+            return self._dates[event].bounds in self._bounds_below_the_title
+        return self._is_a_stamp(event)
+
+    def _is_a_stamp(self, event: int) -> bool:
+        """As in "Sent: 3 May" and "By Ann Lee | Published 3 May", but not "3 May: sent a bill"."""
+        words = self._statements.words
+        token = self._outline.heads[event]
+        if words[token] not in vocabulary.STAMPS:
+            return False
+        sentence = self._outline.analysis.tokens.sentence_at(token)
+        before = words[token - 1] if token > sentence.start else ""
+        has_a_subject = before.isalnum() and before not in vocabulary.BEFORE_A_STAMP
+        is_a_byline = words[sentence.start] == "by"
+        after = [word for word in words[token + 1 : token + 4] if word not in (":", "on", "at")]
+        is_a_line = self._outline.is_heading(self._statements.sentence_of(event))
+        is_a_label = is_a_line or words[token + 1 : token + 2] == [":"]
+        return is_a_label and after[:1] == [TIME] and (is_a_byline or not has_a_subject)
 
     def _of_a_sentence(self, events: Sequence[int]) -> list[Group]:
         """The "he said" of indirect speech is shown if nothing that he said is."""
@@ -55,14 +83,22 @@ class Chooser:
     def _by_statement_and_date(self, events: Iterable[int]) -> Iterator[Group]:
         together = defaultdict(list)
         for event in events:
-            date = self._dates[event]
-            if date.is_corrected:
+            if self._dates[event].is_corrected:
                 yield Group(event)
             else:
-                together[self._statements.of_event(event), date.key].append(event)
+                together[self._statements.of_event(event), self._date_key(event)].append(event)
         for members in together.values():
             main = min(members, key=self._unimportance) if len(members) > 1 else members[0]
             yield Group(main, [event for event in members if event != main])
+
+    def _date_key(self, event: int) -> object:
+        """An infinitive goes with its verb if the same words date both, however each reads them."""
+        date = self._dates[event]
+        verb = self._statements.event_of(self._statements.of_event(event))
+        if verb is None or self._outline.forms[event].role != "Infinitive" or not date.is_stated:
+            return date.key
+        above = self._dates[verb]
+        return above.key if above.is_stated and above.words == date.words else date.key
 
     def _with_unshown_dates(self, groups: Iterable[Group], shown: Iterable[Group]) -> list[Group]:
         """A date that the sentence states is never hidden."""
@@ -84,6 +120,7 @@ class Chooser:
         statements = self._statements
         return (
             self._is_a_preposition(event),
+            not self._statuses.fell_through(event),
             statements.lemma(event) in vocabulary.STATES,
             not statements.is_verb(event),
             self._leads_up_to_another(event),
@@ -100,7 +137,7 @@ class Chooser:
             return False
         if form.role in ("Main", "Finite"):
             return date.is_stated or not self._is_timeless(event)
-        if self._is_led_up_to(event):
+        if self._is_led_up_to(event) or self._statuses.fell_through(event):
             return True
         is_a_quality = form.phase == "Adjective"
         return date.has_a_place and not is_a_quality and self._stands_for_its_statement(event)
@@ -109,8 +146,16 @@ class Chooser:
         lemma = self._statements.lemma(event)
         if lemma in vocabulary.COURTESIES:
             return self._outline.forms[event].phase not in ("Past", "Pluperfect")
-        is_a_state = lemma in vocabulary.STATES
-        return is_a_state or self._is_a_preposition(event) or self._is_only_the_title(event)
+        if lemma in vocabulary.STATES or self._is_a_reading(event):
+            return True
+        return self._is_a_preposition(event) or self._is_only_the_title(event)
+
+    def _is_a_reading(self, event: int) -> bool:
+        """As "BP 128/76" is, whose name was taken for a verb."""
+        token = self._outline.heads[event]
+        name, *following = self._statements.words[token : token + 2]
+        is_a_name = self._statements.is_verb(event) and "verb" not in dictionary.readings(name)
+        return is_a_name and not name.endswith("ed") and "".join(following)[:1].isdigit()
 
     def _is_a_preposition(self, event: int) -> bool:
         """As in "following the vote", but not in "they were following him"."""
@@ -132,6 +177,11 @@ class Chooser:
         dated = (event for event, date in enumerate(self._dates) if date.has_a_place)
         verbs = (event for event in dated if statements.is_verb(event))
         return {statements.lemma(event) for event in verbs if statements.sentence_of(event)}
+
+    @cached_property
+    def _bounds_below_the_title(self) -> set[Bounds]:
+        stated = (event for event, date in enumerate(self._dates) if date.is_stated)
+        return {self._dates[one].bounds for one in stated if self._statements.sentence_of(one)}
 
     def _is_timeless(self, event: int) -> bool:
         """The simple present tells what is always so, unless it is a headline's or a story's."""
@@ -188,11 +238,12 @@ class Chooser:
         """As "wrote" does in "he wrote that it fell", and not in "he wrote a book"."""
         lemma = self._statements.lemma(event)
         date = self._dates[event]
-        if lemma in vocabulary.ONLY_SAYING:
+        clause = self._statements.clause(event)
+        is_a_tag = self._statements.is_verb(event) and is_an_aside(self._statements, clause)
+        if is_a_tag or lemma in vocabulary.ONLY_SAYING:
             return not date.is_corrected
         if lemma not in vocabulary.SAYING or date.is_corrected or date.is_stated:
             return False
-        clause = self._statements.clause(event)
         following = self._statements.following(clause)
         if following is None or following.form is not Form.FINITE:
             is_after_speech = self._outline.clauses[clause].opener == '"'

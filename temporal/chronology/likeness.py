@@ -6,6 +6,7 @@ Police arrested Tom Reed on 3 May.    and    Reed was detained on 3 May.      on
 The board met on 3 May.               and    The board met on 4 May.          two
 """
 
+import re
 from collections.abc import Set
 
 from temporal.algebra.dates import DAY
@@ -22,7 +23,7 @@ _YEAR = 366 * DAY
 
 def is_a_copy(one: Account, other: Account) -> bool:
     """For two in the same words. A quotation's "yesterday" may have been given the wrong day."""
-    if _corrections_differ(one, other):
+    if _corrections_differ(one, other) or _writers_differ(one, other):
         return False
     if one.is_quoted != other.is_quoted:
         return True
@@ -71,6 +72,13 @@ def _corrections_differ(one: Account, other: Account) -> bool:
     return len({one.telling.event.correction, other.telling.event.correction} - {""}) > 1
 
 
+def _writers_differ(one: Account, other: Account) -> bool:
+    """The same writer may be "Ann Lee", "Lee, Ann" or "ann@example.org"."""
+    names = (account.telling.writer.partition("@")[0].casefold() for account in (one, other))
+    first, second = (set(re.findall(r"\w+", name)) for name in names)
+    return not _only_adds_detail(first, second)
+
+
 def _dates_agree(one: Account, other: Account) -> bool:
     """The less often such a thing is done, the less of its date is needed to know it."""
     kind = _kind(one, other)
@@ -103,7 +111,8 @@ def _is_near(one: Account, other: Account, kind: Kind) -> bool:
         return gap <= _FEW_DAYS and shortest == DAY
     needs_a_name = one.action in vocabulary.ONCE_IF_NAMED
     may_recur = needs_a_name and not _have_a_name_in_common(one.participants, other.participants)
-    return gap <= max(_FEW_DAYS if may_recur else _MONTH, 2 * shortest)
+    longest = min(max(one.length, other.length), _YEAR)
+    return gap <= max(_FEW_DAYS if may_recur else max(_MONTH, longest), 2 * shortest)
 
 
 def _is_same_deed(one: Account, other: Account) -> bool:
@@ -119,6 +128,8 @@ def _is_same_deed(one: Account, other: Account) -> bool:
     if not _is_same_party(first.parties[THEME], second.parties[THEME]):
         return False
     roles = (first.parties.keys() & second.parties.keys()) - {THEME}
+    if one.is_turned != other.is_turned and roles.isdisjoint([AGENT, "from"]):
+        return False  # "Ann bought it" is not "Ann sold it"
     pairs = {role: (first.parties[role], second.parties[role]) for role in roles}
     if kind is Kind.ONCE and _is_of_one_named_party(first, second):
         has_one_agent = AGENT not in pairs or _may_be_one_agent(*pairs[AGENT])

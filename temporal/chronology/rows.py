@@ -40,6 +40,26 @@ class Row:
     def sources(self) -> list[str]:
         return list(dict.fromkeys(telling.source for telling in self.tellings))
 
+    @cached_property
+    def reports(self) -> list[list[Telling]]:
+        """Its tellings by their words, so a message comes with the mails that quote it."""
+        alike: dict[tuple[str, str], list[Telling]] = {}
+        for telling in self.tellings:
+            version = telling.when if self.is_disputed else ""
+            alike.setdefault((telling.marked, version), []).append(telling)
+        return list(alike.values())
+
+    @property
+    def witnesses(self) -> list[str]:
+        """The sources that tell of it in words of their own."""
+        return list(dict.fromkeys(first.source for first, *_ in self.reports))
+
+    @property
+    def repeated_in(self) -> list[str]:
+        """The other sources."""
+        witnesses = set(self.witnesses)
+        return [source for source in self.sources if source not in witnesses]
+
     @property
     def disagreement(self) -> Mapping[str, list[str]]:
         """If it is disputed, each date that is stated for it, with the sources that do so."""

@@ -11,11 +11,13 @@ import itertools
 from enum import StrEnum
 
 from temporal.chronology import vocabulary
-from temporal.chronology.statements import Statements, lemma_of
-from temporal.languages.english import lexicon
+from temporal.chronology.claims import claimed_clauses, is_a_claim
+from temporal.chronology.statements import TIME, Statements, lemma_of
+from temporal.languages.english import dictionary, lexicon
 from temporal.languages.english.clauses import BARE, Clause, Form
 
 _REACH = 4  # words: between a noun and its "no", or a verb and its complement
+_FARTHEST = 16  # the same, with those of times: "alleged on 3 May 2021 that"
 
 
 class Status(StrEnum):
@@ -40,8 +42,11 @@ class StatusReader:
         self._conditional = {tokens.sentence_of[one] for one in tokens.find(vocabulary.CONDITIONS)}
         self._moods: list[Status] = []  # each clause's status, were it not negated
         self._statuses: list[Status] = []
+        claimed = claimed_clauses(statements)
         for number in range(len(self._outline.clauses)):
             mood = self._own_mood(number) or self._inherited(number)
+            if not mood and number in claimed:
+                mood = Status.SUPPOSED
             self._moods.append(mood)
             self._statuses.append(_NEGATED.get(mood, mood) if self._is_negated(number) else mood)
 
@@ -50,11 +55,27 @@ class StatusReader:
         if self._statements.is_verb(event):
             return self._statuses[clause]
         before = self._phrase_before(self._outline.heads[event])
-        if not vocabulary.ABSENCES.isdisjoint(before):
+        if not vocabulary.ABSENCES.isdisjoint(before) or self.fell_through(event):
             return Status.NEGATED
         is_known = not vocabulary.DEFINITE.isdisjoint(before)  # "did not attend the meeting"
         is_an_aside = self._outline.forms[event].opener != "NONE"  # "did not speak after a crash"
         return Status.HAPPENED if is_known or is_an_aside else self._statuses[clause]
+
+    def fell_through(self, event: int) -> bool:
+        """As the vote did in "the vote on 3 May was cancelled", or "... never took place"."""
+        statements = self._statements
+        statement = statements.of_event(event)
+        noun = self._outline.heads[event]
+        verb = self._outline.clauses[statement].verb
+        if statements.is_verb(event) or noun > verb or self._outline.forms[event].opener != "NONE":
+            return False
+        lemma = lemma_of(statements.words[verb])
+        said = {lemma, " ".join([lemma, *statements.words[verb + 1 : verb + 2]])}
+        if self._statuses[statement] is Status.NEGATED:
+            return not vocabulary.HAPPENING.isdisjoint(said)
+        is_called_off = not self._statuses[statement] and bool(vocabulary.CALLING_OFF & said)
+        is_an_occasion = statements.words[noun].removesuffix("s") in vocabulary.OCCASIONS
+        return is_called_off and is_an_occasion and TIME in statements.words[noun:verb]
 
     def _phrase_before(self, noun: int) -> list[str]:
         """Its adjectives, and the word that leads up to them."""
@@ -72,7 +93,7 @@ class StatusReader:
         lead_in = self._statements.lead_in(number)
         auxiliaries = self._statements.auxiliaries(number)
         rest = self._statements.words[clause.verb : self._statements.tokens(number).stop + 1]
-        if not vocabulary.UNTIL.isdisjoint(rest) or ("not", "only") in itertools.pairwise(lead_in):
+        if self._has_an_until(number) or ("not", "only") in itertools.pairwise(lead_in):
             return False
         if self._is_tagged_negative(clause) and not vocabulary.NEGATIONS.isdisjoint(lead_in):
             return True
@@ -80,6 +101,16 @@ class StatusReader:
             return True
         subject = [word for word in _after_last_comma(lead_in) if word not in lexicon.CONNECTIVES]
         return _has_no_object(rest) or not vocabulary.ABSENCES.isdisjoint(subject[:1])
+
+    def _has_an_until(self, number: int) -> bool:
+        """It may come after an infinitive, as in "did not begin to work until May"."""
+        statements = self._statements
+        verb = self._outline.clauses[number].verb
+        following = statements.following(number)
+        is_fulfilling = lemma_of(statements.words[verb]) in vocabulary.FULFILLING
+        goes_on = is_fulfilling and following is not None and following.form is not Form.FINITE
+        stop = statements.tokens(number + 1 if goes_on else number).stop
+        return not vocabulary.UNTIL.isdisjoint(statements.words[verb : stop + 1])
 
     def _is_tagged_negative(self, clause: Clause) -> bool:
         event = self._outline.event_at.get(clause.verb)
@@ -129,7 +160,7 @@ class StatusReader:
             return False
         verb = self._outline.words[clause.verb]
         opens_its_sentence = clause.parent is None and not any(map(str.isalpha, lead_in))
-        return opens_its_sentence and lemma_of(verb) == verb
+        return opens_its_sentence and _is_a_base_form(verb)
 
     def _is_scheduled(self, clause: Clause) -> bool:
         verb, *following = self._outline.words[clause.verb : clause.verb + 2]
@@ -143,7 +174,7 @@ class StatusReader:
         if clause.opener in lexicon.COORDINATORS:
             return self._as_a_sequel(number, parent)
         is_a_complement = clause.opener == BARE or clause.opener in vocabulary.BEFORE_A_COMPLEMENT
-        if is_a_complement and (status := self._by_governor(clause, parent)):
+        if is_a_complement and (status := self._by_governor(number, parent)):
             return status
         if clause.form is Form.FINITE or (clause.form is Form.PARTICIPLE and clause.opener == BARE):
             return Status.HAPPENED
@@ -172,20 +203,39 @@ class StatusReader:
         has_left_its_modal = is_present and self._statements.auxiliaries(parent)
         return Status.HAPPENED if is_past or has_left_its_modal else self._moods[parent]
 
-    def _by_governor(self, clause: Clause, parent: int) -> Status:
+    def _by_governor(self, number: int, parent: int) -> Status:
+        clause = self._outline.clauses[number]
         governors = self._governors(clause, parent)
         is_affirmed = self._statuses[parent] is self._moods[parent]
         is_finite = clause.form is Form.FINITE
         if is_affirmed and not vocabulary.DENYING.isdisjoint(governors):
             return Status.DENIED
+        if is_finite and self._is_called_untrue(clause):
+            return Status.DENIED
         if is_affirmed and not is_finite and not vocabulary.PREVENTING.isdisjoint(governors):
             return _NEGATED.get(self._moods[parent], self._moods[parent])
         if not is_finite and not vocabulary.PLANNING.isdisjoint(governors):
             return Status.PLANNED
+        if is_finite and not vocabulary.URGING.isdisjoint(governors) and self._is_tenseless(number):
+            return Status.PLANNED
+        if is_finite and is_a_claim(self._statements, parent):
+            return Status.SUPPOSED
         is_unproved = not is_affirmed and not vocabulary.PROOFS.isdisjoint(governors)
         if is_unproved or not vocabulary.SUPPOSING.isdisjoint(governors):
             return Status.SUPPOSED
         return Status.HAPPENED
+
+    def _is_called_untrue(self, clause: Clause) -> bool:
+        """As after "it is not true that"."""
+        before = self._statements.words[max(clause.start - _REACH, 0) : clause.start]
+        is_of_truth = not vocabulary.TRUTHS.isdisjoint(before[-1:])
+        return is_of_truth and not vocabulary.NEGATIONS.isdisjoint(before)
+
+    def _is_tenseless(self, number: int) -> bool:
+        """As "that it be closed" and "that he pay" are."""
+        verb = self._statements.words[self._outline.clauses[number].verb]
+        first, *_ = *self._statements.auxiliaries(number), verb
+        return first == "be" or (first == verb and _is_a_base_form(verb))
 
     def _governors(self, clause: Clause, parent: int) -> set[str]:
         """The words that a complement may hang on: the one before it, and the verb above it."""
@@ -193,9 +243,14 @@ class StatusReader:
         verb = self._outline.clauses[parent].verb
         is_of_the_verb = clause.opener != BARE or clause.form is Form.FINITE
         governors = {lemma_of(words[clause.start - 1]), words[clause.start - 1]}
-        if is_of_the_verb and clause.start - verb <= _REACH:
+        times = self._statements.words[verb : min(clause.start, verb + _FARTHEST)].count(TIME)
+        if is_of_the_verb and clause.start - verb - times <= _REACH:
             governors.add(lemma_of(words[verb]))
         return governors
+
+
+def _is_a_base_form(word: str) -> bool:
+    return "verb" in dictionary.readings(word) and lemma_of(word) == word
 
 
 def _has_no_object(words: list[str]) -> bool:

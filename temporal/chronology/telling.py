@@ -10,9 +10,10 @@ from temporal.chronology.bounds_in_words import bounds_in_words
 from temporal.chronology.status import Status
 from temporal.dating.bounds import Bounds
 from temporal.dating.timeline import Timeline
-from temporal.document import Event, Span
+from temporal.document import STATED, Event, Span
 
 _SPACES = re.compile(r"\s+(?:(?<=[\r\n])>[\s>]*)?")  # with the marks of quoted mail
+_DOUBTFUL = 0.5  # a lower confidence
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,10 +30,16 @@ class Telling:
     basis: str
     confidence: float | None
     dated_by: str  # the words that date it, which an undated event can have too: "1 May"
+    writer: str = ""  # of a message, if the sentence has an "I" or a "you"
 
     @property
     def source(self) -> str:
         return self.timeline.document.name
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether its date is stated, but more likely than not is misread or another event's."""
+        return self.basis == STATED and self.confidence is not None and self.confidence < _DOUBTFUL
 
     @property
     def when(self) -> str:

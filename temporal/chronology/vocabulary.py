@@ -22,6 +22,10 @@ def _words(table: str, name: str) -> frozenset[str]:
     return frozenset(_LISTS[table][name].split())
 
 
+def _phrases(table: str, name: str) -> frozenset[str]:
+    return frozenset(_LISTS[table][name].split(", "))
+
+
 def _stems(table: str, name: str) -> frozenset[str]:
     """A noun such as "resignation" has its verb's."""
     return frozenset(map(stemmer.stem, _words(table, name)))
@@ -41,11 +45,18 @@ DEFINITE = _words("status", "definite")
 BEFORE_A_COMPLEMENT = _words("status", "before_a_complement")
 DENYING = _words("status", "denying")
 PREVENTING = _words("status", "preventing")
-SUPPOSING = _words("status", "supposing")
+TRUTHS = _words("status", "truths")
+CLAIMING = _words("status", "claiming")
+ACCUSERS = _words("status", "accusers")
+SUPPOSING = _words("status", "supposing") | CLAIMING
+URGING = _words("status", "urging")
 PROOFS = _words("status", "proofs")
 PLANNING = _words("status", "planning")
 FULFILLING = _words("status", "fulfilling")
 SCHEDULING = _words("status", "scheduling")
+HAPPENING = _phrases("status", "happening")
+CALLING_OFF = _phrases("status", "calling_off")
+OCCASIONS = _words("status", "occasions")
 
 NEVER = _words("rows", "never")
 COURTESIES = _words("rows", "courtesies")
@@ -54,10 +65,16 @@ SAYING = _words("rows", "saying")
 STATES = _words("rows", "states")
 ONLY_SAYING = _words("rows", "only_saying")
 BEFORE_A_NOUN_EVENT = _words("rows", "before_a_noun_event")
+STAMPS = _words("rows", "stamps")
+BEFORE_A_STAMP = _words("rows", "before_a_stamp")
+
+UNDATED_ATTRIBUTION: str = _LISTS["writers"]["undated_attribution"]
+ADDRESSING = _words("writers", "addressing")
 
 ONCE_IF_NAMED = _stems("folding", "once_if_named")
 ONCE = _stems("folding", "once") | ONCE_IF_NAMED
 OFTEN = _stems("folding", "often")
+OFTEN_IF_UNNAMED = _stems("folding", "often_if_unnamed")
 AGAIN = _words("folding", "again")
 ANY_AGENT = _words("folding", "any_agent")
 PRONOUNS = _words("folding", "pronouns")
@@ -73,6 +90,7 @@ PREPOSITIONS = _words("folding", "prepositions")
 NUMBERS: list[str] = _LISTS["folding"]["numbers"].split()
 ORDINALS = _words("folding", "ordinals")
 ROLES: dict[str, str] = _LISTS["folding"]["roles"]
+CONVERSES: dict[str, str] = _LISTS["folding"]["converses"]
 SYNONYMS: dict[str, str] = {
     synonym: word
     for word, synonyms in _LISTS["folding"]["synonyms"].items()

@@ -39,6 +39,7 @@ def _row_data(row: Row) -> dict[str, Any]:
     return {
         **_telling_data(row.lead),
         "sources": row.sources,
+        "repeated_in": row.repeated_in,
         "disputed": row.is_disputed,
         "tellings": list(map(_telling_data, row.tellings)),
     }
@@ -58,6 +59,7 @@ def _telling_data(telling: Telling) -> dict[str, Any]:
         "basis": telling.basis,
         "confidence": _rounded(telling.confidence),
         "dated_by": telling.dated_by,
+        "writer": telling.writer,
     }
 
 

@@ -17,7 +17,8 @@ SOURCES_JOINT = "; "
 _COLUMNS = ("document", "id", "text", "earliest", "latest", "when", "start", "end", "class")
 _DATING = ("basis", "confidence", "anchor", "sentence", "correction")
 _TELLING = ("what", "status", "sources", "disagreement", "also_at")
-COLUMNS = (*_COLUMNS, *ATTRIBUTES, *_DATING, *_TELLING)
+_WITNESSES = ("writer", "repeated_in", "also_told")
+COLUMNS = (*_COLUMNS, *ATTRIBUTES, *_DATING, *_TELLING, *_WITNESSES)
 _OUR_DATES = ("earliest", "latest")  # a year before AD 1 starts with a minus
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 
@@ -51,6 +52,9 @@ def _cells(row: Row) -> dict[str, Any]:
         "sources": SOURCES_JOINT.join(row.sources),
         "disagreement": SOURCES_JOINT.join(versions),
         "also_at": SOURCES_JOINT.join(map(_place, _corrected_together(row)[1:])),
+        "writer": lead.writer,
+        "repeated_in": SOURCES_JOINT.join(row.repeated_in),
+        "also_told": " | ".join(f"{one.source}: {one.marked}" for one, *_ in row.reports[1:]),
     }
 
 

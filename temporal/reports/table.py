@@ -65,7 +65,7 @@ def _widths(rows: Sequence[Row]) -> list[int]:
     dates = (len(row.when) for row in rows if len(row.when) <= _WIDEST_DATE)
     datings = (min(len(row.lead.dated_by), _WIDEST_DATING) for row in rows)
     when = max([len(_HEADER[0]), *dates])
-    basis = max([len(_HEADER[1]), *(len(row.lead.basis) for row in rows)])
+    basis = max([len(_HEADER[1]), *(len(_basis(row)) for row in rows)])
     dated_by = max([len(_HEADER[3]), *datings])
     return [when, basis, _WIDTH - when - basis - dated_by - 3 * len(_GAP), dated_by]
 
@@ -76,7 +76,8 @@ def _entries(rows: Iterable[Row], chronology: Chronology) -> Iterator[_Entry]:
     def all_but_the_mark(row: Row) -> tuple[object, ...]:
         lead = row.lead
         words = row if chronology.all_events else (lead.source, lead.span)
-        return words, row.when, lead.basis, lead.status, lead.dated_by, list(_notes(row))
+        notes = list(_notes(row, chronology))
+        return words, row.when, _basis(row), lead.status, lead.dated_by, notes
 
     for _, alike in itertools.groupby(rows, all_but_the_mark):
         row, *others = alike
@@ -84,8 +85,12 @@ def _entries(rows: Iterable[Row], chronology: Chronology) -> Iterator[_Entry]:
         what = lead.marking([other.lead.event for other in others])
         if lead.status:
             what = f"({lead.status}) {what}"
-        notes = _notes(row) if chronology.is_merged else ()
-        yield _Entry(row.when, lead.basis, [what, *notes], lead.dated_by)
+        notes = _notes(row, chronology)
+        yield _Entry(row.when, _basis(row), [what, *notes], lead.dated_by)
+
+
+def _basis(row: Row) -> str:
+    return f"{row.lead.basis}?" if row.lead.is_doubtful else row.lead.basis
 
 
 def _lines(entry: _Entry, widths: Sequence[int]) -> Iterator[str]:
@@ -100,8 +105,14 @@ def _lines(entry: _Entry, widths: Sequence[int]) -> Iterator[str]:
         yield _aligned(cells, widths)
 
 
-def _notes(row: Row) -> Iterator[str]:
-    yield f"— {_some(row.sources)}"
+def _notes(row: Row, chronology: Chronology) -> Iterator[str]:
+    credits = [f"written by {row.lead.writer}"] if row.lead.writer else []
+    if chronology.is_merged:
+        credits.append(_some(row.witnesses))
+    if row.repeated_in:
+        credits.append(f"repeated in {_some(row.repeated_in)}")
+    if credits:
+        yield f"— {'; '.join(credits)}"
     if versions := [f"{when} in {_some(names)}" for when, names in row.disagreement.items()]:
         yield f"The sources disagree: {'; '.join(versions)}"
 

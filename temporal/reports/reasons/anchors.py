@@ -12,9 +12,10 @@ Then come the other dates that rest on a date, and last those that rest on a len
 
 from collections.abc import Iterator
 
+from temporal.chronology import time_in_words
 from temporal.document import CORRECTED, STATED, Event, Mention, Timex
 from temporal.reports.reasons.landmarks import END, START, Edge, Landmarks, around
-from temporal.reports.reasons.times import leaning
+from temporal.reports.reasons.times import guessed_length, leaning
 from temporal.reports.reasons.wording import Wording, joined, named, worded
 
 _REACH = 3  # mentions on each side of a length, among which its origin is sought
@@ -36,17 +37,25 @@ class Grounds:
         self._anchor = anchor
         self._is_stated = event.basis == STATED
         self._is_beside = landmarks.is_beside(event, anchor)
+        is_own = self._is_beside and self._is_stated
+        self._guess = (
+            guessed_length(self._document, anchor) if is_own and isinstance(anchor, Timex) else None
+        )
 
     def wording(self) -> Wording:
         anchor = self._anchor
         if isinstance(anchor, Timex) and _is_a_length(anchor) and self._is_beside:
             grounds = self._by_a_length(anchor)
-        elif self._landmarks.fills(anchor, self._event):
+        elif self._guess or self._landmarks.fills(anchor, self._event):
             grounds = self._within()
         else:
             grounds = self._by_its_sides()
         loosely = "worked out from {}" if self._is_stated else "inferred loosely from {}"
-        return grounds or worded(loosely, self._placed(anchor))
+        grounds = grounds or worded(loosely, self._placed(anchor))
+        if not self._guess:
+            return grounds
+        longest = time_in_words(Timex("", 0, 0, type="DURATION", value=self._guess))
+        return worded("{}. The length is a guess: up to {}", grounds, longest)
 
     def _within(self) -> Wording:
         if not self._is_stated:
@@ -82,7 +91,8 @@ class Grounds:
         for origin in self._origins():
             stretch = self._landmarks.stretch(origin)
             for sign, offset, span in ((1, "after", "from"), (-1, "before", "up to")):
-                moved = stretch.shifted(length.value, sign)
+                move = stretch.extended if self._guess else stretch.shifted
+                moved = move(self._guess or length.value, sign)
                 for way, reached in ((offset, moved), (span, moved.joined(stretch))):
                     if bounds in (reached, reached.in_whole_days()):
                         return self._hedged(worded("{} {} {}", name, way, self._placed(origin)))

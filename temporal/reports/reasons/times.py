@@ -1,9 +1,14 @@
 """What a time's value leans on: 'two days later' comes "after 'November 14, 2012'"."""
 
-from temporal.chronology import time_in_words
-from temporal.document import CORRECTED, Timex
+import re
+
+from temporal.chronology import time_in_words, vocabulary
+from temporal.document import CORRECTED, Document, Timex
+from temporal.languages.english import lexicon
 from temporal.reports.reasons.landmarks import Landmarks
-from temporal.reports.reasons.wording import Wording, named, worded
+from temporal.reports.reasons.wording import COUNTING, Wording, named, worded
+
+_MONTHS = {month.lower()[:length] for month in vocabulary.MONTHS for length in (3, 4, None)}
 
 
 def time_reason(landmarks: Landmarks, time: Timex) -> Wording:
@@ -21,12 +26,28 @@ def leaning(landmarks: Landmarks, time: Timex) -> Wording:
         return Wording()
     if anchor.id == document.date_id and not document.date:
         return worded(", since the document has no date")
+    name = named(document, anchor.id)
+    if anchor.id == document.date_id:
+        return worded(", going by {}", name)
+    words = _words(document, time)
     own = landmarks.stretch(time)
     other = landmarks.stretch(anchor)
-    way = "going by"
-    if anchor.id != document.date_id:
-        if other.end <= own.start:
-            way = "after"
-        elif own.end <= other.start:
-            way = "before"
-    return worded(", {} {}", way, named(document, anchor.id))
+    if COUNTING.isdisjoint(words):
+        if not _MONTHS.isdisjoint(words):
+            return worded(", whose year comes from {}", name)
+    elif not own.meets(other):
+        return worded(", {} {}", "after" if other.end <= own.start else "before", name)
+    value = f" ({time_in_words(anchor)})" if isinstance(anchor, Timex) else ""
+    is_plain = document.words(anchor.id) in value
+    return worded(", going by {}{}", name, "" if is_plain else value)
+
+
+def guessed_length(document: Document, time: Timex) -> str | None:
+    """The most that such words as "weeks" or "a few days later" are taken to mean."""
+    is_vague = "X" in time.value if time.type == "DURATION" else time.mod in ("BEFORE", "AFTER")
+    lengths = map(lexicon.VAGUE_LENGTHS.get, _words(document, time))
+    return next(filter(None, lengths), None) if is_vague else None
+
+
+def _words(document: Document, time: Timex) -> list[str]:
+    return re.findall("[a-z]+", document.words(time.id).lower())

@@ -11,7 +11,9 @@ from temporal.chronology import time_in_words
 from temporal.document import Document, Link
 from temporal.support.resources import FORMULAS
 
-_RELATIONS = tomllib.loads(mln.support.read_text(FORMULAS / "reasons.toml"))["relations"]
+_WORDS = tomllib.loads(mln.support.read_text(FORMULAS / "reasons.toml"))
+_RELATIONS = _WORDS["relations"]
+COUNTING = frozenset(_WORDS["times"]["counting"].split())
 _LONGEST_NAME = 80  # characters
 
 

@@ -45,6 +45,7 @@ def shared(*texts):
     Jane Okafor [resigned] on MAY3. / Okafor, who [resigned|<] after the audit, is abroad.
     The chief executive, Jane Okafor, [resigned] on MAY3. / Acme boss Okafor [resigned] on MAY3.
     Acme [bought] Bolt Ltd on MAY3. / Bolt was [acquired] by Acme on MAY3 for $4 million.
+    Acme [bought] the mill on MAY3. / The mill was [sold] to Acme on MAY3.
     Northfield Bank [collapsed] on MAY3. / Northfield [collapsed] on MAY3.
     Acme [closed] the Leeds plant on MAY3. / The Leeds plant [closed] on MAY3.
     The storm [flooded] the cellar on MAY3. / On MAY3 the cellar was [flooded] by the storm.
@@ -102,6 +103,10 @@ def test_reports_of_one_event_share_a_row(pair):
     The server [crashed] on MAY3. / The server [crashed] on MAY20.
     I am Ann. I [resigned] from the board on MAY3. / I am Eve. I [resigned] from the board on MAY3.
     Tom Reed was [arrested] on {1 May|XXXX-05-01}. / Reed was [arrested] on {9 May|XXXX-05-09}.
+    Acme [bought] the mill on MAY3. / Acme [sold] the mill on MAY3.
+    Acme [bought] the mill on MAY3. / The mill was [sold] to Bolt on MAY3.
+    Acme [bought] the mill on MAY3. / Acme [bought] the mill in {2019|2019}.
+    The crew [inspected] the pump on MAY3. / The crew [inspected] the pump on MAY4.
     Plant A [closed] on MAY3. / Plant B [closed] on MAY3.
     Ann is rich. She [left] the firm on MAY3. / Eve is rich. She [left] the firm on MAY3.
     The backup [failed] again on MAY3. / The backup [failed] again on MAY4.
@@ -117,6 +122,7 @@ def test_near_misses_keep_their_own_rows(pair):
     Jane Okafor [resigned] on MAY3. / Okafor [quit] on MAY4.
     The bridge [collapsed] on MAY3. / The bridge [collapsed] on MAY4.
     Engineers [condemned] the tower on MAY3. / Engineers [condemned] the tower on MAY4.
+    Dana Okafor [inspected] the mill on MAY3. / Dana Okafor [inspected] the mill on MAY4.
     A fire [broke] out at Voss Hall on MAY3. / A fire [broke] out at Voss Hall on MAY4.
     """.strip().splitlines(),
 )
@@ -129,6 +135,17 @@ def test_dates_that_conflict_are_shown_with_their_sources(pair):
 def test_a_disputed_row_has_the_date_of_most_of_its_sources():
     (row,) = rows("Reed [died] on MAY3.", "Tom Reed [died] on MAY4.", "Reed [died] on MAY4.")
     assert row.when == "4 May 2021"
+
+
+def test_a_day_can_disagree_with_the_year_before():
+    (row,) = rows("Acme [bought] the mill on MAY3.", "Acme [bought] the mill in {2020|2020}.")
+    assert row.disagreement == {"3 May 2021": ["a"], "2020": ["b"]}
+
+
+@pytest.mark.parametrize(("writer", "count"), [("Lee, Ann", 1), ("ann@x.org", 1), ("Bob Lee", 2)])
+def test_the_same_words_of_two_writers_are_two_events(writer, count):
+    words = "Dear Raj.\n\nI [signed] the lease on MAY3."
+    assert len(rows(f"From: Ann Lee\n\n{words}", f"From: {writer}\n\n{words}")) == count
 
 
 def test_a_guess_of_ours_is_no_disagreement():

@@ -7,6 +7,7 @@ import pytest
 import temporal
 from temporal import Chronology, Document, Event, Link, Timeline, Timex
 from tests.text.chronology.samples import timeline
+from tests.text.reports.made import dated, event
 from tests.text.samples import STORY
 
 MAY3 = "{3 May|2021-05-03}"
@@ -37,6 +38,16 @@ def mains(text, **options):
         (f"She [had] [surgery|n] on {MAY3}.", ["surgery"]),
         (f"It was {MAY3}. There was a [fire|n].", ["fire"]),
         (f"Tower [falls|s|t1]\n\nIt [fell] on {MAY3}.", ["fell"]),
+        (f"He [paid] on {MAY3}, the prosecution [claimed].", ["paid"]),
+        (f"[Sent]: {MAY3}\n\nIt [fell] on {MAY5}.", ["fell"]),
+        (f"By Ann Lee | [Published] {MAY3}\n\nIt [fell] on {MAY5}.", ["fell"]),
+        (f"It [fell] on {MAY3}.\n\nLast [updated] on {MAY5}", ["fell"]),
+        (f"Report [published] {MAY3}\n\nIt [fell] on {MAY5}.", ["published", "fell"]),
+        (f"It [fell] on {MAY3}.\n\n[Sent] the bill on {MAY5}", ["fell", "Sent"]),
+        (f"Tower [falls|s] on {MAY3}\n\nIt [fell] on {MAY3}.", ["fell"]),
+        (f"Tower [falls|s] on {MAY5}\n\nIt [fell] on {MAY3}.", ["fell", "falls"]),
+        (f"She [fell] on {MAY3}.\n\n[BP|s] 128/76", ["fell"]),
+        (f"She did not [return] to [work|to] until {MAY3}.", ["return"]),
         ("He [walks|s|?] in. She [leaves|s|?].", ["walks", "leaves"]),
     ],
 )
@@ -104,6 +115,94 @@ def test_all_events_gives_each_a_row():
 def test_what_did_not_plainly_happen_is_marked(text, status):
     last = max(tellings(text, all_events=True), key=lambda telling: telling.event.start)
     assert last.status == status
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("He [paid] her, the prosecution claimed.", "supposed"),
+        ("He [paid] her and fled, they allege.", "supposed"),
+        ('"He [paid] her," alleged Ann Lee.', "supposed"),
+        ("He [paid] her, prosecutors said.", "supposed"),
+        ("Prosecutors said that he [paid] her.", "supposed"),
+        ("They alleged on {3 May 2021|2021-05-03} that he [paid] her.", "supposed"),
+        ("According to prosecutors, he [fled].", "supposed"),
+        ("He [fled], according to the federal indictment.", "supposed"),
+        ("According to the minutes, prosecutors [left].", ""),
+        ("He [paid] her, the clerk said.", ""),
+        ("He [came], claimed the prize and left.", ""),
+        ("It is not true that he [visited] it.", "denied"),
+        ("It is false that he [visited] it.", "denied"),
+        ("It is true that he [visited] it.", ""),
+        ("She recommended that the floors be [closed|en].", "planned"),
+        ("The court ordered that he [pay|s] the fine.", "planned"),
+        ("She insisted that he [paid] the fine.", ""),
+        (f"The [meeting|n] on {MAY3} never [took] place.", "did not happen"),
+        (f"The [meeting|n] on {MAY3} was [cancelled].", "did not happen"),
+        (f"The [meeting|n] on {MAY3} was not [cancelled].", ""),
+        (f"The [meeting|n] on {MAY3} did not [go] well.", ""),
+        (f"The [sale|n] of {MAY3} was [cancelled].", ""),
+        (f"She did not [return] to [work|to] until {MAY3}.", ""),
+        (f"She did not [agree] to [stay|to] until {MAY3}.", "did not happen"),
+    ],
+)
+def test_the_rest_of_a_sentence_can_mark_an_event(text, status):
+    first = min(tellings(text, all_events=True), key=lambda telling: telling.event.start)
+    assert first.status == status
+
+
+def test_the_date_of_what_was_cancelled_is_not_given_to_the_cancelling():
+    assert mains(f"The [meeting|n] on {MAY3} was [cancelled].") == ["meeting"]
+    assert mains(f"The [meeting|n] was [cancelled] on {MAY3}.") == ["cancelled"]
+
+
+@pytest.mark.parametrize(
+    ("text", "writers"),
+    [
+        (
+            "From: Jo Wu <jo@example.org>\n\nI [left]. He [wept]. Please [go|s].",
+            ["Jo Wu", "", "Jo Wu"],
+        ),
+        (
+            "From: Jo\n\nI [left].\n\nFrom: len@example.org\n\nYou [paid].",
+            ["Jo", "len@example.org"],
+        ),
+        ("From: Jo\n\nOn 5 May 2021, Len wrote:\n> I [paid].\n\nI [wept].", ["Len", "Jo"]),
+        ("Len wrote:\r\n> I [paid].\r\n\r\nI [wept].", ["Len", ""]),
+        ("From: Jo\n\nSee below.\n\n> I [paid].", [""]),
+        ("From: Jo\n\nSee below.\n\nDate: 5 May 2021\n\nI [paid].", [""]),
+        ('From: Jo\n\nLen said, "I [paid]." The US [agreed].', ["", ""]),
+        ("From: 5 May 2021\n\nI [paid].", [""]),
+    ],
+)
+def test_words_in_the_first_or_second_person_have_their_writer(text, writers):
+    found = sorted(tellings(text, all_events=True), key=lambda telling: telling.event.start)
+    assert [telling.writer for telling in found] == writers
+
+
+@pytest.mark.parametrize(
+    ("when", "basis", "has_a_place"),
+    [
+        ("1920..2024-01-10", "inferred", False),
+        ("1951..2024-01-10", "inferred", False),
+        ("1909..1967", "inferred", False),
+        ("1920..1930", "inferred", True),
+        ("2023..2024-01-10", "inferred", True),
+        ("1920..2024-01-10", "stated", True),
+    ],
+)
+def test_a_wide_guess_is_not_filed_at_its_earliest_date(when, basis, has_a_place):
+    made = dated(
+        "She wed in 1920, moved in 1930, and retired in 1951. She wrote a book.",
+        event("wed", "1920", "stated"),
+        event("moved", "1930", "stated"),
+        event("retired", "1951", "stated"),
+        event("wrote", when, basis),
+        date="2024-01-10",
+    )
+    (row,) = (row for row in Chronology.of(made).rows if row.lead.event.id == "wrote")
+    assert row.lead.has_a_place == has_a_place
+    assert row.bounds.earliest.startswith(when[:4])
 
 
 def test_a_long_sentence_is_cut_between_statements_that_stand_alone():

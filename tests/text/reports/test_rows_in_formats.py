@@ -7,6 +7,7 @@ import pytest
 
 import temporal
 from tests.text.chronology.samples import timeline
+from tests.text.reports.made import dated, event
 
 TEXT = (
     "Zoë [inspected] the tower on {3 May|2021-05-03} and [declared|t1] it unsafe for "
@@ -83,6 +84,41 @@ def test_a_merged_json_has_its_rows_and_every_timeline_whole(merged):
 def test_a_damaged_merged_json_is_refused(timelines):
     with pytest.raises(temporal.Error, match="this is not a"):
         temporal.from_data({"version": 2, "timelines": timelines})
+
+
+def test_a_merged_csv_row_keeps_the_words_of_its_other_sources(merged):
+    died, _ = pd.read_csv(io.StringIO(temporal.to_csv(merged))).itertuples()
+    assert died.also_told == "post: Reed [died] on 4 May."
+
+
+def test_a_quoted_message_has_its_writer_and_is_one_witness():
+    message = "From: Len Price\n\nHello.\n\nI [paid] the inspector on {3 May|2021-05-03}."
+    forwarded = f"From: Jo Wu\n\nSee below.\n\n{message}"
+    mails = temporal.merge([timeline(message, "m1"), timeline(forwarded, "m2")])
+    assert "— written by Len Price; m1; repeated in m2" in temporal.to_table(mails)
+    assert "— written by Len Price\n" in temporal.to_table(mails.timelines[1])
+
+    (row,) = pd.read_csv(io.StringIO(temporal.to_csv(mails))).itertuples()
+    assert row.writer == "Len Price"
+    assert row.repeated_in == "m2"
+    assert pd.isna(row.also_told)
+
+    (data,) = temporal.to_data(mails)["rows"]
+    assert data["writer"] == "Len Price"
+    assert data["repeated_in"] == ["m2"]
+
+    page = temporal.to_html(mails)
+    assert page.count("<mark>paid</mark>") == 1
+    assert "written by <cite>Len Price</cite>" in page
+    assert "repeated in <cite>m2</cite>" in page
+    assert "· 2 sources" not in page
+
+
+@pytest.mark.parametrize(("confidence", "is_shown"), [(0.4, True), (0.6, False), (None, False)])
+def test_a_doubtful_stated_date_is_shown_so(confidence, is_shown):
+    made = dated("It fell in 2001.", event("fell", "2001", "stated", confidence=confidence))
+    assert ("stated?" in temporal.to_table(made)) == is_shown
+    assert ("stated, but doubtful" in temporal.to_html(made)) == is_shown
 
 
 def test_timeml_cannot_be_merged(merged):

@@ -163,6 +163,37 @@ def test_an_offset_names_the_event_that_it_counts_from():
     assert why(timeline, "left") == "5 May 2020: 'two days' after 'fire'."
 
 
+def test_a_vague_length_names_the_other_event_and_is_called_a_guess():
+    timeline = dated(
+        "She left days after the fire of 1 May 2020.",
+        event("left", "2020-05-01..2020-05-11", "stated", "days"),
+        event("fire", "2020-05-01", "stated", "1 May 2020"),
+        time("days", "PXD"),
+        time("1 May 2020", "2020-05-01"),
+    )
+    assert why(timeline, "left").endswith(
+        ": 'days' after 'fire'. The length is a guess: up to 10 days."
+    )
+
+
+@pytest.mark.parametrize(
+    ("words", "leaning"),
+    [
+        ("9 March", "whose year comes from 'the 12th'"),
+        ("Tuesday", "going by 'the 12th' (12 March 2021)"),
+        ("the previous Tuesday", "before 'the 12th'"),
+    ],
+)
+def test_only_a_time_that_is_counted_from_another_is_before_or_after_it(words, leaning):
+    timeline = dated(
+        f"It was the 12th. She left on {words}.",
+        event("left", "2021-03-09", "stated", words),
+        time("the 12th", "2021-03-12"),
+        time(words, "2021-03-09", "the 12th"),
+    )
+    assert why(timeline, "left") == f"9 March 2021: '{words}', {leaning}."
+
+
 def test_an_offset_that_is_counted_back_names_the_time():
     timeline = dated(
         "On 5 May 2020, two days after the fire, she left.",

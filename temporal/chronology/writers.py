@@ -1,0 +1,83 @@
+"""Who "I" is in a mail, by the headings of its messages.
+
+From: Jo Wu <jo@example.org>
+I found this.                     Jo Wu
+On 5 May 2021, Len wrote:
+> I paid him.                     Len
+I was shocked.                    Jo Wu again, since the marks have ended
+"""
+
+import bisect
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from temporal.chronology import vocabulary
+from temporal.chronology.statements import Statements
+from temporal.formats.texts.contents import knowledge
+
+_LINE = re.compile(r"^(?P<marks>[ \t>]*+)(?P<words>\S[^\r\n]*)", re.MULTILINE)
+_FIELD = re.compile(knowledge("mail")["field"])
+_ATTRIBUTIONS = [*knowledge("mail")["attributions"], vocabulary.UNDATED_ATTRIBUTION]
+_ADDRESS = re.compile(r"[<\[(][^<\[(]*@.*")
+_LONGEST_HEADING = 300  # characters
+
+
+class Writers:
+    def __init__(self, statements: Statements) -> None:
+        self._statements = statements
+        self._outline = statements.outline
+        self._tokens = statements.outline.analysis.tokens
+        self._lines = list(_writers_by_line(self._tokens.text))
+
+    def writer(self, event: int) -> str:
+        """Empty unless a heading names one, and the event's sentence has an "I" or a "you"."""
+        start = self._outline.events[event].start
+        place = bisect.bisect(self._lines, start, key=lambda line: line[0])
+        writer = self._lines[place - 1][1] if place else ""
+        return writer if writer and self._statements.sentence_of(event) in self._personal else ""
+
+    @cached_property
+    def _personal(self) -> set[int]:
+        """The sentences with such a word. In quotation marks it is another's, and "US" is none."""
+        tokens = self._tokens
+        return {
+            tokens.sentence_of[token]
+            for token in tokens.find(vocabulary.SPEAKERS | vocabulary.ADDRESSING)
+            if self._outline.enclosures[token] != '"'
+            if tokens.text[slice(*tokens.offsets[token])] != "US"
+        }
+
+
+def _writers_by_line(text: str) -> Iterator[tuple[int, str]]:
+    """Each after the offset at which its line starts."""
+    by_depth: dict[int, str] = {}  # of quoting
+    is_in_a_header = False
+    for line in _LINE.finditer(text):
+        depth = line["marks"].count(">")
+        words = line["words"].rstrip()[:_LONGEST_HEADING]
+        field = _FIELD.fullmatch(words)
+        name = field["name"].lower() if field else ""
+        if field and name == "from":
+            by_depth = _above(by_depth, depth) | {depth: _name(field["value"])}
+        elif name in ("date", "sent") and not is_in_a_header:  # a message that names no sender
+            by_depth = _above(by_depth, depth)
+        elif attribution := _attribution(words):
+            by_depth = _above(by_depth, depth + 1) | {depth + 1: _name(attribution["sender"] or "")}
+        is_in_a_header = field is not None
+        yield line.start(), by_depth.get(depth, "")
+
+
+def _above(by_depth: dict[int, str], depth: int) -> dict[int, str]:
+    return {level: writer for level, writer in by_depth.items() if level < depth}
+
+
+def _attribution(words: str) -> re.Match[str] | None:
+    matches = (re.fullmatch(pattern, words) for pattern in _ATTRIBUTIONS)
+    return next(filter(None, matches), None) if words.endswith(":") else None
+
+
+def _name(sender: str) -> str:
+    """Without its address, unless that is all. "From: 3 May" names nobody."""
+    name = _ADDRESS.sub("", sender).strip(' "*') or sender.strip(" <>")
+    return name if "@" in name or not any(map(str.isdigit, name)) else ""
