@@ -37,9 +37,9 @@ def leaning(landmarks: Landmarks, time: Timex) -> Wording:
             return worded(", whose year comes from {}", name)
     elif not own.meets(other):
         return worded(", {} {}", "after" if other.end <= own.start else "before", name)
-    value = f" ({time_in_words(anchor)})" if isinstance(anchor, Timex) else ""
-    is_plain = document.words(anchor.id) in value
-    return worded(", going by {}{}", name, "" if is_plain else value)
+    if isinstance(anchor, Timex) and time_in_words(anchor) != document.words(anchor.id):
+        return worded(", going by {} ({})", name, time_in_words(anchor))
+    return worded(", going by {}", name)
 
 
 def guessed_length(document: Document, time: Timex) -> str | None:

@@ -105,7 +105,7 @@ def test_reports_of_one_event_share_a_row(pair):
     Tom Reed was [arrested] on {1 May|XXXX-05-01}. / Reed was [arrested] on {9 May|XXXX-05-09}.
     Acme [bought] the mill on MAY3. / Acme [sold] the mill on MAY3.
     Acme [bought] the mill on MAY3. / The mill was [sold] to Bolt on MAY3.
-    Acme [bought] the mill on MAY3. / Acme [bought] the mill in {2019|2019}.
+    Voss [bought] the mill on MAY3. / Voss [bought] the mill in {2019|2019}.
     The crew [inspected] the pump on MAY3. / The crew [inspected] the pump on MAY4.
     Plant A [closed] on MAY3. / Plant B [closed] on MAY3.
     Ann is rich. She [left] the firm on MAY3. / Eve is rich. She [left] the firm on MAY3.
@@ -138,7 +138,7 @@ def test_a_disputed_row_has_the_date_of_most_of_its_sources():
 
 
 def test_a_day_can_disagree_with_the_year_before():
-    (row,) = rows("Acme [bought] the mill on MAY3.", "Acme [bought] the mill in {2020|2020}.")
+    (row,) = rows("Voss [bought] the mill on MAY3.", "Voss [bought] the mill in {2020|2020}.")
     assert row.disagreement == {"3 May 2021": ["a"], "2020": ["b"]}
 
 

@@ -120,23 +120,23 @@ def test_what_did_not_plainly_happen_is_marked(text, status):
 @pytest.mark.parametrize(
     ("text", "status"),
     [
-        ("He [paid] her, the prosecution claimed.", "supposed"),
-        ("He [paid] her and fled, they allege.", "supposed"),
-        ('"He [paid] her," alleged Ann Lee.', "supposed"),
-        ("He [paid] her, prosecutors said.", "supposed"),
-        ("Prosecutors said that he [paid] her.", "supposed"),
-        ("They alleged on {3 May 2021|2021-05-03} that he [paid] her.", "supposed"),
+        ("He [paid] her, the prosecution [claimed].", "supposed"),
+        ("He [paid] her and [fled], they [allege].", "supposed"),
+        ('"He [paid] her," [alleged] Ann Lee.', "supposed"),
+        ("He [paid] her, prosecutors [said].", "supposed"),
+        ("Prosecutors [said] that he [paid] her.", "supposed"),
+        ("They [alleged] on {3 May 2021|2021-05-03} that he [paid] her.", "supposed"),
         ("According to prosecutors, he [fled].", "supposed"),
         ("He [fled], according to the federal indictment.", "supposed"),
         ("According to the minutes, prosecutors [left].", ""),
-        ("He [paid] her, the clerk said.", ""),
-        ("He [came], claimed the prize and left.", ""),
+        ("He [paid] her, the clerk [said].", ""),
+        ("He [came], [claimed] the prize and left.", ""),
         ("It is not true that he [visited] it.", "denied"),
         ("It is false that he [visited] it.", "denied"),
         ("It is true that he [visited] it.", ""),
-        ("She recommended that the floors be [closed|en].", "planned"),
-        ("The court ordered that he [pay|s] the fine.", "planned"),
-        ("She insisted that he [paid] the fine.", ""),
+        ("She [recommended] that the floors be [closed|en].", "planned"),
+        ("The court [ordered] that he [pay|s] the fine.", "planned"),
+        ("She [insisted] that he [paid] the fine.", ""),
         (f"The [meeting|n] on {MAY3} never [took] place.", "did not happen"),
         (f"The [meeting|n] on {MAY3} was [cancelled].", "did not happen"),
         (f"The [meeting|n] on {MAY3} was not [cancelled].", ""),
@@ -147,7 +147,9 @@ def test_what_did_not_plainly_happen_is_marked(text, status):
     ],
 )
 def test_the_rest_of_a_sentence_can_mark_an_event(text, status):
-    first = min(tellings(text, all_events=True), key=lambda telling: telling.event.start)
+    speech = ("said", "alleged", "recommended", "ordered", "insisted")
+    told = (one for one in tellings(text, all_events=True) if one.parts[1] not in speech)
+    first = min(told, key=lambda telling: telling.event.start)
     assert first.status == status
 
 
