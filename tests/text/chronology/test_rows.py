@@ -134,7 +134,7 @@ def test_what_did_not_plainly_happen_is_marked(text, status):
         ("It is not true that he [visited] it.", "denied"),
         ("It is false that he [visited] it.", "denied"),
         ("It is true that he [visited] it.", ""),
-        ("She [recommended] that the floors be [closed|en].", "planned"),
+        ("She [recommended] that the floors be [closed].", "planned"),
         ("The court [ordered] that he [pay|s] the fine.", "planned"),
         ("She [insisted] that he [paid] the fine.", ""),
         (f"The [meeting|n] on {MAY3} never [took] place.", "did not happen"),
