@@ -83,13 +83,12 @@ class Chooser:
     def _by_statement_and_date(self, events: Iterable[int]) -> Iterator[Group]:
         together = defaultdict(list)
         for event in events:
-            if self._dates[event].is_corrected:
-                yield Group(event)
-            else:
-                together[self._statements.of_event(event), self._date_key(event)].append(event)
+            together[self._statements.of_event(event), self._date_key(event)].append(event)
         for members in together.values():
             main = min(members, key=self._unimportance) if len(members) > 1 else members[0]
-            yield Group(main, [event for event in members if event != main])
+            others = [event for event in members if event != main]
+            yield Group(main, [event for event in others if not self._dates[event].is_corrected])
+            yield from (Group(event) for event in others if self._dates[event].is_corrected)
 
     def _date_key(self, event: int) -> object:
         """An infinitive goes with its verb if the same words date both, however each reads them."""

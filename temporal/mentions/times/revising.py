@@ -1,7 +1,7 @@
 """A text's times, worked out again around the dates that the user gave.
 
 The model reads the text once more, as if it stated those dates. A time takes its new reading if it
-leaned on a corrected time, or does so now. The others stay as they were.
+leaned on a corrected time. A few may turn to one, as `_turning` says. The others stay.
 
     It began on 1 July.     corrected to 1916-07-01
     The next day ...        leaned on that, and becomes 1916-07-02
@@ -172,7 +172,8 @@ def _may_lead(site: Site, reference: Stretch, said: tuple[int, int], drift: int)
 
 
 def _as_stated(site: Site, given: Mapping[int, str]) -> Site:
-    if site.match.start not in given:
+    is_confirmed = not site.leans and given.get(site.match.start) == site.alone
+    if site.match.start not in given or is_confirmed:
         return site
     sure = replace(site.match, rule="")
     return replace(site, match=sure, alone=given[site.match.start], leans=False, tie=None)
@@ -187,6 +188,7 @@ def _merged(reading: Reading, old: Decision, new: Decision, corrected: set[int])
         found[number] = reading.sites[number].alone
         confidences[number] = 1.0
     reached = set(corrected)
+    turning = set(_turning(reading, old, new))
     for number in reading.order:
         if number in corrected or old.values[number] is None:
             continue
@@ -195,18 +197,33 @@ def _merged(reading: Reading, old: Decision, new: Decision, corrected: set[int])
         leaned = was is not None and was.reference in reached
         if now and now.reference != DOCUMENT and found[now.reference] is None:
             now = None  # that match was no time at first, and stays none
-        if now and (leaned or (now.reference in reached and _may_turn(reading, number, old, new))):
+        if now and (leaned or (now.reference in reached and number in turning)):
             choices[number] = now
             confidences[number] = new.confidences[number]
         elif not leaned:
             continue
         found[number] = chosen_value(reading, number, choices[number], found)
-        if choices[number].reference in reached:
+        if choices[number].reference in reached or found[number] != old.values[number]:
             reached.add(number)
     return Decision(choices, confidences, found)
 
 
-def _may_turn(reading: Reading, number: int, old: Decision, new: Decision) -> bool:
-    """To a corrected date. "Yesterday" keeps what it has, and so does a time that gains nothing."""
-    is_spoken = values.pointer(reading.sites[number].match) == "Speaker"
-    return new.values[number] != old.values[number] and not (is_spoken and number in old.choices)
+def _turning(reading: Reading, old: Decision, new: Decision) -> Iterator[int]:
+    """The times that may turn to a corrected date, though they did not lean on it.
+
+    "In June" keeps a year that it has from elsewhere, unless the whole story was misplaced: the
+    first time that leans has moved. "Yesterday" and a plan keep theirs even then.
+    """
+    first = min(old.choices, default=None)
+    is_misplaced = first is not None and new.values[first] != old.values[first]
+    for number, site in enumerate(reading.sites):
+        if new.values[number] == old.values[number]:
+            continue
+        was = stretch_of(old.values[number] or "")
+        pointer = values.pointer(site.match)
+        if pointer == "Narrative" or number not in old.choices or not (was and was.has_year):
+            yield number
+        elif is_misplaced and pointer != "Speaker":
+            is_to_come = reading.today is not None and reading.today.end <= was.start
+            if site.tense.startswith("Past") or not is_to_come:
+                yield number

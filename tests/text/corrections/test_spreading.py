@@ -242,3 +242,37 @@ def test_each_of_many_texts_gets_its_own_corrections():
     assert next(timelines).document.name == "d"
     with pytest.raises(temporal.Error, match="row 3: no input is named 'z'"):
         next(timelines)
+
+
+@pytest.mark.parametrize("said", ["9 March 2021", "10 March 2021", "2019 to 2020"])
+def test_a_correction_adds_no_row(said):
+    text = "The car park collapsed on 9 March 2021, killing Anne Bell."
+    (row,) = temporal.merge([corrected(text, {"collapsed": said})]).rows
+    assert row.lead.event.correction == said
+
+
+def test_a_time_that_leans_on_the_documents_date_stays():
+    text = (
+        "He was jailed on Friday. The roof fell on 8 March 2021. The trial opened on 3 October. "
+        "The site was cleared on 22 April. His lawyers will appeal in January."
+    )
+    timeline = corrected(text, {"cleared": "April 2021"}, "2022-12-17")
+    assert values(timeline)[-2:] == ["2021-04-22", "2023-01"]
+
+
+def test_confirming_a_stated_date_moves_no_other():
+    text = (
+        "Easton Courier, 16 September 2021\n\n"
+        "Police arrested him on Tuesday. He was released the next day.\n\n"
+        "The roof collapsed on 9 March. He bought the site in June 2016. "
+        "She inspected it on 14 January.\n\nDetectives raided the offices in July. "
+        "They allege that he deleted emails on 10 March. A hearing on 3 September was cancelled."
+    )
+    first = {"collapsed": "9 March 2021"}
+    both = first | {"bought": "June 2016"}
+    assert values(corrected(text, both, None)) == values(corrected(text, first, None))
+
+
+def test_a_story_moves_whole_with_its_first_date():
+    text = "We sailed on 20 December. On Tuesday a storm hit us. We landed on 3 January."
+    assert values(corrected(text, {"sailed": "1916"}))[-1] == "1917-01-03"
