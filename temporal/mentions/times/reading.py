@@ -43,6 +43,7 @@ class Site:
     verb: str
     outlook: str | None  # what its grammar settles, as `tenses.outlook` gives it
     standing: str  # one of HEADINGS, or Opening, Aside, Quoted, Subordinate or Inside
+    undated_message: int | None = None  # where it starts, if the match is under "Date: unknown"
     joined: bool = False  # it ends a range or a list that the previous match is in
     tie: int | None = None  # the match that its words make it lean on
     ahead: int | None = None  # a later match that it may lean on
@@ -116,6 +117,7 @@ def _sites(
 ) -> Iterator[Site]:
     text = encoded.text
     finite = [event for event in events if event.tense in tenses.FINITE]
+    undated = [message.span() for message in HEADERS["undated"].finditer(text)]
     line = 0
     done = 0
     for match in matches:
@@ -137,7 +139,13 @@ def _sites(
             verb=tenses.verb_before(match, text, sentence, events),
             outlook=tenses.outlook(match, text, sentence, events) if values.leans(match) else None,
             standing=_standing(match, text, sentence, line_before),
+            undated_message=_start_of_span_around(match.start, undated),
         )
+
+
+def _start_of_span_around(offset: int, spans: Sequence[Span]) -> int | None:
+    place = bisect.bisect(spans, offset, key=lambda span: span[0]) - 1
+    return spans[place][0] if place >= 0 and offset < spans[place][1] else None
 
 
 def _standing(match: Match, text: str, sentence: Span, line_before: str) -> str:

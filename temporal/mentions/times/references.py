@@ -134,6 +134,7 @@ class _Reference(NamedTuple):
 
 
 def _options(reading: Reading, site: Site, references: Sequence[_Reference]) -> list[Option]:
+    references = [one for one in references if _is_in_reach(reading, site, one.number)]
     by_value = {site.alone: Option(site.alone)}
     stretches = {reference.stretch for reference in references}
     turns = {stretch: turns_from(site.match, stretch) for stretch in stretches}
@@ -149,6 +150,15 @@ def _options(reading: Reading, site: Site, references: Sequence[_Reference]) -> 
             if value in by_value and value != site.alone:
                 by_value[value].ways.append(Way(role, Choice(number, turn), stretch))
     return list(by_value.values())
+
+
+def _is_in_reach(reading: Reading, site: Site, reference: int) -> bool:
+    """In a message whose day is not known, a time leans on nothing outside that message."""
+    if site.undated_message is None:
+        return True
+    return (
+        reference != DOCUMENT and reading.sites[reference].undated_message == site.undated_message
+    )
 
 
 def _steps_back(

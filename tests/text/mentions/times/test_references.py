@@ -40,6 +40,15 @@ def test_a_time_leans_on_the_right_reference(text, last_value):
     assert times(text)[-1].value == last_value
 
 
+def test_a_message_of_an_unknown_day_leans_on_nothing_outside_it():
+    text = (
+        "We met on 5 March 2013.\n\nDate: unknown\n\nIt failed yesterday. It leaked on 2 February."
+        "\n\nDate: 8 May 2012\n\nI called them yesterday."
+    )
+    values = [time.value for time in times(text)]
+    assert values == ["2013-03-05", "XXXX-XX-XX", "XXXX-02-02", "2012-05-08", "2012-05-07"]
+
+
 def test_a_time_names_its_anchor():
     whole, partial, relative = times(HISTORY)
     assert whole.anchor is None
