@@ -66,6 +66,11 @@ class Timex:
     basis: str = field(default="", compare=False, kw_only=True)
     correction: str = field(default="", compare=False, kw_only=True)  # as the user wrote it
 
+    @property
+    def names_a_date(self) -> bool:
+        """As a length, a frequency and "now" do not. The date may still be unknown."""
+        return self.type in ("DATE", "TIME") and not self.value.endswith("_REF")
+
 
 Mention = Event | Timex
 

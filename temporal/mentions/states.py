@@ -14,18 +14,14 @@ def dated_states(analysis: Analysis) -> Iterator[Event]:
     """The "be" of each clause that has a date and no event. They have no ids yet."""
     tokens = analysis.tokens
     events = {analysis.heads[event.id] for event in analysis.events}
-    dates = {
-        token
-        for time in analysis.times
-        if time.type in ("DATE", "TIME") and not time.value.endswith("_REF")
-        for token in analysis.spans[time.id]
-    }
+    in_times = {token for time in analysis.times for token in analysis.spans[time.id]}
+    dates = {analysis.spans[time.id].start for time in analysis.times if time.names_a_date}
     for sentence in sorted({tokens.sentence_of[token] for token in dates}):
         for clause in _clauses(tokens, sentence):
             verb = next((token for token in clause if tokens.words[token] in lexicon.BEING), None)
             if verb is None or dates.isdisjoint(clause) or not events.isdisjoint(clause):
                 continue
-            others = [token for token in clause if token != verb and token not in dates]
+            others = [token for token in clause if token != verb and token not in in_times]
             words = (tokens.words[token] for token in others)
             if any(word.isalpha() and word != "it" for word in words):  # "it was 3 May" tells none
                 tense = lexicon.BEING[tokens.words[verb]]

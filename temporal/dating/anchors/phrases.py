@@ -53,7 +53,7 @@ class Phrase(NamedTuple):
 
 def phrases_of(outline: Outline) -> list[Phrase]:
     """In the text's order."""
-    times = [time for time in outline.analysis.times if _names_a_date(time)]
+    times = [time for time in outline.analysis.times if time.names_a_date]
     phrases = [_phrase(outline, time) for time in times]
     phrases = _joined(outline, phrases, _as_finer)
     phrases = [phrase for phrase in phrases if not _is_called_off(outline, phrase)]
@@ -79,10 +79,6 @@ def vague_length(outline: Outline, time: Timex) -> str | None:
     if is_counted or not lexicon.COUNTLESS.isdisjoint(words):
         return None
     return next(filter(None, map(lexicon.VAGUE_LENGTHS.get, words)), None)
-
-
-def _names_a_date(time: Timex) -> bool:
-    return time.type in ("DATE", "TIME") and not time.value.endswith("_REF")
 
 
 def _phrase(outline: Outline, time: Timex) -> Phrase:
