@@ -1,7 +1,8 @@
 """The event or the time that each correction is about.
 
 A row's offsets decide, since ids change with the model. Without them its id does, and else its
-words. Whichever it is, the row's words must still be there.
+words. Whichever it is, the row's words must still be there. An edit to the text moves offsets and
+ids, so the only such words in the row's own sentence come before both.
 """
 
 from collections import defaultdict
@@ -10,6 +11,7 @@ from collections.abc import Iterable, Sequence
 import mln
 from temporal.corrections.table import Correction, as_cell, fault, refuse
 from temporal.corrections.wording import LENGTH, NO_DATE
+from temporal.dating.timeline import Timeline
 from temporal.document import Document, Event, Mention, Timex
 
 
@@ -36,6 +38,8 @@ def matched(corrections: Iterable[Correction], document: Document) -> dict[str, 
 class _Finder:
     def __init__(self, document: Document) -> None:
         self._document = document
+        self._timeline = Timeline(document)
+        self._by_sentence: dict[str, dict[str, list[Mention]]] = {}  # for the words asked about
         self._by_id = {mention.id: mention for mention in document.marked}
         self._by_start = {mention.start: mention for mention in document.marked}
         self._by_words: dict[str, list[Mention]] = defaultdict(list)
@@ -44,6 +48,9 @@ class _Finder:
 
     def mention_of(self, correction: Correction) -> Mention:
         words = correction.words.casefold()
+        in_its_sentence = self._in_sentences(words).get(correction.sentence, [])
+        if len(in_its_sentence) == 1:
+            return in_its_sentence[0]
         if correction.start is not None:
             return self._at_its_offsets(correction, correction.start)
         mention = self._by_id.get(correction.id)
@@ -53,6 +60,13 @@ class _Finder:
             raise mln.Error(f"the text has no event or time {correction.id}")
         return _the_only(self._by_words.get(words, []), correction.words)
 
+    def _in_sentences(self, words: str) -> dict[str, list[Mention]]:
+        if words not in self._by_sentence:
+            found = self._by_sentence[words] = defaultdict(list)
+            for mention in self._by_words.get(words, []):
+                found[as_cell(self._timeline.sentence(mention.id))].append(mention)
+        return self._by_sentence[words]
+
     def _at_its_offsets(self, correction: Correction, start: int) -> Mention:
         mention = self._by_start.get(start)
         if mention and correction.end in (None, mention.end):
@@ -60,8 +74,21 @@ class _Finder:
             is_that_time = isinstance(mention, Timex) and mention.id == correction.id
             if is_that_time or correction.words.casefold() in ("", self._words(mention)):
                 return mention
+        if len(moved := self._in_the_excerpt(correction)) == 1:
+            return moved[0]
         what = f"event or time {correction.words!r}" if correction.words else "event or time"
-        raise mln.Error(f"it no longer matches the text, which has no {what} at offset {start}")
+        raise mln.Error(
+            f"it no longer matches the text, which has no {what} at offset {start}; "
+            "write a new CSV under another name, and copy the correction into that"
+        )
+
+    def _in_the_excerpt(self, correction: Correction) -> list[Mention]:
+        marked = f"[{correction.words}]"
+        if marked not in correction.excerpt:
+            return []
+        excerpt = correction.excerpt.replace(marked, correction.words).strip("… ")
+        sentences = self._in_sentences(correction.words.casefold())
+        return [one for sentence, its in sentences.items() if excerpt in sentence for one in its]
 
     def _words(self, mention: Mention) -> str:
         return as_cell(self._document.words(mention.id)).casefold()

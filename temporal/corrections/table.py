@@ -1,33 +1,33 @@
 """The corrections in a CSV file, as a spreadsheet saves one of ours, or in plain data."""
 
-import csv
-import io
 import os
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import mln
+from temporal.corrections.sheet import (
+    COLUMN,
+    Cells,
+    column_name,
+    is_a_gap,
+    plain_cell,
+    rows_in_file,
+)
 from temporal.corrections.wording import When, read_when
+from temporal.reports import check
+from temporal.reports.spreadsheet import SOURCES_JOINT
 
 # A file; rows with its columns; or the dates of some ids or words, perhaps by document.
 Given = mln.PathLike | Iterable[Mapping[str, Any]] | Mapping[str, Any]
-Cells = Mapping[str, str]
 
-COLUMN = "correction"
-_MAX_BYTES = 500_000_000
-_DELIMITERS = ",;\t|"
-_TITLE_ROWS = 20  # that may stand above the header
 _MOST_NAMED = 10  # rows or faults in one message
-_GUARD = re.compile(r"^'(?=\s*[-=+@\d])")
 _ID = re.compile(r"[et]\d+")
 _OFFSET = re.compile(r"(\d{1,9})(?:[.,]0{1,2})?")
 _PLACE = re.compile(r" \((?P<words>[^()]{1,100}) at (?P<start>\d{1,9})\)(?:; |$)")
-_GAPS = ("None", "nan", "NaT", "<NA>")
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,9 @@ class Correction:
     words: str
     said: str  # as the user wrote it
     when: When
+    sentence: str = ""
+    excerpt: str = ""  # a part of its sentence, if the row has no more
+    is_surely_named: bool = False  # its check shows that no spreadsheet has changed `document`
 
 
 def fault(corrections: Sequence[Correction], cause: str) -> str:
@@ -63,18 +66,36 @@ def refuse(faults: Sequence[str]) -> None:
 
 
 class Corrections:
-    """Those of any number of documents."""
+    """Those of any number of documents. It keeps track of the texts that have taken theirs."""
 
-    def __init__(self, corrections: Iterable[Correction] = ()) -> None:
+    def __init__(self, corrections: Iterable[Correction] = (), names: Iterable[str] = ()) -> None:
+        """`names` has the documents of all the rows, corrected or not."""
         self._by_document: dict[str, list[Correction]] = defaultdict(list)
         for correction in corrections:
             self._by_document[correction.document].append(correction)
+        self._names = set(map(_loosely, names))
+        self._unsure: dict[str, list[str]] = defaultdict(list)
+        for document, its in self._by_document.items():
+            if not any(one.is_surely_named for one in its):
+                self._unsure[_loosely(document)].append(document)
+        self._takers: dict[str, str] = {}  # the text that each document's rows went to
 
     def __iter__(self) -> Iterator[Correction]:
         return (one for its in self._by_document.values() for one in its)
 
     def of(self, name: str) -> tuple[Correction, ...]:
-        return tuple(self._by_document.get(as_cell(name), ()))
+        """Rows for "7" go to "007" too, and those for "battle" to "Battle", if no other fits."""
+        name = as_cell(name)
+        is_exact = name in self._by_document
+        own: list[Correction] = []
+        for document in [name] if is_exact else self._unsure.get(_loosely(name), ()):
+            taker = self._takers.setdefault(document, name)
+            if taker == name:
+                own += self._by_document[document]
+            elif taker != document:
+                cause = f"{document!r} could be the input {taker!r} or {name!r}; rename one"
+                refuse([fault(self._by_document[document], cause)])
+        return tuple(own)
 
     def of_the_only(self, name: str | None) -> tuple[Correction, ...]:
         """For a text that is alone, so that its rows need not name it. None stands for no name."""
@@ -83,17 +104,25 @@ class Corrections:
             return tuple(self)
         if name is None and named:
             raise mln.Error("the corrections are of several documents, so give this one's name")
-        return self.of("") + (self.of(name) if name else ())
+        own = self.of("") + (self.of(name) if name else ())
+        if name and named and not own and _loosely(as_cell(name)) not in self._names:
+            raise mln.Error(f"no row of the corrections is for {name!r}; some are for {named[0]!r}")
+        return own
 
     def check_named(self) -> None:
         """Among many texts, each row must say which it is about."""
         if nameless := self.of(""):
             refuse([fault(nameless, "there are many texts, so a row needs its document")])
 
-    def check_used(self, names: Container[str]) -> None:
-        """`names` are those of all the texts, as cells."""
-        unused = [its for name, its in self._by_document.items() if name and name not in names]
-        refuse([fault(its, f"no input is named {its[0].document!r}") for its in unused])
+    def check_used(self) -> None:
+        """Once every text has asked for its own."""
+        unused = [its for name, its in self._by_document.items() if name not in self._takers]
+        named = [its for its in unused if its[0].document]
+        refuse([fault(its, f"no input is named {its[0].document!r}") for its in named])
+
+
+def _loosely(name: str) -> str:
+    return check.shortest(name).casefold()
 
 
 def as_cell(text: str) -> str:
@@ -109,47 +138,40 @@ def read_corrections(given: Given | None) -> Corrections:
     origin = str(given) if is_file else "corrections"
     rows = rows_in_file(Path(origin)) if is_file else enumerate(_rows_in_data(given), 1)
     found: list[Correction] = []
+    names: set[str] = set()
     faults = []
     for number, cells in rows:
+        names |= names_in(cells)
+        if cause := misplaced_date(cells):
+            faults.append(f"{origin}, row {number}: {cause}")
         try:
             found += _corrections(origin, number, cells) if cells.get(COLUMN) else []
         except mln.Error as error:
             faults.append(f"{origin}, row {number}: {error}")
     refuse(faults)
-    return Corrections(found)
+    return Corrections(found, names)
 
 
-def rows_in_file(path: Path) -> Iterator[tuple[int, Cells]]:
-    """Each row below the header with its number. Columns are named in lower case."""
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
-        raise mln.Error(f"{path} is a workbook; save it as CSV, in UTF-8")
-    if path.is_file() and path.stat().st_size > _MAX_BYTES:
-        raise mln.TooLargeError(f"{path} is past the limit of {_MAX_BYTES:,} bytes")
-    text = mln.support.read_text(path)
-    delimiter, header_row, header = _header(text, path)
-    number = 0
-    csv.field_size_limit(_MAX_BYTES)  # a merged row can name any number of sources
-    try:
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True)
-        for number, row in enumerate(reader, 1):
-            if any(map(str.strip, row[len(header) :])) and number > header_row:
-                raise mln.Error(f"{path}, row {number}: it has more cells than the header")
-            if number > header_row:
-                yield number, dict(zip(header, map(_cell, row), strict=False))
-    except csv.Error as error:
-        raise mln.Error(f"{path}, row {number + 1}: this is not CSV: {error}") from None
+def name_in(cells: Cells) -> str:
+    """A row's document, which a spreadsheet may have turned from 007 into 7."""
+    return as_cell(check.as_written(cells, "document") or cells.get("document", ""))
 
 
-def _header(text: str, path: Path) -> tuple[str, int, list[str]]:
-    """The delimiter, the header's row, and its names."""
-    for number, line in enumerate(islice(io.StringIO(text), _TITLE_ROWS), 1):
-        for delimiter in _DELIMITERS:
-            names = [_column(cell.strip().strip('"')) for cell in line.split(delimiter)]
-            if names.count(COLUMN) > 1:
-                raise mln.Error(f"{path} has two columns named {COLUMN}")
-            if COLUMN in names:
-                return delimiter, number, names
-    raise mln.Error(f"{path} has no column named {COLUMN}; start from a CSV of tlink annotate")
+def names_in(cells: Cells) -> set[str]:
+    """Those of all a row's sources. A spreadsheet leaves a list of them alone."""
+    sources = cells.get("sources", "").split(SOURCES_JOINT)
+    return {name_in(cells), *(sources if len(sources) > 1 else ())} - {""}
+
+
+def misplaced_date(cells: Cells) -> str | None:
+    """What to tell a user who changed a row's date, and did not fill its correction."""
+    changed = [column for column in check.DATES if check.is_changed(cells, column)]
+    if not changed or (cells.get(COLUMN) and check.is_changed(cells, COLUMN)):
+        return None
+    return (
+        f"its {changed[0]} was changed to {cells[changed[0]]!r:.40}, which corrects nothing; "
+        f"write the date in the column {COLUMN!r}"
+    )
 
 
 def _rows_in_data(given: Any) -> Iterator[Cells]:
@@ -158,9 +180,11 @@ def _rows_in_data(given: Any) -> Iterator[Cells]:
     elif isinstance(given, Mapping):
         given = _rows_in_mapping(given)
     for row in given if isinstance(given, Iterable) else [given]:
-        if not isinstance(row, Mapping) or COLUMN not in map(_column, row):
+        if not isinstance(row, Mapping) or COLUMN not in map(column_name, row):
             raise mln.Error(f"a row of corrections is a dict with a {COLUMN!r}, not {row!r:.40}")
-        yield {_column(name): _cell(cell) for name, cell in row.items()}
+        yield {
+            column_name(name): plain_cell(cell) for name, cell in row.items() if not is_a_gap(cell)
+        }
 
 
 def _rows_in_mapping(given: Mapping[Any, Any], document: str = "") -> Iterator[dict[str, Any]]:
@@ -172,33 +196,27 @@ def _rows_in_mapping(given: Mapping[Any, Any], document: str = "") -> Iterator[d
             yield {"document": document, column: key, COLUMN: said}
 
 
-def _column(name: object) -> str:
-    return str(name).strip().lower()
-
-
-def _cell(cell: object) -> str:
-    """Without the `'` that keeps a spreadsheet from taking it for a formula or a number."""
-    is_a_gap = not isinstance(cell, str) and str(cell) in _GAPS
-    return "" if is_a_gap else _GUARD.sub("", str(cell).strip())
-
-
 def _corrections(origin: str, row: int, cells: Cells) -> Iterator[Correction]:
     """A merged row is about its own event, and about those that `also_at` names."""
     correction = Correction(
         origin,
         row,
-        document=as_cell(cells.get("document", "")),
+        document=name_in(cells),
         id=cells.get("id", "").lower(),
         start=_offset(cells, "start"),
         end=_offset(cells, "end"),
         words=as_cell(cells.get("text", "")),
         said=" ".join(cells[COLUMN].split()),
         when=read_when(cells[COLUMN]),
+        sentence=as_cell(cells.get("sentence", "")),
+        is_surely_named=check.as_written(cells, "document") is not None,
     )
     if not (correction.id or correction.words or correction.start is not None):
         raise mln.Error("it needs a text, a start or an id, to say what it corrects")
     yield correction
     others = cells.get("also_at", "")
+    told = (report.partition(": ") for report in cells.get("also_told", "").split(" | "))
+    excerpts = {as_cell(source): as_cell(words) for source, _, words in told}
     done = 0
     for place in _PLACE.finditer(others):
         document = as_cell(others[done : place.start()])
@@ -209,6 +227,9 @@ def _corrections(origin: str, row: int, cells: Cells) -> Iterator[Correction]:
             start=int(place["start"]),
             end=None,
             words=place["words"],
+            sentence="",
+            excerpt=excerpts.get(document) or as_cell(cells.get("what", "")),
+            is_surely_named=True,
         )
         done = place.end()
     if others[done:]:

@@ -67,11 +67,10 @@ def annotate_many(
     rows = _for_each(with_dates, names, "names")
     table = read_corrections(corrections)
     table.check_named()
-    names_met: set[str] = set()
     named = (Text(text, date, str(name)) for (text, date), name in rows)
-    outcomes = _outcomes(_with_corrections(named, table, names_met), model, reasons)
+    outcomes = _outcomes(_with_corrections(named, table), model, reasons)
     timelines = map(_raise_with_number, outcomes, itertools.count())  # a generator would end there
-    return itertools.chain(timelines, _checking_use(table, names_met))
+    return itertools.chain(timelines, _checking_use(table))
 
 
 def find_mentions(
@@ -94,21 +93,20 @@ def _outcomes(
     )
 
 
-def _with_corrections(
-    texts: Iterable[Text], table: Corrections, names_met: set[str]
-) -> Iterator[Text]:
-    """Adds the name of each text that has any to `names_met`."""
+def _with_corrections(texts: Iterable[Text], table: Corrections) -> Iterator[Text]:
+    names_met: set[str] = set()
     for text in texts:
         own = table.of(text.name)
-        if own and own[0].document in names_met:
+        if own and text.name in names_met:
             raise mln.Error(f"two texts are named {text.name!r}, so its corrections fit neither")
-        names_met.update(correction.document for correction in own)
+        if own:
+            names_met.add(text.name)
         yield replace(text, corrections=own)
 
 
-def _checking_use(table: Corrections, names_met: set[str]) -> Iterator[Timeline]:
+def _checking_use(table: Corrections) -> Iterator[Timeline]:
     """Nothing, once the texts are done; or the error for the rows that name none of them."""
-    table.check_used(names_met)
+    table.check_used()
     yield from ()
 
 

@@ -10,6 +10,7 @@ import mln
 from temporal.chronology import Chronology, Row, Telling, bounds_in_words, time_in_words
 from temporal.dating.timeline import Timeline
 from temporal.document import CORRECTED, Event, Mention
+from temporal.reports.check import check_of
 from temporal.reports.data import ATTRIBUTES, event_data
 
 SOURCES_JOINT = "; "
@@ -18,7 +19,7 @@ _COLUMNS = ("document", "id", "text", "earliest", "latest", "when", "start", "en
 _DATING = ("basis", "confidence", "anchor", "sentence", "correction")
 _TELLING = ("what", "status", "sources", "disagreement", "also_at")
 _WITNESSES = ("writer", "repeated_in", "also_told")
-COLUMNS = (*_COLUMNS, *ATTRIBUTES, *_DATING, *_TELLING, *_WITNESSES)
+COLUMNS = (*_COLUMNS, *ATTRIBUTES, *_DATING, *_TELLING, *_WITNESSES, "check")
 _OUR_DATES = ("earliest", "latest")  # a year before AD 1 starts with a minus
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 
@@ -31,7 +32,8 @@ def to_csv(source: Timeline | Chronology, *, all_events: bool = False) -> str:
     chronology = Chronology.of(source, all_events=all_events)
     for cells in itertools.chain(map(_cells, chronology.rows), _other_corrections(chronology)):
         guarded = {name: _harmless(cells[name]) for name in cells.keys() - _OUR_DATES}
-        writer.writerow(cells | guarded)
+        written = cells | guarded
+        writer.writerow(written | {"check": check_of(written)})
     return table.getvalue()
 
 

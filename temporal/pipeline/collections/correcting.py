@@ -6,32 +6,30 @@ from dataclasses import replace
 from pathlib import Path
 
 import mln
-from temporal.corrections.table import Given, as_cell, read_corrections, rows_in_file
+from temporal.corrections.table import Given, read_corrections
 from temporal.pipeline.collections.items import Item
-from temporal.reports.spreadsheet import COLUMNS
 
 
 class Correcting:
     def __init__(self, given: Given | None, output: Path | None, form: str) -> None:
         self._table = read_corrections(given)
-        self._names: set[str] = set()
         self.rewritten = output if _is_the_file(given, output) else None
-        if self.rewritten:
-            _check_rewritable(self.rewritten, form)
+        if self.rewritten and form != "csv":
+            raise mln.Error(f"{output} has the corrections, so only a CSV may replace it")
 
     def given_to(self, items: Iterable[Item], *, many: bool) -> Iterator[Item]:
         if many:
             self._table.check_named()
         for item in items:
-            self._names.add(as_cell(item.name))
+            own = self._table.of(item.name)
             if not (many or item.error):
                 self.check_used()
-            own = self._table.of(item.name) if many else self._table.of_the_only(item.name)
+                own = self._table.of_the_only(item.name)
             yield replace(item, corrections=own)
 
     def check_used(self) -> None:
         """Once all the inputs are read."""
-        self._table.check_used(self._names)
+        self._table.check_used()
 
     def check_nothing_lost(self, *, any_failed: bool) -> None:
         """The file of corrections is replaced only by one that has them all."""
@@ -46,14 +44,3 @@ def _is_the_file(given: Given | None, output: Path | None) -> bool:
     if output is None or not isinstance(given, str | os.PathLike):
         return False
     return output.is_file() and output.samefile(given)
-
-
-def _check_rewritable(path: Path, form: str) -> None:
-    if form != "csv":
-        raise mln.Error(f"{path} has the corrections, so only a CSV may replace it")
-    for number, cells in rows_in_file(path):
-        if own := [name for name, cell in cells.items() if cell and name and name not in COLUMNS]:
-            raise mln.Error(
-                f"{path}, row {number}: your own column {own[0]!r:.40} would be lost; "
-                "choose another output"
-            )

@@ -276,3 +276,25 @@ def test_confirming_a_stated_date_moves_no_other():
 def test_a_story_moves_whole_with_its_first_date():
     text = "We sailed on 20 December. On Tuesday a storm hit us. We landed on 3 January."
     assert values(corrected(text, {"sailed": "1916"}))[-1] == "1917-01-03"
+
+
+@pytest.mark.parametrize(("name", "document"), [("Battle", "battle"), ("001", 1), ("001", 1.0)])
+def test_a_name_may_be_spelled_another_way(name, document):
+    rows = pd.DataFrame([{"document": document, "text": "began", "correction": 1916}])
+    assert values(temporal.annotate(BATTLE, DATE, name=name, corrections=rows))[0] == "1916-07-01"
+
+
+def test_a_name_that_fits_two_texts_is_refused():
+    fixes = {"7": {"began": "1916"}}
+    with pytest.raises(temporal.Error, match="could be the input '07' or '007'"):
+        list(temporal.annotate_many([BATTLE] * 2, DATE, names=["07", "007"], corrections=fixes))
+
+
+def test_a_text_needs_a_row_but_no_correction():
+    rows = [{"document": "battle", "text": "began", "correction": "1916"}]
+    with pytest.raises(temporal.Error, match="no row of the corrections is for 'siege'"):
+        temporal.annotate(BATTLE, DATE, name="siege", corrections=rows)
+    rows.append({"document": "siege", "text": "began", "correction": ""})
+    assert (
+        values(temporal.annotate(BATTLE, DATE, name="siege", corrections=rows))[0] == "2023-07-01"
+    )

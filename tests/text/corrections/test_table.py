@@ -4,6 +4,7 @@ import csv
 import json
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 COMMAND = "tlink annotate --date 2023-12-01"
@@ -88,7 +89,7 @@ def test_a_changed_correction_replaces_the_result_of_the_old_one(run, battle):
     [
         ({"correction": "03/04/2013"}, "", "row 2: '03/04/2013' could have the day or the month"),
         ({"text": "ended"}, "", "row 2: it no longer matches the text"),
-        ({"start": "12"}, "", "row 2: it no longer matches the text"),
+        ({"text": "ended", "start": "12"}, "", "row 2: it no longer matches the text"),
         ({"document": "siege"}, "", "row 2: no input is named 'siege'"),
         ({"document": "siege"}, "story.txt", "row 2: no input is named 'siege'"),
         ({"document": ""}, "story.txt", "row 2: there are many texts"),
@@ -156,3 +157,113 @@ def test_json_lines_do_not_pass_an_uncorrected_result_for_done(run, battle):
     result = run(f"{command} --corrections fixes.csv")
     assert result.status == 1
     assert "other corrections" in result.err
+
+
+@pytest.mark.parametrize("options", ["", "--corrections fixes.csv"])
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"what": "The village was taken."}, "row 2: your change to its what"),
+        ({"status": "denied"}, "row 2: your change to its status"),
+        ({"anchor": "Ann's diary"}, "row 2: your change to its anchor"),
+        ({"notes": "ask Ann"}, "row 2: your own column 'notes'"),
+        ({"": "ask Ann"}, "row 2: your own column"),
+        ({"check": ""}, "row 2: what you wrote in this row"),
+        ({"when": "2 July 1923"}, "row 2: its when was changed"),
+    ],
+)
+def test_an_edited_row_is_never_overwritten(run, battle, change, cause, options):
+    save([row_of("fell") | change])
+    before = FIXES.read_bytes()
+    assert cause in run(f"{COMMAND} battle.txt --merge {options} -o fixes.csv").err
+    assert FIXES.read_bytes() == before
+
+
+@pytest.mark.parametrize("dropped", ["", "check"])
+@pytest.mark.parametrize("added", [{"what": "The treaty was signed."}, {"when": "1919"}])
+def test_an_added_row_is_never_overwritten(run, battle, added, dropped):
+    rows = rows_in()
+    save([*rows, added], [name for name in rows[0] if name != dropped])
+    assert f"row {len(rows) + 2}: what you wrote" in run(f"{battle} -o fixes.csv").err
+
+
+def test_a_file_without_checks_may_be_its_own_output(run, battle):
+    rows = rows_in()
+    save(rows, [name for name in rows[0] if name != "check"])
+    assert run(f"{battle} -o fixes.csv").status == 0
+
+
+@pytest.mark.parametrize("column", ["when", "earliest", "latest"])
+def test_a_date_in_the_wrong_column_is_pointed_out_until_it_is_a_correction(run, battle, column):
+    row = row_of("fell") | {column: "1916-07-02"}
+    save([row])
+    error = run(f"{battle} -o out.csv").err
+    assert f"row 2: its {column} was changed" in error
+    assert "in the column 'correction'" in error
+    save([row | {"correction": "2 July 1916"}])
+    assert run(f"{battle} -o fixes.csv").status == 0
+
+
+def test_a_changed_correction_in_the_output_is_kept(run, battle):
+    run(f"{battle} -o out.csv")
+    Path("out.csv").write_text(Path("out.csv").read_text().replace(",1916,", ",1917,"))
+    assert "such as '1917'" in run(f"{battle} -o out.csv").err
+
+
+def test_a_file_in_utf_16_is_read_and_kept(run, battle):
+    save(rows_in(), delimiter="\t")
+    FIXES.write_text(FIXES.read_text(encoding="utf-8-sig"), encoding="utf-16")
+    assert "give it with --corrections" in run(f"{COMMAND} battle.txt -o fixes.csv").err
+    assert "2 July 1916" in run(battle).out
+
+
+def test_to_save_a_file_from_pandas_is_no_edit(run, battle):
+    table = pd.read_csv(FIXES, parse_dates=["earliest", "latest"])
+    table.sort_values("text").to_csv(FIXES, sep=";", date_format="%d/%m/%Y")
+    assert run(f"{battle} -o fixes.csv").status == 0
+
+
+def test_a_row_follows_its_sentence_when_the_text_is_edited(run, battle):
+    text = Path("battle.txt")
+    text.write_text(f"The shelling began at dawn. {text.read_text()}")
+    run(f"{battle} -o out.csv")
+    (row,) = (row for row in rows_in(Path("out.csv")) if row["correction"])
+    assert row["sentence"] == "The attack began on 1 July."
+    text.write_text("At last the attack began on 1 July.")
+    assert "copy the correction" in run(battle).err
+
+
+@pytest.mark.parametrize(
+    ("names", "dropped"),
+    [
+        (["007", "008"], ["check"]),
+        (["1.10", "2"], ["check"]),
+        (["1.10", "1.1"], []),
+        (["07", "7"], []),
+    ],
+)
+def test_a_name_that_became_a_number_finds_its_input(run, names, dropped):
+    Path("exhibits").mkdir()
+    for name in names:
+        Path(f"exhibits/{name}.txt").write_text("The attack began on 1 July.")
+    run(f"{COMMAND} exhibits -o fixes.csv")
+    save([row | {"correction": "1916" * (row["document"] == names[0])} for row in rows_in()])
+    pd.read_csv(FIXES).drop(columns=dropped).to_csv(FIXES, index=False)
+    assert run(f"{COMMAND} exhibits --corrections fixes.csv -o fixes.csv").status == 0
+    years = {row["document"]: row["earliest"][:4] for row in rows_in()}
+    assert years == {names[0]: "1916", names[1]: "2023"}
+
+
+@pytest.mark.parametrize(
+    "again", ["Jane Okafor resigned on 3 May 2021.", "Then Okafor resigned on 3 May 2021."]
+)
+def test_a_folded_report_is_found_when_its_text_is_edited(run, again):
+    Path("a.txt").write_text("Jane Okafor resigned on 3 May 2021.")
+    Path("b.txt").write_text(again)
+    command = f"{COMMAND} a.txt b.txt --merge -o fixes.csv"
+    run(command)
+    correct(resigned="4 May 2021")
+    for text in map(Path, ["a.txt", "b.txt"]):
+        text.write_text(f"It was cold. {text.read_text()}")
+    assert run(f"{command} --corrections fixes.csv").status == 0
+    assert row_of("resigned")["also_at"] == "b (resigned at 25)"

@@ -11,7 +11,7 @@ from temporal.chronology import merge
 from temporal.dating.timeline import Timeline
 from temporal.pipeline.collections.items import Item
 from temporal.pipeline.collections.job import Job, Result
-from temporal.pipeline.collections.sinks import earlier
+from temporal.pipeline.collections.sinks import earlier, edits
 from temporal.pipeline.collections.sinks.base import Sink
 from temporal.reports import FORMATS
 
@@ -57,6 +57,7 @@ def stream(output: Path | None, job: Job, any_failed: Callable[[], bool]) -> Ite
         yield sink
         sink.end()
         return
+    edits.check_unedited(output)
     with suppress(_NothingToWriteError), mln.support.replacing(output) as draft:
         with draft.open("w", encoding="utf-8", errors="replace", newline="") as file:
             file.write(FORMATS[job.form].file_start)
@@ -65,6 +66,7 @@ def stream(output: Path | None, job: Job, any_failed: Callable[[], bool]) -> Ite
             sink.end()
         if not sink.names and (any_failed() or output.is_file()):
             raise _NothingToWriteError
+        edits.check_unedited(output)  # again, since a run may be long
         if not job.rewrites_corrections:
-            earlier.check_corrections_kept(output, draft)
+            edits.check_corrections_kept(output, draft)
         earlier.check_nothing_lost(output, draft, sink.names, any_failed=any_failed())
