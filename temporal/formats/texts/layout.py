@@ -21,6 +21,7 @@ from temporal.formats.texts.elements import Element, opening_words
 from temporal.languages.tokens import MAX_CHARACTERS
 
 CELL_BREAK = " | "
+INVISIBLE = dict.fromkeys(map(ord, "\xad\u200b\u2060\ufeff"))
 
 _BREAKS = {
     **dict.fromkeys(knowledge("html")["lines"].split(), 1),
@@ -29,7 +30,6 @@ _BREAKS = {
 _CELLS = ("td", "th")
 _SET_APART = ("span", "time", "a")  # style sheets often put space between these
 _RUNS_TOGETHER = re.compile(r"\d[A-Z]|[a-z]\d")
-_INVISIBLE = dict.fromkeys(map(ord, "\xad\u200b\u2060\ufeff"))
 _KEEPS_LINES = re.compile(r"white-space\s*:\s*pre")
 _NUMBER = re.compile(r"\d{1,9}")
 _LONGEST_LABEL = 40  # characters of a cell that is repeated in each row that it spans
@@ -122,7 +122,7 @@ class _Page:
             return
         if len(text) > _SURELY_TOO_LONG:
             check_limit(len(text.strip()), MAX_CHARACTERS, "characters")
-        visible = text.translate(_INVISIBLE)
+        visible = text.translate(INVISIBLE)
         first, *others = re.split(r"\r\n?|\n", visible) if self.verbatim else [visible]
         self._write_line(first)
         for line in others:

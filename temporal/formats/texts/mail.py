@@ -3,11 +3,11 @@
 import email.utils
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from email.message import Message
 
 import mln
-from temporal.formats.texts import elements, mime, threads
+from temporal.formats.texts import elements, mime, quoted_dates, threads
 from temporal.formats.texts.contents import Contents, check_limit, knowledge, with_date
 from temporal.formats.texts.layout import laid_out
 from temporal.languages.tokens import MAX_CHARACTERS
@@ -32,7 +32,8 @@ class _Body:
 
 def read(data: bytes, encoding: str) -> Contents:
     mail = mime.parsed(data)
-    body = _body(mail, encoding)
+    dated = with_date(Contents(""), [_day(mime.header(mail, "date", encoding))])
+    body = _body(mail, encoding, dated.date)
     sender = mime.header(mail, "from", encoding)
     subject = mime.header(mail, "subject", encoding)
     if body.quoted and _REPLY.match(subject):
@@ -41,24 +42,24 @@ def read(data: bytes, encoding: str) -> Contents:
             body.quoted[-1] = body.quoted[-1].replace("\n\n", f"\nSubject: {subject}\n\n", 1)
         subject = ""
     text = _joined(threads.heading(sender, None, subject), *body.own, *body.quoted)
-    contents = Contents(text, warnings=tuple(_warnings(mail, body.attached)))
-    return with_date(contents, [_day(mime.header(mail, "date", encoding))])
+    return replace(dated, text=text, warnings=(*_warnings(mail, body.attached), *dated.warnings))
 
 
-def _body(part: Message, encoding: str) -> _Body:
+def _body(part: Message, encoding: str, day: str | None) -> _Body:
     kind = part.get_content_type()
     if kind in _ENCRYPTED:
         raise mln.Error(_IS_ENCRYPTED)
     if part.is_multipart():
         children = mime.children(part)
         if kind == "multipart/alternative":
-            return _best([_body(child, encoding) for child in children])
-        read_child = _forwarded if kind == "message/rfc822" else _body
-        return _together([read_child(child, encoding) for child in children])
+            return _best([_body(child, encoding, day) for child in children])
+        if kind == "message/rfc822":
+            return _together([_forwarded(child, encoding) for child in children])
+        return _together([_body(child, encoding, day) for child in children])
     if part.get_content_maintype() == "multipart":
         raise mln.Error("it is damaged: its parts cannot be found")
     if mime.is_inline_text(part):
-        own, *quoted = _messages(part, encoding)
+        own, *quoted = _messages(part, encoding, day)
         return _Body([own], quoted)
     is_decoration = kind.startswith("image/") and part["content-id"]
     if is_decoration or kind.endswith("-signature"):
@@ -84,22 +85,24 @@ def _together(parts: list[_Body]) -> _Body:
 
 
 def _forwarded(mail: Message, encoding: str) -> _Body:
-    body = _body(mail, encoding)
     sender, date, subject = (mime.header(mail, name, encoding) for name in _HEADING_FIELDS)
-    message = _joined(threads.heading(sender, date, subject), *body.own)
+    day, spelling = quoted_dates.settled(date, None)
+    body = _body(mail, encoding, day)
+    message = _joined(threads.heading(sender, spelling, subject), *body.own)
     return _Body([], [message, *body.quoted], body.attached)
 
 
-def _messages(part: Message, encoding: str) -> list[str]:
+def _messages(part: Message, encoding: str, day: str | None) -> list[str]:
     text = mime.text_of(part, encoding)
     if text.lstrip().startswith("-----BEGIN PGP MESSAGE"):
         raise mln.Error(_IS_ENCRYPTED)
     if part.get_content_subtype() == "html":
         root = elements.parsed(text)
-        return threads.messages(laid_out(root, elements.unseen(root), marks_quotes=True))
+        return threads.messages(laid_out(root, elements.unseen(root), marks_quotes=True), day)
     check_limit(len(text), MAX_CHARACTERS, "characters")
     return threads.messages(
         text,
+        day,
         is_flowed=str(part.get_param("format")).lower() == "flowed",
         deletes_space=str(part.get_param("delsp")).lower() == "yes",
     )

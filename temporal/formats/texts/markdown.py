@@ -2,12 +2,12 @@
 
 import re
 import tomllib
+from dataclasses import replace
 
 import yaml
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 
-import mln
 from temporal.formats.texts import elements, plain, threads
 from temporal.formats.texts.contents import Contents, check_limit, knowledge, with_date
 from temporal.formats.texts.layout import laid_out
@@ -26,30 +26,39 @@ _FRONT_MATTER = re.compile(
     (?P<fields>(?s:.*?)\n)(?:(?P=fence)|\.\.\.)[ \t]*(?:\n|\Z)""",
     re.VERBOSE,
 )
+_FIELD = re.compile(r"""^(?P<name>[\w-]{1,40}) *[:=] *["']?(?P<value>.*?)["']?$""", re.MULTILINE)
+_PROSE = re.compile(r"^\w[^:=\n]*$", re.MULTILINE)
 _PICTURE = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]+")
 _FOOTNOTE = re.compile(r"\[\^[\w-]{1,40}\]:?")
+_EMBEDDED = re.compile(r"!\[\[[^\[\]\n]*+\]\]")
+_WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|\n]*+\|)?(?P<words>[^\[\]\n]++)\]\](?!\()")
+# The box of a task, or the kind of a callout.
+_BOX = re.compile(
+    r"^(?P<marks>[ \t>]*+(?:[-*+] +|\d{1,9}[.)] +)?)\[(?:[ xX]|![\w-]+)\][-+]?(?: |$)", re.MULTILINE
+)
 
 
 def read(data: bytes, encoding: str) -> Contents:
     source = re.sub(r"\r\n?", "\n", plain.as_text(data, encoding))
     fields: dict[str, str] = {}
     if front := _FRONT_MATTER.match(source):
-        fields = _fields(front)
-        source = source[front.end() :]
-    text = _text(source)
+        fields, prose = _front_matter(front["fields"], is_toml=front["fence"] == "+++")
+        source = prose + source[front.end() :]
+    names = knowledge("front_matter")["dates"].split()
+    dated = with_date(Contents(""), (fields[name] for name in names if name in fields))
+    text = _text(source, dated.date)
     title = " ".join(fields.get("title", "").split())
     if not text.startswith(title):
         text = f"{title}\n\n{text}"
-    names = knowledge("front_matter")["dates"].split()
-    return with_date(Contents(text), (fields[name] for name in names if name in fields))
+    return replace(dated, text=text)
 
 
-def _text(source: str) -> str:
+def _text(source: str, day: str | None) -> str:
     root = elements.parsed(_as_html(source))
     unseen = elements.unseen(root)
     with_marks = laid_out(root, unseen, marks_quotes=True)
     if threads.quotes_a_mail(with_marks):
-        return "\n\n".join(filter(None, threads.messages(with_marks)))
+        return "\n\n".join(filter(None, threads.messages(with_marks, day)))
     return laid_out(root, unseen)
 
 
@@ -58,7 +67,7 @@ def _as_html(source: str) -> str:
     check_limit(len(source), MAX_MARKUP, "characters of Markdown")
     check_limit(source.count("["), MAX_BRACKETS, "opening brackets")
     parser = _parser()
-    tokens = parser.parse(source)
+    tokens = parser.parse(_without_note_markup(source))
     for token in tokens:
         check_limit(token.level, MAX_DEPTH, "levels of nesting")
         if token.type == "list_item_open" and token.info:  # as in "1998. She left."
@@ -66,6 +75,12 @@ def _as_html(source: str) -> str:
         for child in token.children or ():
             child.attrs.clear()  # one long address may be referred to many times
     return parser.renderer.render(tokens, parser.options, {})
+
+
+def _without_note_markup(source: str) -> str:
+    """What programs for notes add to Markdown, such as [[Ann Lee|Ann]] and a task's [x]."""
+    source = _WIKI_LINK.sub(r"\g<words>", _EMBEDDED.sub("", source))
+    return _BOX.sub(r"\g<marks>", source)
 
 
 def _parser() -> MarkdownIt:
@@ -81,24 +96,16 @@ def _check_blocks(state: StateBlock, start: int, end: int, is_silent: bool) -> b
     return False
 
 
-def _fields(front: re.Match[str]) -> dict[str, str]:
-    source = front["fields"]
+def _front_matter(source: str, *, is_toml: bool) -> tuple[dict[str, str], str]:
+    """Its fields, and itself if it turns out to be prose between two rules."""
     check_limit(len(source), MAX_FRONT_MATTER, "characters of front matter")
+    prose = ""
     try:
-        fields = tomllib.loads(source) if front["fence"] == "+++" else _yaml_fields(source)
-    except yaml.MarkedYAMLError as error:
-        lines_above = front.string.count("\n", 0, front.start("fields"))
-        line = lines_above + (error.problem_mark.line if error.problem_mark else 0) + 1
-        raise mln.Error(
-            f"its front matter is not YAML at line {line}: {error.problem}; "
-            "put quotes around a value that has a colon or other signs"
-        ) from None
-    except (yaml.YAMLError, ValueError) as error:
-        cause = str(error).partition("\n")[0]
-        raise mln.Error(f"its front matter cannot be read: {cause}") from None
-    except RecursionError:
-        raise mln.Error("its front matter is nested too deeply") from None
-    return {name.lower(): str(value) for name, value in fields.items()}
+        fields = tomllib.loads(source) if is_toml else _yaml_fields(source)
+    except (yaml.YAMLError, ValueError, RecursionError):  # as in "title: Fire: what we know"
+        fields = {field["name"]: field["value"] for field in _FIELD.finditer(source)}
+        prose = f"{source}\n" if _PROSE.search(source) else ""
+    return {name.lower(): str(value) for name, value in fields.items()}, prose
 
 
 def _yaml_fields(source: str) -> dict[str, str]:

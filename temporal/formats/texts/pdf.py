@@ -9,12 +9,13 @@ ted on 3 May.
 
 import itertools
 import json
+import math
 import re
 import statistics
 import subprocess
 import sys
 import unicodedata
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import Any, NamedTuple
 
 import mln
@@ -40,11 +41,15 @@ _MOST_NAMED = 5  # pages
 # These are in heights of a line.
 _CELL_GAP = 0.75
 _TALLEST_CELL = 8
+_NARROWEST_COLUMN = 12  # of running text
 _WIDEST_SPACING = 2.5
 _TOLERANCE = 0.15
 # These are in spaces.
 _WIDE_GAP = 2.5
 _COLUMN_GAP = 1.5  # where other rows have a column
+
+
+_Edge = tuple[int, int]  # a page, and a distance from its left side
 
 
 class _Line(NamedTuple):
@@ -56,6 +61,14 @@ class _Line(NamedTuple):
     page: int
     to_edge: float  # how far it is from the top or the bottom of its page
     is_in_margin: bool
+
+    @property
+    def edge(self) -> _Edge:
+        return self.page, round(self.left)
+
+    @property
+    def is_wide(self) -> bool:
+        return self.right - self.left > _NARROWEST_COLUMN * self.height
 
 
 def read(data: bytes, encoding: str) -> Contents:
@@ -154,14 +167,15 @@ def _without_running_heads(lines: Sequence[_Line]) -> Iterator[_Line]:
 def _laid_out(lines: Sequence[_Line]) -> str:
     """With a blank line between paragraphs, and the cells of a row on one line."""
     spacing = _usual_spacing(lines)
+    columns = _text_columns(lines)
     cells = [[lines[0]]]
     for line, following in itertools.pairwise(lines):
-        if _is_next_cell(line, following) or not _goes_on(line, following, spacing):
+        if _is_next_cell(line, following, columns) or not _goes_on(line, following, spacing):
             cells.append([])
         cells[-1].append(following)
     pieces = []
     for cell, next_cell in itertools.pairwise(cells):
-        if _is_next_cell(cell[-1], next_cell[0]):
+        if _is_next_cell(cell[-1], next_cell[0], columns):
             words = dehyphenated("\n".join(line.text for line in cell)).replace("\n", " ")
             pieces += [before_cell(words), CELL_BREAK]
         else:
@@ -197,7 +211,20 @@ def _usual_spacing(lines: Sequence[_Line]) -> float:
     return statistics.median_low(wrapped or [drop for drop, _ in near] or [1])
 
 
-def _is_next_cell(line: _Line, following: _Line) -> bool:
+def _text_columns(lines: Sequence[_Line]) -> dict[_Edge, float]:
+    """The left edges at which running text is wrapped, each with its nearest right edge."""
+    columns: dict[_Edge, float] = {}
+    for line, following in itertools.pairwise(lines):
+        if line.is_wide and following.text[0].islower() and _drop(line, following) > 0:
+            columns[following.edge] = min(line.right, columns.get(following.edge, math.inf))
+    return columns
+
+
+def _is_next_cell(line: _Line, following: _Line, columns: Mapping[_Edge, float]) -> bool:
+    """Running text beside running text is the page's next column, and no cell."""
+    ends_a_column = columns.get(line.edge, math.inf) < following.left
+    if ends_a_column and (following.is_wide or following.edge in columns):
+        return False
     is_beside = following.page == line.page and following.left > line.right
     return is_beside and -_TALLEST_CELL < _drop(line, following) < 1 - 2 * _TOLERANCE
 

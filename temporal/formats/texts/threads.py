@@ -10,6 +10,7 @@
                                       It is cold.
 
 A time leans on the last heading above it, so the writer's own words come before every heading.
+A quotation whose day cannot be told gets "Date: unknown", so that it leans on no other.
 """
 
 import bisect
@@ -17,27 +18,31 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from temporal.formats.texts import quoted_dates
 from temporal.formats.texts.contents import knowledge
+from temporal.formats.texts.headings import Heading, Line, attribution_at, heading_at
+from temporal.formats.texts.layout import INVISIBLE
 from temporal.formats.texts.wrapping import unwrapped
 
-_ATTRIBUTIONS = list(map(re.compile, knowledge("mail")["attributions"]))
-_FIELD = re.compile(knowledge("mail")["field"])
-_DIVIDER = re.compile(knowledge("mail")["divider"])
+_RUN_ON_HEADER = re.compile(knowledge("mail")["run_on_header"])
+_RULE = re.compile(knowledge("mail")["rule"])
 _LINK = re.compile(knowledge("mail")["link"])
 _MARKS = re.compile(r"(?: {0,4}>)*+ ?")
-_LONGEST_HEADING = 300  # characters
-_HEADER_LINES = 8  # within which a quoted header names its date
 
 
-class _Line(NamedTuple):
+class _Message(NamedTuple):
     depth: int  # of quoting
-    words: str
+    latest: str | None  # its day, or else that of the message that quotes it
+    lines: list[str]
 
 
-def messages(body: str, *, is_flowed: bool = False, deletes_space: bool = False) -> list[str]:
+def messages(
+    body: str, day: str | None, *, is_flowed: bool = False, deletes_space: bool = False
+) -> list[str]:
     """The writer's own words, and then each quoted message. The options are RFC 3676's."""
-    lines = _lines(_LINK.sub("", body), is_flowed, deletes_space)
-    texts = ("\n".join(message) for message in _sorted_out(lines))
+    lines = _lines(_LINK.sub("", body).translate(INVISIBLE), is_flowed, deletes_space)
+    found = _sorted_out(lines, day)
+    texts = ("\n".join(message.lines) for message in found)
     return [unwrapped(re.sub(r"\n{3,}", "\n\n", text)).strip() for text in texts]
 
 
@@ -45,28 +50,36 @@ def quotes_a_mail(text: str) -> bool:
     if ">" not in text:
         return False
     lines = _lines(text)
-    return any(_attribution(lines, number) for number in range(len(lines)))
+    return any(attribution_at(lines, number) for number in range(len(lines)))
 
 
-def heading(sender: str | None, date: str | None, subject: str | None = None) -> str:
-    fields = {"From": sender, "Date": date, "Subject": subject}
+def heading(sender: str | None, day: str | None, subject: str | None = None) -> str:
+    fields = {"From": sender, "Date": day, "Subject": subject}
     return "\n".join(f"{name}: {value}" for name, value in fields.items() if value)
 
 
-def _lines(text: str, is_flowed: bool = False, deletes_space: bool = False) -> list[_Line]:
+def _lines(text: str, is_flowed: bool = False, deletes_space: bool = False) -> list[Line]:
     lines = list(map(_line, re.split(r"\r\n?|\n", text)))
     if is_flowed:
         lines = _flowed(lines, deletes_space)
-    return [_Line(depth, " ".join(words.split())) for depth, words in lines]
+    return [Line(depth, part) for depth, words in lines for part in _parts(words)]
 
 
-def _line(text: str) -> _Line:
+def _line(text: str) -> Line:
+    if text.startswith(">From "):  # a mailbox marks such a line, lest it seem to start a mail
+        return Line(0, text[1:])
     marks = _MARKS.match(text)
     assert marks
-    return _Line(marks[0].count(">"), text[marks.end() :])
+    return Line(marks[0].count(">"), text[marks.end() :])
 
 
-def _flowed(lines: Sequence[_Line], deletes_space: bool) -> list[_Line]:
+def _parts(words: str) -> list[str]:
+    """A line, or the several that it is if it has a header in it."""
+    header = r"\nFrom: \g<sender>\nDate: \g<date>\n\n"
+    return _RUN_ON_HEADER.sub(header, " ".join(words.split())).split("\n")
+
+
+def _flowed(lines: Sequence[Line], deletes_space: bool) -> list[Line]:
     """A line that ends in a space goes on in the next."""
     paragraphs: list[tuple[int, list[str]]] = []
     goes_on = False
@@ -75,89 +88,36 @@ def _flowed(lines: Sequence[_Line], deletes_space: bool) -> list[_Line]:
             paragraphs.append((depth, []))
         goes_on = words.endswith(" ") and words != "-- "
         paragraphs[-1][1].append(words[:-1] if goes_on and deletes_space else words)
-    return [_Line(depth, "".join(pieces)) for depth, pieces in paragraphs]
+    return [Line(depth, "".join(pieces)) for depth, pieces in paragraphs]
 
 
-def _sorted_out(lines: Sequence[_Line]) -> list[list[str]]:
-    """Each message's lines."""
-    found: list[list[str]] = [[]]
-    unfinished = [(0, found[0])]  # with their depths, the outermost first
-
-    def start(depth: int) -> list[str]:
-        while unfinished and unfinished[-1][0] >= depth:
-            unfinished.pop()
-        found.append([])
-        unfinished.append((depth, found[-1]))
-        return found[-1]
-
-    last = None  # the place and the depth of the line before
+def _sorted_out(lines: Sequence[Line], day: str | None) -> list[_Message]:
+    found = [_Message(0, day, [])]
+    unfinished = found.copy()  # the outermost first
+    last = None  # the message of the line before
     number = 0
     while number < len(lines):
-        if attribution := _attribution(lines, number):
-            start(attribution.depth).extend([attribution.heading, ""])
-            number = attribution.end
-            continue
-        if _starts_header(lines, number):
-            start(lines[number].depth)
         depth, words = lines[number]
+        message = unfinished[bisect.bisect(unfinished, depth, key=lambda one: one.depth) - 1]
+        above = heading_at(lines, number)
+        if not above and words and depth > message.depth:  # a quotation that nothing brings in
+            above = Heading(depth, number)
+        if above:
+            while unfinished and unfinished[-1].depth >= above.depth:
+                unfinished.pop()
+            found.append(_started(above, message))
+            unfinished.append(found[-1])
+            number = above.end
+            continue
+        if message is not last:  # the words on either side of a quotation are not one sentence
+            message.lines.append("")
+        message.lines.append("" if _RULE.fullmatch(words) else words)
+        last = message
         number += 1
-        place = bisect.bisect(unfinished, depth, key=lambda pair: pair[0]) - 1
-        message = unfinished[place][1]
-        if last != (place, depth):  # the words on either side of a quotation are not one sentence
-            message.append("")
-        last = (place, depth)
-        message.append(_tidy(words))
     return found
 
 
-class _Attribution(NamedTuple):
-    heading: str
-    depth: int  # of the message that it brings in
-    end: int  # the number of that message's first line
-
-
-def _attribution(lines: Sequence[_Line], number: int) -> _Attribution | None:
-    """Such as "On 3 March, Ann wrote:", which may be wrapped."""
-    depth, first = lines[number]
-    match = _as_attribution(first)
-    end = number + 1
-    if not match and first.startswith("On ") and end < len(lines):
-        second = lines[end].words
-        match = None if _as_attribution(second) else _as_attribution(f"{first} {second}")
-        end += 1
-    if not match:
-        return None
-    following = next((line for line in lines[end : end + _HEADER_LINES] if line.words), None)
-    if following is None or following.depth < depth:
-        return None
-    # With no marks and no clock time, it is a sentence of the writer's, who goes on afterwards.
-    if following.depth == 0 and ":" not in match["date"]:
-        return None
-    return _Attribution(heading(match["sender"], match["date"]), following.depth, end)
-
-
-def _as_attribution(words: str) -> re.Match[str] | None:
-    if not words.endswith(":") or len(words) > _LONGEST_HEADING:
-        return None
-    return next(filter(None, (pattern.fullmatch(words) for pattern in _ATTRIBUTIONS)), None)
-
-
-def _starts_header(lines: Sequence[_Line], number: int) -> bool:
-    """As Outlook quotes a message, and as most programs forward one."""
-    if _field_name(lines[number]) != "from":
-        return False
-    names = map(_field_name, lines[number + 1 : number + _HEADER_LINES])
-    return any(name in ("sent", "date") for name in names)
-
-
-def _field_name(line: _Line) -> str | None:
-    field = _FIELD.fullmatch(line.words)
-    return field["name"].lower() if field else None
-
-
-def _tidy(words: str) -> str:
-    if len(words) < _LONGEST_HEADING and _DIVIDER.fullmatch(words):
-        return ""
-    if field := _FIELD.fullmatch(words):
-        return f"{field['name']}: {field['value']}"
-    return words
+def _started(above: Heading, quoting: _Message) -> _Message:
+    day, spelling = quoted_dates.settled(above.date, quoting.latest)
+    first_lines = [heading(above.sender, spelling, above.subject), ""]
+    return _Message(above.depth, day or quoting.latest, first_lines)

@@ -65,6 +65,18 @@ def read_items(
             yield replace(blank, error=str(error))
 
 
+def as_plain_text(item: Item, encoding: str) -> str | None:
+    """An item's file with all its markup, which is the text that releases up to 0.3 annotated."""
+    is_whole_file = item.origin == str(item.file)
+    if not (is_whole_file and item.file and item.file.is_file()):
+        return None
+    try:
+        with item.file.open("rb") as stream:
+            return stream.read(MAX_BYTES).decode(_codec(encoding))
+    except (OSError, UnicodeError):
+        return None
+
+
 def _codec(encoding: str) -> str:
     """UTF-8 may start with a byte order mark."""
     try:

@@ -11,7 +11,7 @@ from temporal.corrections.table import Given
 from temporal.pipeline.collections import inputs as input_files
 from temporal.pipeline.collections import outputs, sinks, workers
 from temporal.pipeline.collections.correcting import Correcting
-from temporal.pipeline.collections.items import Item, read_items
+from temporal.pipeline.collections.items import Item, as_plain_text, read_items
 from temporal.pipeline.collections.job import Job, Result
 from temporal.pipeline.stages import checked_date
 from temporal.support.progress import with_progress
@@ -56,7 +56,8 @@ def annotate_all(
     target = outputs.prepared(output)
     form = form or outputs.default_form(target, many and not merge)
     files = list(input_files.named_files(inputs, target))
-    items = read_items(files, date=checked_date(date), encoding=encoding, lines=lines)
+    date = checked_date(date)
+    items = read_items(files, date=date, encoding=encoding, lines=lines)
     correcting = Correcting(corrections, target, form)
     items = correcting.given_to(items, many=many)
     job = Job.of(model, form, all_events=all_events, merges=merge)
@@ -64,7 +65,7 @@ def annotate_all(
     summary = Summary()
     paths = [path for path, _ in files]
     with outputs.opened(target, paths, job, many, any_failed=lambda: summary.failed > 0) as sink:
-        run = _Run(job, sink, summary, many)
+        run = _Run(job, sink, summary, many, date, encoding)
         results = workers.results(job, run.to_do(items), jobs if many else 1, scheduler)
         counted = with_progress(results, "annotating") if many else results
         with closing(results):
@@ -85,6 +86,8 @@ class _Run:
     sink: sinks.Sink
     summary: Summary
     is_collection: bool
+    date: str | None  # for the texts that have none
+    encoding: str
     warnings: int = 0
     outdated: int = 0  # the results that an earlier release made
 
@@ -101,11 +104,7 @@ class _Run:
             elif earlier == self.job.digest(item.text, item.date, item.corrections):
                 self.summary.skipped += 1
                 self.sink.keep(item)
-            elif (
-                earlier
-                and not item.corrections
-                and earlier in self.job.earlier_digests(item.text, item.date)
-            ):
+            elif earlier and not item.corrections and earlier in self._earlier_digests(item):
                 self.summary.skipped += 1
                 self.outdated += 1
                 self.sink.keep(item)
@@ -114,6 +113,11 @@ class _Run:
             else:
                 yield item
             seen.add(item.name)
+
+    def _earlier_digests(self, item: Item) -> Iterator[str]:
+        yield from self.job.earlier_digests(item.text, item.date)
+        if (text := as_plain_text(item, self.encoding)) is not None:
+            yield from self.job.earlier_digests(text, self.date)
 
     def finish(self, item: Item, result: Result) -> None:
         error = result.error or self._write(item, result)

@@ -124,3 +124,15 @@ def test_results_of_release_0_3_count_as_done(run):
     result = run("tlink annotate texts -o all.jsonl")
     assert "2 documents done, 1 already there" in result.err
     assert "1 results are an earlier release's" in result.err
+
+
+def test_results_of_release_0_3_count_as_done_though_it_read_the_markup(run):
+    source = "---\ndate: 2021-05-05\n---\nThe *board* met on 4 May 2021.\n"
+    Path("texts/d.md").write_bytes(source.encode())
+    run("tlink annotate texts/d.md -o all.jsonl")
+    decisive = ["0.3.0", "", source, "2022-01-01"]
+    digest = hashlib.sha256(json.dumps(decisive).encode()).hexdigest()[:20]
+    edit("all.jsonl", json.loads(Path("all.jsonl").read_text())["digest"], digest)
+    result = run("tlink annotate texts --date 2022-01-01 -o all.jsonl")
+    assert "3 documents done, 1 already there, 0 failed" in result.err
+    assert "1 results are an earlier release's" in result.err

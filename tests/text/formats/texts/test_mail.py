@@ -90,6 +90,23 @@ def test_attachments_are_named_and_not_read(run):
         "Sent: Sunday, March 3, 2024 9:14 AM\nTo: Ben\nSubject: Boiler\n\nIt failed yesterday.",
         "Begin forwarded message:\n\n> *From:* Ann\n> *Date:* 3 March 2024 at 09:14:00 GMT\n>\n"
         "> It failed yesterday.\n\nI called yesterday.",
+        *(
+            f"I called yesterday.\n\n{heading}It failed yesterday."
+            for heading in (
+                "---- On Sun, 03 Mar 2024 09:14:00 +0000 Ann <a@example.org> wrote ---\n\n",
+                "-------- Original message --------From: Ann Date: 3/3/24  9:14 AM  (GMT-05:00) "
+                "To: Ben Subject: Boiler ",
+                "-------- Forwarded Message --------\nSubject: Boiler\nDate: 3 Mar 2024\n"
+                "From: Ann\nTo: Ben\n\n",
+                "Am 03.03.2024 um 09:14 schrieb Ann:\n> ",
+                "Le dim. 3 mars 2024 à 09:14, Ann <a@example.org> a\nécrit\xa0:\n> ",
+                "El dom, 3 mar 2024 a las 9:14, Ann (<a@example.org>) escribió:\n> ",
+                "Op zo 3 mrt 2024 om 09:14 schreef Ann:\n> ",
+                "W dniu 3.03.2024 o 09:14, Ann <a@example.org> pisze:\n> ",
+                "Von: Ann\nGesendet: Sonntag, 3. März 2024 09:14\nAn: Ben;\nCy\nBetreff: Heat\n\n",
+                "De : Ann\nEnvoyé : dimanche 3 mars 2024 09:14\nÀ : Ben\nObjet : Boiler\n\n",
+            )
+        ),
     ],
 )
 def test_each_message_of_a_thread_leans_on_its_own_date(body):
@@ -109,6 +126,64 @@ def test_each_message_of_a_thread_leans_on_its_own_date(body):
 def test_a_reply_below_a_deeper_quotation_keeps_its_date(body):
     expected = {"called": "2024-03-19", "leaked": "2024-03-09", "failed": "2024-03-02"}
     assert yesterdays(DATE + body) == expected
+
+
+@pytest.mark.parametrize(
+    ("spelling", "day"),
+    [
+        ("3/4/24 09:14", "4 March 2024"),
+        ("04/03/2024 09:14", "4 March 2024"),
+        ("Thu, 1/2/24 09:14", "1 February 2024"),
+        ("Tue, 1/2/24 09:14", "2 January 2024"),
+        ("01.02.24 09:14", "1 February 2024"),
+        ("mar. 2 janv. 2024 à 09:14", "2 January 2024"),
+        ("3 December", "3 December 2023"),
+        ("1/2/24 09:14", "unknown"),
+        ("2 days ago", "unknown"),
+        ("Tuesday at 09:14", "unknown"),
+    ],
+)
+def test_a_quoted_date_is_settled_or_else_unknown(spelling, day):
+    text = read("a.eml", f"{DATE}\nOn {spelling}, Ann wrote:\n> It fell.").text
+    assert text == f"From: Ann\nDate: {day}\n\nIt fell."
+
+
+def test_a_quoted_date_is_no_later_than_the_quotation_around_it():
+    body = "On 10 February 2024, Ben wrote:\n> On 2/3/24 09:14, Ann wrote:\n>> It fell."
+    assert "From: Ann\nDate: 3 February 2024" in read("a.eml", f"{DATE}\n{body}").text
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "> ",
+        "Ann napsala:\n> ",
+        "On 1/2/24 09:14, Ann wrote:\n> ",
+        "-----Original Message-----\n",
+        "From: Ann\nSubject: Boiler\n\n",
+        "From: Ann\nSent: 1/2/2024 9:14 AM\n\n",
+    ],
+)
+def test_a_quotation_of_an_unknown_day_does_not_lean_on_the_mails(heading):
+    body = f"I called yesterday.\n\n{heading}It failed yesterday."
+    assert yesterdays(f"{DATE}\n{body}") == {"called": "2024-03-19", "failed": "XXXX-XX-XX"}
+
+
+def test_an_attached_mail_with_no_date_does_not_lean_on_the_mails():
+    message = mail("I called yesterday.")
+    attached = mail("It failed yesterday.")
+    del attached["Date"]
+    message.add_attachment(attached)
+    assert yesterdays(bytes(message)) == {"called": "2024-03-19", "failed": "XXXX-XX-XX"}
+
+
+def test_a_line_that_a_mailbox_marked_is_no_quotation():
+    assert read("a.eml", f"{DATE}\n>From then on it leaked.").text == "From then on it leaked."
+
+
+def test_invisible_characters_are_left_out():
+    text = read("a.eml", f"{DATE}\n> On 3 Mar 2024, Ann wrote:\n> \n> \ufeffIt fell.").text
+    assert text == "From: Ann\nDate: 3 Mar 2024\n\nIt fell."
 
 
 def test_a_sentence_about_a_letter_starts_no_message():

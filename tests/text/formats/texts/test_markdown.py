@@ -8,6 +8,8 @@ from tests.text.formats.texts.made import read
     ("source", "text"),
     [
         ("# Fall\nIt **fell** on [3 May](https://x.example/2019/).", "Fall\n\nIt fell on 3 May."),
+        ("- [x] Met [[Ann Lee|Ann]]\n- [ ] Call [[Ben]]![[a.png]]", "Met Ann\n\nCall Ben"),
+        ("> [!note]\n> It fell.", "It fell."),
         ("- It fell\n- it rose", "It fell\n\nit rose"),
         ("1998. She left.\n2003. She came back.", "1998. She left.\n\n2003. She came back."),
         ("It fell.\n\n```\nrun(2020)\n```\n\n<!-- It rose. -->", "It fell."),
@@ -51,9 +53,20 @@ def test_part_of_a_date_gets_a_warning(run):
     assert "a.md: its date 'Spring 2021' is not a whole date" in run("tlink annotate a.md").err
 
 
-def test_bad_front_matter_is_named_with_its_line():
-    with pytest.raises(temporal.Error, match="line 3"):
-        read("a.md", "---\ndate: 2021-03-05\ntitle: Roof: a fall\n---\nIt fell.")
+@pytest.mark.parametrize(
+    "front",
+    [
+        "---\ntitle: Roof: a fall\ntags:\n  - a\ndate: '2021-03-05'\n---",
+        '+++\ntitle = "Roof: a fall"\ndate = 5 March 2021\n+++',
+    ],
+)
+def test_front_matter_that_is_not_valid_is_read_line_by_line(front):
+    assert read("a.md", f"{front}\nIt fell.") == ("Roof: a fall\n\nIt fell.", "2021-03-05")
+
+
+def test_prose_between_rules_is_kept():
+    text = read("a.md", "---\nNote: it fell.\n\nIt rose.\n---\nIt stood.").text
+    assert text == "Note: it fell.\n\nIt rose.\n\nIt stood."
 
 
 def test_aliases_are_not_expanded():

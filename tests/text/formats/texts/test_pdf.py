@@ -60,6 +60,22 @@ def test_a_row_keeps_its_date():
     assert text == "The pier fell | 2 June 2014\n\n7 July 2015 | It was rebuilt."
 
 
+@pytest.mark.parametrize(
+    ("end", "joint"), [("came forward.", "\n\n"), ("came forward and said that old Martin", " ")]
+)
+def test_the_next_column_is_no_cell(end, joint):
+    left = ("The police opened an inquiry in May, after a", f"witness {end}")
+    right = "Reed, who owned the mill, was acquitted."
+    text = read("a.pdf", pdf(lines(*left) + at(320, 700, right))).text
+    assert text == " ".join(left) + joint + right
+
+
+def test_a_wrapped_cell_keeps_its_date():
+    left = ("The police opened an inquiry, after a new", "witness came forward.")
+    text = read("a.pdf", pdf(lines(*left) + at(320, 700, "9 May 2020"))).text
+    assert text.endswith("came forward | 9 May 2020")
+
+
 def test_a_notes_number_is_no_part_of_a_year():
     page = "BT /F 10 Tf 72 700 Td (It fell in 2012) Tj /F 6 Tf 56.7 4 Td (3) Tj ET"
     assert read("a.pdf", pdf(page)).text == "It fell in 2012"
