@@ -39,7 +39,7 @@ def settled(spelling: str, quoted_on: str | None) -> tuple[str | None, str]:
     if len(days) != 1:
         return None, UNKNOWN
     (day,) = days
-    return day.isoformat(), f"{day.day} {day:%B} {day.year}"
+    return day.isoformat(), day.isoformat()
 
 
 def _readings(words: str, latest: date | None) -> Iterator[date]:

@@ -131,13 +131,13 @@ def test_a_reply_below_a_deeper_quotation_keeps_its_date(body):
 @pytest.mark.parametrize(
     ("spelling", "day"),
     [
-        ("3/4/24 09:14", "4 March 2024"),
-        ("04/03/2024 09:14", "4 March 2024"),
-        ("Thu, 1/2/24 09:14", "1 February 2024"),
-        ("Tue, 1/2/24 09:14", "2 January 2024"),
-        ("01.02.24 09:14", "1 February 2024"),
-        ("mar. 2 janv. 2024 à 09:14", "2 January 2024"),
-        ("3 December", "3 December 2023"),
+        ("3/4/24 09:14", "2024-03-04"),
+        ("04/03/2024 09:14", "2024-03-04"),
+        ("Thu, 1/2/24 09:14", "2024-02-01"),
+        ("Tue, 1/2/24 09:14", "2024-01-02"),
+        ("01.02.24 09:14", "2024-02-01"),
+        ("mar. 2 janv. 2024 à 09:14", "2024-01-02"),
+        ("3 December", "2023-12-03"),
         ("1/2/24 09:14", "unknown"),
         ("2 days ago", "unknown"),
         ("Tuesday at 09:14", "unknown"),
@@ -150,7 +150,7 @@ def test_a_quoted_date_is_settled_or_else_unknown(spelling, day):
 
 def test_a_quoted_date_is_no_later_than_the_quotation_around_it():
     body = "On 10 February 2024, Ben wrote:\n> On 2/3/24 09:14, Ann wrote:\n>> It fell."
-    assert "From: Ann\nDate: 3 February 2024" in read("a.eml", f"{DATE}\n{body}").text
+    assert "From: Ann\nDate: 2024-02-03" in read("a.eml", f"{DATE}\n{body}").text
 
 
 @pytest.mark.parametrize(
