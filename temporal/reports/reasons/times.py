@@ -13,6 +13,8 @@ _MONTHS = {month.lower()[:length] for month in vocabulary.MONTHS for length in (
 
 def time_reason(landmarks: Landmarks, time: Timex) -> Wording:
     name = named(landmarks.document, time.id)
+    if time.basis == CORRECTED:
+        return worded("The text says {}, corrected to {}.", name, time_in_words(time))
     return worded("{} is {}{}.", name, time_in_words(time), leaning(landmarks, time))
 
 

@@ -298,3 +298,9 @@ def test_a_text_needs_a_row_but_no_correction():
     assert (
         values(temporal.annotate(BATTLE, DATE, name="siege", corrections=rows))[0] == "2023-07-01"
     )
+
+
+def test_the_page_says_what_a_corrected_text_had_said():
+    page = temporal.to_html(corrected("She resigned on 4 May 2021.", {"resigned": "3 May 2021"}))
+    assert "The text says" in page
+    assert "corrected to 3 May 2021" in page
