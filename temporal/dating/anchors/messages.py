@@ -22,10 +22,17 @@ _QUOTED_LINES = re.compile(r"[^\n]*\n\s*(?:>[^\n]*(?:\n\s*|\Z))+")
 class Message(NamedTuple):
     start: int  # an offset in the text
     end: int  # unless the next one starts sooner
-    header: int  # the number of the phrase that dates it
+    header: int | None  # the number of the phrase that dates it; None under "Date: unknown"
 
 
-def messages_of(outline: Outline, phrases: Sequence[Phrase]) -> Iterator[Message]:
+def messages_of(outline: Outline, phrases: Sequence[Phrase]) -> list[Message]:
+    """In the text's order."""
+    undated = HEADERS["undated"].finditer(outline.analysis.tokens.text)
+    messages = [*_dated(outline, phrases), *(Message(*one.span(), None) for one in undated)]
+    return sorted(messages, key=lambda message: message.start)
+
+
+def _dated(outline: Outline, phrases: Sequence[Phrase]) -> Iterator[Message]:
     tokens = outline.analysis.tokens
     text = tokens.text
     for number, phrase in enumerate(phrases):

@@ -27,14 +27,7 @@ def options_of(setting: Setting, event: int) -> Options:
     own = setting.numbers_in(setting.outline.analysis.tokens.sentence_at(token))
     if not own and setting.life and (known := setting.life.date_of(setting.outline, event)):
         return {"ECHO": Option(*known, phrase=0)}
-    today = setting.today_at(token)
-    guesses = _by_the_date(setting, today) | _elsewhere(setting, event, own)
-    guesses |= _around(setting, token)
-    heading = setting.heading_over(own.start)
-    if heading is not None and setting.days[heading] != today:
-        guesses.pop("PAST", None)  # BY_LAST and SINCE_LAST say more
-    if today and setting.outline.forms[event].phase == "Future":
-        guesses = _still_to_come(guesses, today)
+    guesses = _guesses(setting, event, own)
     if not own:
         return guesses
     stated = Stated(setting, event)
@@ -47,6 +40,23 @@ def options_of(setting: Setting, event: int) -> Options:
     said = options["OWN1"].stretch
     spans = {role: guesses[role] for role in SPANS if role in guesses}
     return {role: one for role, one in (spans | options).items() if said.holds(one.stretch)}
+
+
+def _guesses(setting: Setting, event: int, own: range) -> Options:
+    """The options that its own sentence does not give."""
+    token = setting.outline.heads[event]
+    message = setting.message_at(token)
+    if message and message.header is None:  # the times around it are those of other days
+        return {"NONE": Option(*ALWAYS)}
+    today = setting.today_at(token)
+    guesses = _by_the_date(setting, today) | _elsewhere(setting, event, own)
+    guesses |= _around(setting, token)
+    heading = setting.heading_over(own.start)
+    if heading is not None and setting.days[heading] != today:
+        guesses.pop("PAST", None)  # BY_LAST and SINCE_LAST say more
+    if today and setting.outline.forms[event].phase == "Future":
+        return _still_to_come(guesses, today)
+    return guesses
 
 
 def _still_to_come(guesses: Options, today: Stretch) -> Options:

@@ -8,7 +8,7 @@ from temporal.dating.anchors.corrected import with_corrections
 from temporal.dating.anchors.durations import with_durations
 from temporal.dating.anchors.echoes import Echoes
 from temporal.dating.anchors.lives import life_of
-from temporal.dating.anchors.messages import messages_of
+from temporal.dating.anchors.messages import Message, messages_of
 from temporal.dating.anchors.offsets import with_offsets
 from temporal.dating.anchors.phrases import PLAIN, RANGE, Phrase, phrases_of
 from temporal.dating.anchors.stretches import ALWAYS, Stretch
@@ -36,7 +36,7 @@ class Setting:
         self.days = [phrase.stretch.in_whole_days() for phrase in self.phrases]
         self._numbers = {phrase: number for number, phrase in enumerate(self.phrases)}
         self.life = life_of(outline, self.phrases[0]) if self.phrases else None
-        self._messages = list(messages_of(outline, self.phrases))
+        self._messages = messages_of(outline, self.phrases)
         self._echoes = Echoes(outline, self.phrases)
 
     def numbers_in(self, tokens: range) -> range:
@@ -44,19 +44,23 @@ class Setting:
         first = bisect.bisect_left(self.starts, tokens.start)
         return range(first, bisect.bisect_left(self.starts, tokens.stop, first))
 
-    def header_over(self, token: int) -> int | None:
-        """The phrase that dates the message in which a token stands, if that is another day's."""
+    def message_at(self, token: int) -> Message | None:
         _, offset = self.outline.analysis.tokens.offsets[token]
         place = bisect.bisect(self._messages, offset, key=lambda message: message.start)
-        if not place:
-            return None
-        _, end, header = self._messages[place - 1]
-        return header if offset < end and self.days[header] != self.today else None
+        last = self._messages[place - 1] if place else None
+        return last if last and offset <= last.end else None
+
+    def header_over(self, token: int) -> int | None:
+        """The phrase that dates the message in which a token stands, if that is another day's."""
+        message = self.message_at(token)
+        return message.header if message and self.today_at(token) != self.today else None
 
     def today_at(self, token: int) -> Stretch | None:
         """The day on which it was written."""
-        header = self.header_over(token)
-        return self.today if header is None else self.days[header]
+        message = self.message_at(token)
+        if message is None:
+            return self.today
+        return None if message.header is None else self.days[message.header]
 
     def echo(self, event: int) -> int | None:
         phrase = self._echoes.of(event)

@@ -123,6 +123,11 @@ def test_a_quoted_message_has_its_own_today(quoted):
     assert when(text, "call") == "2024-03-03 or later"
 
 
+def test_a_message_of_an_unknown_day_does_not_take_the_texts_date():
+    text = "I paid it yesterday.\n\nFrom: Ann\nDate: unknown\n\nI am writing to complain."
+    assert when(text, "writing") == ""
+
+
 def test_a_reply_below_a_quotation_has_the_texts_date():
     text = "On 3 March 2024, Ann wrote:\n> I am writing to complain.\n\nI will call you."
     assert when(text, "call") == "2024-03-14 or later"
