@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from temporal.languages.english.times import number
-from temporal.mentions.times import absolute, clocks
+from temporal.mentions.times import absolute, clocks, lengths, values
 from temporal.mentions.times.day_order import is_ambiguous, order_day_and_month, text_has_day_first
 from temporal.mentions.times.narrowing import may_be_afternoon
 from temporal.mentions.times.rules import Fields, Match, is_gap
@@ -22,6 +22,7 @@ from temporal.mentions.times.symbols import Encoded
 _YEARS_AHEAD = 15  # a year of two digits is no later than this
 _SAME_ERA = 200  # years from a date BC, within which a bare year is BC too
 _LONGEST_SHORT_RANGE = 60  # years
+_LENGTH = ("count", "unit", "half", "and_a_half", "plural", "count2", "unit2", "count3", "unit3")
 _BARE_YEAR = {"year", "short_year", "era"}
 
 
@@ -44,11 +45,23 @@ def completed(matches: Sequence[Match], text: Encoded, today: Stretch | None) ->
 
 def _spell_out(fields: Fields) -> None:
     """Tonight is this night, and 48 hours later is two days later."""
+    _set_distance_apart(fields)
     if "tonight" in fields:
         fields.update(shift=0, day_part=fields["tonight"])
     is_by_hours = fields.get("unit") == "TH" and "count" in fields and "unit2" not in fields
     if is_by_hours and "step" in fields and number(fields["count"]) % 24 == 0:
         fields.update(unit="D", count=str(number(fields["count"]) // 24))
+
+
+def _set_distance_apart(fields: Fields) -> None:
+    """So "a week ago last Friday" is read as "last Friday", and then moved by its `distance`."""
+    is_from_a_day = not {"weekday", "tonight", "base_day"}.isdisjoint(fields)
+    if "whole_week" in fields:
+        fields["distance"] = (fields["whole_week"], 1)
+    elif values.is_counted(fields) and is_from_a_day:
+        fields["distance"] = (lengths.duration(fields), fields.pop("away", 1))
+        for name in _LENGTH:
+            fields.pop(name, None)
 
 
 def _is_code(first: Match, second: Match) -> bool:
@@ -102,6 +115,9 @@ def _share_forwards(first: Fields, second: Fields) -> None:
         spans_two_months = number(first["day"]) > number(second["day"])
         second["month"] = int(first["month"]) % 12 + 1 if spans_two_months else first["month"]
         second["shares_month"] = True
+    if "short_decade" in second and "decade" in first:
+        latest = 10 * int(first["decade"]) + 99
+        second["decade"] = _with_century(10 * int(second.pop("short_decade")), latest) // 10
     if "short_year" in second and "year" in first and "month" not in second:
         start = int(number(first["year"]))
         second["year"] = _with_century(int(second["short_year"]), latest=start + 99)

@@ -4,6 +4,7 @@ Written on 20 October 2023, "The Board will meet on 9 November" has no option in
 """
 
 from temporal.algebra import dates
+from temporal.languages.english.times import CUES
 from temporal.mentions.times import tenses, values
 from temporal.mentions.times.reading import HEADINGS, Reading, Site
 from temporal.mentions.times.stretches import LENGTHS, Stretch, stretch_of
@@ -11,10 +12,15 @@ from temporal.mentions.times.turns import AFTER, BEFORE, DURING, Turns
 
 _LATELY = 31 * dates.DAY  # before a document's date; minutes look ahead from their meeting
 _ONWARD = 2 / 3  # of the cycle in which a time comes round again
+_JUST_PAST = 1 / 4  # of that cycle, within which a promise may have been made and kept
+_SOON_AFTER = 2 * LENGTHS["M"]  # from one coming date to another of the same plan
+_SEQUENCE = 80  # characters before a time, where "then" may stand
 _MAIN_CLAUSE = ("Opening", "Inside")
 
 
 def allowed(turns: Turns, site: Site, role: str, reference: Stretch) -> Turns:
+    if values.counts_hours(site.match) and not reference.is_within("TH"):
+        return turns if role == "Previous" else {}
     if role == "TiedBack" and site.match.way == "clock" and reference.is_within("TH"):
         return _closest(turns, reference)
     if role in ("TiedAhead", "TiedBack", "Ahead"):
@@ -22,6 +28,11 @@ def allowed(turns: Turns, site: Site, role: str, reference: Stretch) -> Turns:
     if site.match.way == "clock":
         return _beside(turns, BEFORE) if role == "Document" else turns
     if values.pointer(site.match) != "Open":
+        return turns
+    if "distance" in site.match.fields:  # "a week ago Friday" may count from either Friday
+        is_coming = site.match.fields["distance"][1] > 0 and site.tense != "Past"
+        return _without(turns, BEFORE, DURING) if is_coming else {}
+    if site.outlook == tenses.UNDERTAKEN and _may_be_just_past(turns, site, role, reference):
         return turns
     if site.outlook:
         return _without(turns, BEFORE)
@@ -43,6 +54,45 @@ def is_stale(reading: Reading, site: Site, other: Site, reference: Stretch) -> b
     return reading.today.start - reference.end > _LATELY
 
 
+def skips_a_year(reading: Reading, site: Site, other: Site, reference: Stretch, value: str) -> bool:
+    """In January, "will close in June. It reports on Feb. 9" is not about the February after."""
+    today = reading.today
+    stretch = stretch_of(value)
+    if not (today and stretch and is_coming_date(site) and _is_bare_date(other)):
+        return False
+    if is_in_sequence(reading, site, other) or site.sentence == other.sentence:
+        return False
+    is_other_next = today.start < reference.end and reference.start < today.end + LENGTHS["Y"]
+    is_far = stretch.start - reference.end > _SOON_AFTER
+    return is_other_next and is_far and stretch.end - today.end > LENGTHS["Y"]
+
+
+def is_in_sequence(reading: Reading, site: Site, other: Site) -> bool:
+    """As in "It will close in June. It will then be pulled down in February"."""
+    if not (is_coming_date(site) and is_coming_date(other)) or site.sentence > other.sentence + 1:
+        return False
+    since = max(site.match.start - _SEQUENCE, other.match.end)
+    return bool(CUES["sequence"].search(reading.text.text, since, site.match.start))
+
+
+def is_coming_date(site: Site) -> bool:
+    looks_ahead = site.outlook is not None or site.tense in ("Future", "Modal")
+    return looks_ahead and _is_bare_date(site)
+
+
+def _is_bare_date(site: Site) -> bool:
+    return site.leans and site.match.way == "calendar" and values.pointer(site.match) == "Open"
+
+
+def _may_be_just_past(turns: Turns, site: Site, role: str, reference: Stretch) -> bool:
+    """In "agreed to resign on Tuesday", the day may be that of the agreement."""
+    if site.match.way == "weekday":
+        return site.before.word == "on"
+    before = stretch_of(turns.get(BEFORE, ""))
+    recently = _JUST_PAST * LENGTHS[values.grain(site.match)]
+    return role == "Document" and before is not None and reference.start - before.end < recently
+
+
 def is_too_late(reading: Reading, site: Site, value: str) -> bool:
     """What has lasted "since August" did not start after the text was written."""
     stretch = stretch_of(value)
@@ -52,10 +102,15 @@ def is_too_late(reading: Reading, site: Site, value: str) -> bool:
 
 
 def counts_from(site: Site, previous: Site) -> bool:
-    """As in "On June 10 Italy invaded; twelve days later France gave in"."""
+    """As in "On June 10 Italy invaded; twelve days later France gave in".
+
+    So too in "In March he promised to pay in January".
+    """
     fields = site.match.fields
     is_later = fields.get("step") == 1 and values.is_counted(fields)
-    return is_later and previous.sentence == site.sentence and previous.standing == "Opening"
+    is_promised = site.outlook == tenses.UNDERTAKEN and _is_bare_date(site)
+    is_onward = is_later or (is_promised and "year" not in previous.match.fields)
+    return is_onward and previous.sentence == site.sentence and previous.standing == "Opening"
 
 
 def step_back(site: Site, previous: Site, turns: Turns, reference: Stretch) -> str | None:

@@ -3,7 +3,7 @@
 from temporal.languages.english.times import number
 from temporal.mentions.times.narrowing import narrowed
 from temporal.mentions.times.rules import Fields
-from temporal.mentions.times.stretches import UNKNOWN_DAY
+from temporal.mentions.times.stretches import LENGTHS, UNKNOWN_DAY
 
 # A unit as so many of a smaller one: always, and for its fractions.
 _ALWAYS = {"CE": (100, "Y"), "DE": (10, "Y"), "FN": (2, "W"), "WE": (1, "W")}
@@ -43,6 +43,10 @@ def duration(fields: Fields) -> str:
     date = "".join(count + unit for unit, count in counts.items() if unit[0] != "T")
     time = "".join(count + unit[1] for unit, count in counts.items() if unit[0] == "T")
     return f"P{date}T{time}" if time else f"P{date}"
+
+
+def seconds(fields: Fields) -> int:
+    return int(sum(count * LENGTHS[unit] for unit, count in amounts(fields).items()))
 
 
 def repetition(fields: Fields) -> str:

@@ -13,10 +13,11 @@ import numpy as np
 
 import mln
 from temporal.links import storage
-from temporal.mentions.times import references, values
+from temporal.mentions.times import grammar, references, values
 from temporal.mentions.times.facts import HIDDEN, World
 from temporal.mentions.times.reading import Reading
 from temporal.mentions.times.references import DOCUMENT, Choice, Offers, Option, Values
+from temporal.mentions.times.turns import AFTER
 
 _MOST_ROUNDS = 2  # a third changes hardly anything
 _LEAST_CHANCE = 0.5  # of an option; below it, a time gets no calendar value
@@ -127,6 +128,9 @@ def _decision(reading: Reading, offers: Offers, is_time: np.ndarray, lean: np.nd
             best = _best(chances, _least_chance(reading, number))
             confidences[number] *= float(chances[best])
         ways = [way.choice for way in options[best].ways if way.choice.reference not in dropped]
+        if grammar.is_coming_date(reading.sites[number]):
+            # It stays the next one, even if the time before it turns out to be in another year.
+            ways.sort(key=lambda way: way != Choice(DOCUMENT, AFTER))
         if ways:
             choices[number] = ways[0]
             supports = [

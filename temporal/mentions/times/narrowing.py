@@ -17,6 +17,7 @@ from temporal.mentions.times.stretches import (
     WEEK,
     Stretch,
     in_same_week,
+    moved,
     stretch_of,
     value_at,
     weekday_at,
@@ -29,6 +30,8 @@ _DAWN = 6  # o'clock; the hours before it belong to the night before
 
 def narrowed(value: str, fields: Fields) -> str:
     """Raises ValueError if there is no such part."""
+    if "distance" in fields:
+        value = value_at(moved(_known(value).start, *fields["distance"]), "D")
     if "part_number" in fields:
         return _nth_part(_known(value), fields)
     if "weekend" in fields:  # that of a Monday or a Tuesday is the one before it

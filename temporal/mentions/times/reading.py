@@ -10,7 +10,7 @@ from functools import cached_property
 from temporal.document import Event, Span
 from temporal.facts import Tokens
 from temporal.languages.english.times import CUES, HEADERS
-from temporal.mentions.times import comparisons, completing, rules, tenses, values
+from temporal.mentions.times import comparisons, completing, rules, tenses, titles, values
 from temporal.mentions.times.narrowing import may_be_afternoon, minute_of_day
 from temporal.mentions.times.rules import Match
 from temporal.mentions.times.stretches import Stretch, stretch_of
@@ -20,10 +20,13 @@ HEADINGS = ("Sent", "Wrote", "Dateline")
 
 _LONGEST_CLAUSE = 100  # characters
 _LONGEST_LINE = 200  # characters that are searched for the ends of a line
+_LONGEST_TITLE = 300  # characters
 _OPENING = 16  # characters at a sentence's start, within which a time opens it
 _FARTHEST_AHEAD = 3  # matches
 _SAME_RUN = 8 * 60  # minutes from one clock time to the next
 _OPEN_QUOTE = re.compile(r"(?:“|``|(?<!\S)\")[^\"”]*$")
+_QUOTING = re.compile(r"[ \t>]*")
+_NEXT_LINE = re.compile(r"(?:wrote|writes|replied):(?:[ \t\r>]*\n)+")
 _LINE_END = re.compile(r"[^\w\n]*(?:(?:at )?\d[^\n]{0,16})?(?:\n|\Z)")
 
 
@@ -44,6 +47,8 @@ class Site:
     outlook: str | None  # what its grammar settles, as `tenses.outlook` gives it
     standing: str  # one of HEADINGS, or Opening, Aside, Quoted, Subordinate or Inside
     undated_message: int | None = None  # where it starts, if the match is under "Date: unknown"
+    heads: int = 0  # the depth of the lines that it dates, if it is a heading
+    is_title: bool = False  # it is the day of the meeting that the text records
     joined: bool = False  # it ends a range or a list that the previous match is in
     tie: int | None = None  # the match that its words make it lean on
     ahead: int | None = None  # a later match that it may lean on
@@ -71,12 +76,13 @@ class Reading:
         ]
         text = Encoded.of(tokens.text, {start for start, _ in sentences})
         today = stretch_of(date or "")
-        matches = completing.completed(rules.matches(text), text, today)
+        matches = titles.outside_titles(rules.matches(text), text.text)
+        matches = completing.completed(matches, text, today)
         by_start = {one.start: one for one in comparisons.compared(matches, text.text, events)}
         by_start |= {span[0]: _as_match(span, text) for span in added}
         matches = [by_start[start] for start in sorted(by_start)]
         sites = list(_sites(matches, text, sentences, events))
-        sites = _with_quarters(_with_ties(sites, text))
+        sites = _with_quarters(_with_ties(_with_title(sites, text.text), text))
         return cls(text, today, _with_clock_runs(_with_days_ahead(sites)))
 
     @cached_property
@@ -119,26 +125,31 @@ def _sites(
     finite = [event for event in events if event.tense in tenses.FINITE]
     undated = [message.span() for message in HEADERS["undated"].finditer(text)]
     line = 0
+    depth = _depth_at(0, text)
     done = 0
     for match in matches:
-        line += text.count("\n", done, match.start)
+        if line_breaks := text.count("\n", done, match.start):
+            line += line_breaks
+            depth = _depth_at(text.rindex("\n", done, match.start) + 1, text)
         done = match.start
         line_before = text[max(match.start - _LONGEST_LINE, 0) : match.start].rpartition("\n")[2]
         number = max(bisect.bisect(sentences, match.start, key=lambda span: span[0]) - 1, 0)
         sentence = sentences[number] if sentences else (0, len(text))
+        standing = _standing(match, text, sentence, line_before)
         yield Site(
             match,
             alone=values.alone(match),
             leans=values.leans(match),
             sentence=number,
             line=line,
-            depth=len(line_before) - len(line_before.lstrip(">")),
+            depth=depth,
             before=encoded.neighbour(match.symbols[0] - 1, -1),
             after=encoded.neighbour(match.symbols[1], 1),
             tense=tenses.tense_at(match, text, sentence, finite),
             verb=tenses.verb_before(match, text, sentence, events),
             outlook=tenses.outlook(match, text, sentence, events) if values.leans(match) else None,
-            standing=_standing(match, text, sentence, line_before),
+            standing=standing,
+            heads=_depth_below(match, text, depth) if standing == "Wrote" else depth,
             undated_message=_start_of_span_around(match.start, undated),
         )
 
@@ -146,6 +157,28 @@ def _sites(
 def _start_of_span_around(offset: int, spans: Sequence[Span]) -> int | None:
     place = bisect.bisect(spans, offset, key=lambda span: span[0]) - 1
     return spans[place][0] if place >= 0 and offset < spans[place][1] else None
+
+
+def _depth_at(line_start: int, text: str) -> int:
+    quoting = _QUOTING.match(text, line_start)
+    return quoting[0].count(">") if quoting else 0
+
+
+def _depth_below(attribution: Match, text: str, own_depth: int) -> int:
+    gap = _NEXT_LINE.search(text, attribution.end, attribution.end + _LONGEST_LINE)
+    return _depth_at(gap.end(), text) if gap else own_depth
+
+
+def _with_title(sites: Sequence[Site], text: str) -> list[Site]:
+    """The first date heads the text in "Minutes of the meeting held on 12 March 2024"."""
+    result = list(sites)
+    first = next((number for number, site in enumerate(sites) if "day" in site.match.fields), None)
+    if first is None or (match := sites[first].match).start > _LONGEST_TITLE:
+        return result
+    opens_as_one = HEADERS["title"].fullmatch(text, 0, match.start)
+    if opens_as_one and HEADERS["title_end"].match(text, match.end):
+        result[first] = replace(sites[first], standing="Sent", is_title=True)
+    return result
 
 
 def _standing(match: Match, text: str, sentence: Span, line_before: str) -> str:
@@ -197,7 +230,7 @@ def _takes_from_next(first: Site, second: Site, text: Encoded, is_range: bool) -
     """As in "3 p.m. on May 5", "9 to 11 a.m. today" and "from March to May 2020"."""
     one, other = first.match, second.match
     if one.way == "clock" and _names_day(second):
-        if _has_clock(other):
+        if has_clock(other):
             return is_range
         return rules.is_gap("clock_to_day", text, one, other)
     is_partial = first.leans and one.way == "calendar" and values.offset(one.fields) is None
@@ -209,7 +242,7 @@ def _takes_from_next(first: Site, second: Site, text: Encoded, is_range: bool) -
 def _takes_from_previous(first: Site, second: Site, text: Encoded, is_range: bool) -> bool:
     """As in "May 5 at 3 p.m." and "May 5-7"."""
     one, other = first.match, second.match
-    if other.way == "clock" and _names_day(first) and not _has_clock(one):
+    if other.way == "clock" and _names_day(first) and not has_clock(one):
         return rules.is_gap("day_to_clock", text, one, other)
     return is_range and second.leans and "shares_month" in one.fields | other.fields
 
@@ -254,12 +287,12 @@ def _with_clock_runs(sites: Sequence[Site]) -> list[Site]:
         is_its_day = last is not None and sites[last].tie == number
         if site.restates or is_its_day or site.match.way in ("duration", "set"):
             continue
-        last = number if _has_clock(site.match) else None
+        last = number if has_clock(site.match) else None
     return result
 
 
 def _goes_on_from(first: Site, second: Site) -> bool:
-    if second.match.way != "clock" or second.tie is not None or not _has_clock(second.match):
+    if second.match.way != "clock" or second.tie is not None or not has_clock(second.match):
         return False
     one, other = first.match.fields, second.match.fields
     if may_be_afternoon(other):
@@ -279,5 +312,5 @@ def _names_day(site: Site) -> bool:
     return is_date and bool({"day", "weekday", "holiday"} & match.fields.keys())
 
 
-def _has_clock(match: Match) -> bool:
+def has_clock(match: Match) -> bool:
     return "hour" in match.fields or "noon" in match.fields

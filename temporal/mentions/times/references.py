@@ -16,7 +16,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from temporal.mentions.times import grammar, values
-from temporal.mentions.times.reading import HEADINGS, Reading, Site
+from temporal.mentions.times.reading import HEADINGS, Reading, Site, has_clock
 from temporal.mentions.times.stretches import Stretch, stretch_of
 from temporal.mentions.times.turns import AFTER, DURING, Turns, turns_from
 
@@ -25,6 +25,7 @@ MAX_OPTIONS = 16
 REMEMBERED = 10  # the last times, among which the nearest references are sought
 _FEW = 5
 _FARTHEST = 30  # matches, over which a text may return to its first day
+_SAME_SCENE = 3  # sentences, over which "an hour later" stays on a day
 _NEAREST = ("Previous", "Second", "Third")
 
 Values = list[str | None]  # for each match; None if it is no time
@@ -144,6 +145,10 @@ def _options(reading: Reading, site: Site, references: Sequence[_Reference]) -> 
             continue
         allowed = grammar.allowed(turns[stretch], site, role, stretch)
         for turn, value in allowed.items():
+            if number != DOCUMENT and grammar.skips_a_year(
+                reading, site, reading.sites[number], stretch, value
+            ):
+                continue
             is_barred = value in barred or grammar.is_too_late(reading, site, value)
             if value not in by_value and not is_barred and len(by_value) < MAX_OPTIONS:
                 by_value[value] = Option(value)
@@ -192,6 +197,7 @@ class _Narrative:
         self.stretches: dict[int, Stretch] = {}
         self.reached: list[int] = []  # in the text's order
         self.latest: dict[str, int] = {}  # by role
+        self.headings: dict[int, int] = {}  # by the depth of quoting that each dates
         self.namesakes: dict[str, int] = {}  # the last mention of each day of the year
 
     def reach(self, number: int, stretch: Stretch) -> None:
@@ -202,8 +208,13 @@ class _Narrative:
             self.latest["Stated"] = number
         if stretch.is_within("D"):
             self.latest.setdefault("FirstDay", number)
-        if site.standing in HEADINGS:
-            self.latest["Heading"] = number
+        today = self.reading.today
+        is_an_agenda = site.is_title and today is not None and stretch.start >= today.end
+        if site.standing in HEADINGS and not is_an_agenda:
+            self.headings = {
+                depth: one for depth, one in self.headings.items() if depth < site.heads
+            }
+            self.headings[site.heads] = number
         if site.standing == "Opening":
             self.latest["Opening"] = number
         if day := _day_of_year(site):
@@ -217,11 +228,16 @@ class _Narrative:
                 role = "TiedAhead" if site.tie > number else "TiedBack"
                 yield _Reference(role, site.tie, self.stretches[site.tie])
             return
+        if values.counts_hours(site.match) and (day := self._day_without_clock(number)) is not None:
+            yield _Reference("Previous", day, self.stretches[day])
+            return
         for previous in self._nearest(number, values.grain(site.match))[:1]:
-            if site.match.way == "clock" and previous == self.latest.get("Heading"):
+            if site.match.way == "clock" and previous == self._heading(site):
                 yield from (one for one in self._in_text(number) if one.number == previous)
                 return
-            if grammar.counts_from(site, self.reading.sites[previous]):
+            other = self.reading.sites[previous]
+            is_next = site.outlook and grammar.is_in_sequence(self.reading, site, other)
+            if is_next or grammar.counts_from(site, other):
                 yield _Reference("Previous", previous, self.stretches[previous])
                 return
         today = self.reading.today
@@ -233,16 +249,41 @@ class _Narrative:
             yield _Reference("Heading", stamp, self.stretches[stamp])
         elif is_spoken:
             yield from document
-            yield from self._in_text(number)
+            sites = self.reading.sites
+            in_text = self._in_text(number)
+            yield from (one for one in in_text if sites[one.number].heads <= site.depth)
         else:
             yield from self._in_text(number)
             yield from document
 
     def _stamp(self, site: Site) -> int | None:
-        """The heading that says when a time's own line was written."""
-        heading = self.latest.get("Heading")
-        is_its_own = heading is not None and self.reading.sites[heading].line == site.line
-        return heading if is_its_own else None
+        """The heading that surely says when a time's own line was written."""
+        number = self._heading(site)
+        if number is None:
+            return None
+        heading = self.reading.sites[number]
+        quotes_it = heading.depth < heading.heads == site.depth
+        return number if heading.is_title or quotes_it or heading.line == site.line else None
+
+    def _heading(self, site: Site) -> int | None:
+        """That of its own message, which a deeper quotation may have interrupted."""
+        sites = self.reading.sites
+        on_its_line = (one for one in self.headings.values() if sites[one].line == site.line)
+        above = (one for depth, one in self.headings.items() if depth <= site.depth)
+        return max((*on_its_line, *above), default=None)
+
+    def _day_without_clock(self, number: int) -> int | None:
+        """The day that was just named, unless a clock time stands near it or falls on it."""
+        sites = self.reading.sites
+        day = next(iter(self._nearest(number, "D")), None)
+        if day is None or sites[number].sentence - sites[day].sentence > _SAME_SCENE:
+            return None
+        day_stretch = self.stretches[day]
+        if any(self.stretches[one].overlaps(day_stretch) for one in self._nearest(number, "TH")):
+            return None
+        earlier = sites[max(number - REMEMBERED, 0) : number]
+        nearby = (site for site in earlier if site.sentence >= sites[day].sentence)
+        return None if any(has_clock(site.match) for site in nearby) else day
 
     def _in_text(self, number: int) -> Iterator[_Reference]:
         site = self.reading.sites[number]
@@ -251,6 +292,7 @@ class _Narrative:
         nearest = self._nearest(number, grain)
         roles |= zip(_NEAREST, nearest, strict=False)
         roles |= self.latest
+        roles["Heading"] = self._heading(site)
         roles["Front"] = self._front(nearest)
         roles["Namesake"] = self.namesakes.get(_day_of_year(site))
         roles["Central"] = self._central(nearest)

@@ -126,6 +126,13 @@ def in_same_week(moment: int, weekday: int) -> int:
     return moment + (weekday - weekday_at(moment)) * dates.DAY
 
 
+def moved(moment: int, length: str, times: int) -> int:
+    arrival = dates.moved(moment, length, times)
+    if arrival is None:
+        raise ValueError
+    return arrival
+
+
 def moment_of(day: date) -> int:
     return dates.moment_at(day.year, day.month, day.day)
 

@@ -11,6 +11,7 @@ FINITE = ("PAST", "PRESENT", "FUTURE")
 
 # What a clause's grammar settles: its time is not before now, or not before what it leans on.
 TO_COME, ONWARD = "ToCome", "Onward"
+UNDERTAKEN = "Undertaken"  # not before its promise or plan, whose own time may be unsaid
 
 # All in characters:
 _AUXILIARY = 8  # before a verb, where its "will" or "would" stands
@@ -61,8 +62,27 @@ def outlook(match: Match, text: str, sentence: Span, events: Sequence[Event]) ->
         for cue, found in (("will", TO_COME), ("would", ONWARD)):
             if any(one.end() == verb.end for one in CUES[cue].finditer(text, start, verb.end)):
                 return found
+    if found_ahead := _undertaking(match, text, start, earlier):
+        return found_ahead
     if _is_plan(match, text, start, earlier):
         return TO_COME if match.way == "weekday" else ONWARD  # a history may be in the present
+    return None
+
+
+def _undertaking(match: Match, text: str, start: int, earlier: Sequence[Event]) -> str | None:
+    """TO_COME for "is due to report on"; UNDERTAKEN for "pledged to hand over power in"."""
+    for cue, found in (("undertakes", TO_COME), ("undertook", UNDERTAKEN)):
+        for governor in CUES[cue].finditer(text, start, match.start):
+            verb = CUES["infinitive"].match(text, governor.end() + 1, match.start)
+            tenses = {event.tense for event in earlier if event.start > governor.end()}
+            is_a_cause = governor[0].endswith("due to") and "INFINITIVE" not in tenses
+            if (
+                verb
+                and not is_a_cause
+                and "PAST" not in tenses
+                and _is_own(match, text, verb.end())
+            ):
+                return found
     return None
 
 

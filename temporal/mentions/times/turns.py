@@ -15,9 +15,10 @@ from temporal.languages.english.times import number
 from temporal.mentions.times import absolute, lengths, stretches
 from temporal.mentions.times.narrowing import may_be_afternoon, narrowed
 from temporal.mentions.times.rules import Fields, Match
-from temporal.mentions.times.stretches import Stretch, stretch_of, value_at
+from temporal.mentions.times.stretches import Stretch, moved, stretch_of, value_at
 from temporal.mentions.times.values import (
     attempt,
+    counts_hours,
     grain,
     is_counted,
     is_round,
@@ -35,6 +36,8 @@ _CLOSE = 5 * stretches.LENGTHS["M"]
 
 def turns_from(match: Match, reference: Stretch) -> Turns:
     """None at all if the reference is too coarse."""
+    if counts_hours(match) and reference.is_within("D") and not reference.is_within("TH"):
+        return _only(partial(_day_after_hours, match.fields, reference))
     if not reference.is_within(grain(match)):
         return {}
     if is_vague(match):
@@ -46,6 +49,13 @@ def turns_from(match: Match, reference: Stretch) -> Turns:
         return {}
     yearless = {turn: stretches.without_year(value) for turn, value in found.items()}
     return {turn: value for turn, value in yearless.items() if stretch_of(value)}
+
+
+def _day_after_hours(fields: Fields, day: Stretch) -> str:
+    """With no clock time to count from, "41 minutes later" stays on its day."""
+    whole_days = lengths.seconds(fields) // dates.DAY
+    value = value_at(day.start + fields["step"] * whole_days * dates.DAY, "D")
+    return value if day.has_year else stretches.without_year(value)
 
 
 def _in_year(fields: Fields, reference: Stretch) -> Turns:
@@ -70,7 +80,7 @@ def _in_year(fields: Fields, reference: Stretch) -> Turns:
 
 def _month_before(reference: Stretch) -> str:
     """In March it is "last month", so "last February" is a year earlier."""
-    return value_at(_moved(reference.middle, "P1M", -1), "M")
+    return value_at(moved(reference.middle, "P1M", -1), "M")
 
 
 def _is_this(value: str, reference: Stretch) -> bool:
@@ -85,7 +95,7 @@ def _in_month(fields: Fields, reference: Stretch) -> Turns:
         fields = {name: meaning for name, meaning in fields.items() if name != "weekday"}
 
     def instance(months: int) -> str:
-        parts = dates.parts_of(_moved(reference.middle, "P1M", months))
+        parts = dates.parts_of(moved(reference.middle, "P1M", months))
         day = dates.moment_at(parts.year, parts.month, int(number(fields["day"])))
         if fields.get("weekday") not in (None, stretches.weekday_at(day)):
             raise ValueError
@@ -131,8 +141,8 @@ def _shifted(fields: Fields, reference: Stretch) -> Turns:
     def moved_by(steps: int) -> str:
         moment = reference.start if unit.startswith("T") else reference.middle
         if "year_back" in fields:
-            moment = _moved(moment, "P1Y", -1)
-        value = value_at(_moved(moment, length, steps), unit)
+            moment = moved(moment, "P1Y", -1)
+        value = value_at(moved(moment, length, steps), unit)
         if is_round(fields) and unit == "Y":
             return stretches.rounded(value, number(fields["count"]))
         return value + reference.zone if unit.startswith("T") else narrowed(value, fields)
@@ -156,13 +166,6 @@ _WAYS = {
     "shift": _shifted,
     "ahead": _shifted,
 }
-
-
-def _moved(moment: int, length: str, times: int) -> int:
-    arrival = dates.moved(moment, length, times)
-    if arrival is None:
-        raise ValueError
-    return arrival
 
 
 def _possible(attempts: Mapping[str, Callable[[], str]]) -> Turns:

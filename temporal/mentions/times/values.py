@@ -11,6 +11,7 @@ from temporal.mentions.times.stretches import ANY_YEAR, UNKNOWN_DAY, stretch_of
 
 _CYCLES = {"calendar": "Y", "day_of_month": "M", "weekday": "W", "clock": "D"}
 _SIDES = {-1: "BEFORE", 1: "AFTER"}
+_SAME_DAY = 3 * stretches.LENGTHS["TH"]  # a longer step may well pass midnight
 _OFFSETS = ("shift", "step", "year_shift", "year_step")
 
 
@@ -33,7 +34,14 @@ def grain(match: Match) -> str:
 def is_vague(match: Match) -> bool:
     """Such as "a few days later", which has its reference's value and the mod AFTER."""
     fields = match.fields
-    return match.way == "shift" and "plural" in fields and not is_counted(fields)
+    has_no_number = "plural" in fields and not is_counted(fields)
+    return match.way == "shift" and (has_no_number or "at_most" in fields)
+
+
+def counts_hours(match: Match) -> bool:
+    """Such as "41 minutes later"."""
+    is_a_step = match.way == "shift" and "step" in match.fields and is_counted(match.fields)
+    return is_a_step and grain(match) == "TH"
 
 
 def offset(fields: Fields) -> int | None:
@@ -83,6 +91,9 @@ def mod_of(match: Match, value: str) -> str | None:
         return None
     if is_vague(match):
         return None if value == alone(match) else _SIDES[match.fields["step"]]
+    if counts_hours(match) and "T" not in value and value != alone(match):
+        is_same_day = lengths.seconds(match.fields) <= _SAME_DAY
+        return None if is_same_day else _SIDES[match.fields["step"]]
     if "count" not in match.fields or value.startswith("P"):
         return mod
     is_by_weeks = match.fields["unit"] in ("W", "FN") and "-W" not in value

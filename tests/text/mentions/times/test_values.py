@@ -175,7 +175,7 @@ She left two days before he came. | two days=P2D
 Give it q6h. | q6h=PT6H
 She left in May of the election year. | May of the election year=XXXX-XX-XX
 She left on the Monday before the vote. | the Monday=XXXX-XX-XX
-She will leave a week on Friday. | a week on Friday=XXXX-XX-XX
+She will leave a week on Friday. | a week on Friday=2013-04-05
 She left on the fifth Monday of May 2005. | the fifth Monday of May 2005=2005-05-30
 She left on the fifth Friday of May 2005. | the fifth Friday of May 2005=XXXX-XX-XX
 Give 1500 mg under § 1988, as ticket OPS-2011 and file 2011/1187 say. |
