@@ -71,7 +71,7 @@ def _in_unquoted(title: re.Match[str], inside: Sequence[Match]) -> Iterator[Matc
         is_whole_title = match.start <= start and end <= match.end
         if match.start < start or _has_digits(match, text) or (is_whole_title and not is_a_work):
             continue
-        has_odd_capital = _PROPER.isdisjoint(match.fields) or "day_part" in match.fields
+        has_odd_capital = _PROPER.isdisjoint(match.fields)
         is_attached = follows_one or not _ends_with("time_preposition", _before(match.start, text))
         if text[match.start : match.end].istitle() and is_attached:
             follows_one = has_odd_capital or is_a_work

@@ -19,6 +19,7 @@ def values(text, date=DATE):
         ("It grew in the second and third centuries.", ["01", "02"]),
         ("It grew in the 4th, 3rd and 2nd centuries BC.", ["BC03", "BC02", "BC01"]),
         ("Fire broke out on the 2nd and 3rd floors.", []),
+        ("They finished 2nd and 3rd.", []),
         ("He led the 1st, 2nd and 5th Divisions.", []),
         ("Sales fell in the first and second quarters of 2020.", ["2020-Q1", "2020-Q2"]),
         ("Sales fell in the 2nd and 3rd quarters of 2020.", ["2020-Q2", "2020-Q3"]),
@@ -55,6 +56,7 @@ def test_a_title_has_no_times(text, expected):
     [
         ("The factory closed a week ago last Friday.", ["2024-03-01"]),
         ("It will close a week on Friday.", ["2024-03-22"]),
+        ("We meet a week on Friday at 3pm.", ["2024-03-22", "2024-03-22T15:00"]),
         ("It will close Friday week.", ["2024-03-22"]),
         ("It will close two weeks from Monday.", ["2024-04-01"]),
         ("It closed a year ago today.", ["2023-03-14"]),
@@ -124,7 +126,8 @@ def test_what_is_promised_or_planned_lies_ahead(text, value):
         ("ten hours later", "1976-06-01", "AFTER"),
         ("30 hours later", "1976-06-02", "AFTER"),
         ("less than a year later", "1976-06-01", "AFTER"),
-        ("less than two weeks later", "1976-06-01", "AFTER"),
+        ("less than a month later", "1976-06-01", "AFTER"),
+        ("less than 30 days later", "1976-07-01", "APPROX"),
         ("nearly a year later", "1977", "APPROX"),
     ],
 )
