@@ -58,10 +58,11 @@ def collections(report: harness.Report, documents: Sequence[Document], folder: P
         source = folder / f"{name}.jsonl"
         records = (json.dumps({"text": text, "date": date}) for text, date in texts)
         source.write_text("".join(f"{record}\n" for record in records), encoding="utf-8")
-        ours = cost(*_ANNOTATE, source, "-o", folder / f"{name}.out.jsonl").seconds
         theirs = cost("-c", _PARSE, source).seconds
-        rows.append((name, len(texts), ours, theirs, theirs / ours))
-    header = ("as", "texts", "seconds", f"{PARSER}'s seconds", "times its speed")
+        for suffix in ("jsonl", "csv"):
+            ours = cost(*_ANNOTATE, source, "-o", folder / f"{name}.out.{suffix}").seconds
+            rows.append((name, suffix, len(texts), ours, theirs, theirs / ours))
+    header = ("as", "to", "texts", "seconds", f"{PARSER}'s seconds", "times its speed")
     report.table(f"Annotating {WORDS:,} words, beside tagging and parsing them", header, rows)
 
 

@@ -25,12 +25,13 @@ def options_of(setting: Setting, event: int) -> Options:
         at_its_token = setting.numbers_in(range(token, token + 1))
         return corrected_options(mention.id, setting.phrases, at_its_token)
     own = setting.numbers_in(setting.outline.analysis.tokens.sentence_at(token))
-    if not own and setting.life and (known := setting.life.date_of(setting.outline, event)):
+    stated = Stated(setting, event) if own else None
+    known = setting.life and setting.life.date_of(setting.outline, event)
+    if known and not (stated and stated.is_beside_the_verb()):
         return {"ECHO": Option(*known, phrase=0)}
     guesses = _guesses(setting, event, own)
-    if not own:
+    if stated is None:
         return guesses
-    stated = Stated(setting, event)
     options = stated.options()
     if not stated.is_binding():
         if stated.is_beside_the_verb():  # so what is denied or supposed has its date too

@@ -97,6 +97,7 @@ def test_a_biographys_opening_dates_the_birth_and_the_death():
     opening = "Ann Ames (12 May 1891 – 3 August 1967) was an engineer. She was born in Leeds."
     assert when(opening, "born") == "1891-05-12"
     assert when(f"{opening} She died in Bath.", "died") == "1967-08-03"
+    assert when(f"{opening} She died, and was buried on 8 August.", "died") == "1967-08-03"
     assert when(f"{opening} Her father died in Bath.", "died") != "1967-08-03"
 
 
