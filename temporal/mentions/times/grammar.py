@@ -15,11 +15,13 @@ _ONWARD = 2 / 3  # of the cycle in which a time comes round again
 _JUST_PAST = 1 / 4  # of that cycle, within which a promise may have been made and kept
 _SOON_AFTER = 2 * LENGTHS["M"]  # from one coming date to another of the same plan
 _SEQUENCE = 80  # characters before a time, where "then" may stand
+_BIRTHPLACE = 40  # characters from "born" to its date
+_DATES = ("calendar", "day_of_month", "weekday")
 _MAIN_CLAUSE = ("Opening", "Inside")
 
 
 def allowed(turns: Turns, site: Site, role: str, reference: Stretch) -> Turns:
-    if values.counts_hours(site.match) and not reference.is_within("TH"):
+    if not reference.is_within(values.grain(site.match)):
         return turns if role == "Previous" else {}
     if role == "TiedBack" and site.match.way == "clock" and reference.is_within("TH"):
         return _closest(turns, reference)
@@ -49,14 +51,59 @@ def is_stale(reading: Reading, site: Site, other: Site, reference: Stretch) -> b
     is_free = site.tie is None and site.match.way != "clock" and site.standing != "Quoted"
     if not (site.outlook == tenses.TO_COME and is_free and values.pointer(site.match) == "Open"):
         return False
-    if reading.today is None or other.standing in HEADINGS or other.tense in ("Present", "Future"):
+    today = reading.today_at(site)
+    if today is None or other.standing in HEADINGS or other.tense in ("Present", "Future"):
         return False
-    return reading.today.start - reference.end > _LATELY
+    return today.start - reference.end > _LATELY
+
+
+def is_background(reading: Reading, site: Site, other: Site, reference: Stretch) -> bool:
+    """In a report, "a lawyer said on Thursday" is not in the week of what happened last month."""
+    today = reading.today_at(site)
+    is_statement = site.match.way == "weekday" and CUES["reporting"].fullmatch(site.verb)
+    if not (today and is_statement) or site.tie is not None or site.tense != "Past":
+        return False
+    if other.sentence == site.sentence or other.standing in HEADINGS:
+        return False
+    is_news = reading.speaks_of_now and not reading.is_long_ago(reference)
+    return is_news and today.start - reference.end > LENGTHS["W"]
+
+
+def is_birth_for_death(reading: Reading, site: Site, other: Site) -> bool:
+    """The first year in "Born in 1931, she died on 3 May" says nothing of the second."""
+    if not (_is_bare_date(site) and CUES["death"].fullmatch(site.verb)) or other.leans:
+        return False
+    start = other.match.start
+    return bool(CUES["birth"].search(reading.text.text, max(start - _BIRTHPLACE, 0), start))
+
+
+def stays_in_story(reading: Reading, site: Site, previous: Site | None) -> bool:
+    """Whether a partial date cannot have the document's year.
+
+    That is so all through a history, and in "They landed in January 1945 and took it in March".
+    """
+    if not _is_bare_date(site) or site.written is not None or site.tie is not None:
+        return False
+    if reading.is_history:
+        return True
+    if previous is None or previous.leans or previous.sentence != site.sentence:
+        return False
+    stated = stretch_of(previous.alone)
+    if not (stated and stated.is_within("M") and reading.is_long_ago(stated)):
+        return False
+    is_story = is_story_time(previous) and is_story_time(site)
+    return is_story and not is_birth_for_death(reading, site, previous)
+
+
+def is_story_time(site: Site) -> bool:
+    """Whether it dates a main clause in the simple past."""
+    is_main = site.tense == "Past" and site.standing in _MAIN_CLAUSE
+    return is_main and site.before.word in ("in", "on")
 
 
 def skips_a_year(reading: Reading, site: Site, other: Site, reference: Stretch, value: str) -> bool:
     """In January, "will close in June. It reports on Feb. 9" is not about the February after."""
-    today = reading.today
+    today = reading.today_at(site)
     stretch = stretch_of(value)
     if not (today and stretch and is_coming_date(site) and _is_bare_date(other)):
         return False
@@ -94,11 +141,14 @@ def _may_be_just_past(turns: Turns, site: Site, role: str, reference: Stretch) -
 
 
 def is_too_late(reading: Reading, site: Site, value: str) -> bool:
-    """What has lasted "since August" did not start after the text was written."""
-    stretch = stretch_of(value)
-    if site.before.word != "since" or reading.today is None or stretch is None:
+    """What "fell on 9 March", or has lasted "since August", is not after the text was written."""
+    is_open = values.pointer(site.match) == "Open" and site.match.way in _DATES
+    has_happened = site.is_over and site.tense in ("Past", "PastPerfect") and not site.outlook
+    if not (site.before.word == "since" or (is_open and has_happened and site.tie is None)):
         return False
-    return stretch.has_year and stretch.start >= reading.today.end
+    stretch = stretch_of(value)
+    today = reading.today_at(site)
+    return bool(today and stretch and stretch.has_year and stretch.start >= today.end)
 
 
 def counts_from(site: Site, previous: Site) -> bool:

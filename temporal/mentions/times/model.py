@@ -109,32 +109,39 @@ def _best(chances: np.ndarray, least: float) -> int:
 
 def _decision(reading: Reading, offers: Offers, is_time: np.ndarray, lean: np.ndarray) -> Decision:
     choices = {}
-    dropped: dict[int, None] = {}
+    dropped: set[int] = set()
+    found: Values = [site.alone for site in reading.sites]
     confidences = [
         float(is_time[number]) if site.match.is_doubtful else 1.0
         for number, site in enumerate(reading.sites)
     ]
     for number in reading.order:
         if confidences[number] < 0.5:
-            dropped[number] = None
+            dropped.add(number)
+            found[number] = None
             continue
         if number not in offers.options:
             continue
-        options = offers.options[number]
-        chances = lean[number, : len(options)]
-        if reading.sites[number].tie is not None and len(options) == 2:
-            best = 1  # its words leave no choice
-        else:
+        # A reference may have turned out otherwise than the options assumed.
+        site = reading.sites[number]
+        ways = references.tied_choices(reading, number, found)
+        if len(ways) != 1:  # its words leave a choice
+            options = offers.options[number]
+            chances = lean[number, : len(options)]
             best = _best(chances, _least_chance(reading, number))
             confidences[number] *= float(chances[best])
-        ways = [way.choice for way in options[best].ways if way.choice.reference not in dropped]
-        if grammar.is_coming_date(reading.sites[number]):
+            ways = [way.choice for way in options[best].ways if way.choice.reference not in dropped]
+        value_by = partial(references.chosen_value, reading, number, found=found)
+        ways = [way for way in ways if not grammar.is_too_late(reading, site, value_by(way))]
+        if grammar.is_coming_date(site):
             # It stays the next one, even if the time before it turns out to be in another year.
-            ways.sort(key=lambda way: way != Choice(DOCUMENT, AFTER))
+            today = DOCUMENT if site.written is None else site.written
+            ways.sort(key=lambda way: way != Choice(today, AFTER))
         if ways:
             choices[number] = ways[0]
+            found[number] = value_by(ways[0])
             supports = [
                 1.0 if way.reference == DOCUMENT else confidences[way.reference] for way in ways
             ]
             confidences[number] = min(confidences[number] * max(supports), supports[0])
-    return Decision(choices, confidences, references.values_from(reading, choices, dropped))
+    return Decision(choices, confidences, found)

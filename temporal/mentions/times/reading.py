@@ -13,7 +13,7 @@ from temporal.languages.english.times import CUES, HEADERS
 from temporal.mentions.times import comparisons, completing, rules, tenses, titles, values
 from temporal.mentions.times.narrowing import may_be_afternoon, minute_of_day
 from temporal.mentions.times.rules import Match
-from temporal.mentions.times.stretches import Stretch, stretch_of
+from temporal.mentions.times.stretches import YEAR, Stretch, stretch_of
 from temporal.mentions.times.symbols import Encoded, Neighbour
 
 HEADINGS = ("Sent", "Wrote", "Dateline")
@@ -24,6 +24,8 @@ _LONGEST_TITLE = 300  # characters
 _OPENING = 16  # characters at a sentence's start, within which a time opens it
 _FARTHEST_AHEAD = 3  # matches
 _SAME_RUN = 8 * 60  # minutes from one clock time to the next
+_LONG_AGO = 20 * YEAR
+_LONGEST_HEADER = 600  # characters
 _OPEN_QUOTE = re.compile(r"(?:“|``|(?<!\S)\")[^\"”]*$")
 _QUOTING = re.compile(r"[ \t>]*")
 _NEXT_LINE = re.compile(r"(?:wrote|writes|replied):(?:[ \t\r>]*\n)+")
@@ -45,8 +47,10 @@ class Site:
     tense: str
     verb: str
     outlook: str | None  # what its grammar settles, as `tenses.outlook` gives it
+    is_over: bool  # it says when something happened
     standing: str  # one of HEADINGS, or Opening, Aside, Quoted, Subordinate or Inside
     undated_message: int | None = None  # where it starts, if the match is under "Date: unknown"
+    written: int | None = None  # the whole date of its message or dateline, which is its today
     heads: int = 0  # the depth of the lines that it dates, if it is a heading
     is_title: bool = False  # it is the day of the meeting that the text records
     joined: bool = False  # it ends a range or a list that the previous match is in
@@ -83,6 +87,7 @@ class Reading:
         matches = [by_start[start] for start in sorted(by_start)]
         sites = list(_sites(matches, text, sentences, events))
         sites = _with_quarters(_with_ties(_with_title(sites, text.text), text))
+        sites = _with_days_of_writing(sites, text.text, today)
         return cls(text, today, _with_clock_runs(_with_days_ahead(sites)))
 
     @cached_property
@@ -105,12 +110,40 @@ class Reading:
         ]
         return [(number, stretch) for number, stretch in whole if stretch and stretch.has_year]
 
+    def today_at(self, site: Site) -> Stretch | None:
+        """When a match was written."""
+        return self.today if site.written is None else stretch_of(self.sites[site.written].alone)
+
+    @cached_property
+    def is_history(self) -> bool:
+        """Whether it follows a story of decades ago closely, and nothing ties it to its date."""
+        stated = [stretch for _, stretch in self.stated]
+        if not stated or not all(map(self.is_long_ago, stated)):
+            return False
+        if any(map(_is_tied_to_now, self.sites)) or CUES["personal"].search(self.text.text):
+            return False
+        steps = (abs(two.middle - one.middle) for one, two in itertools.pairwise(stated))
+        return any(one.is_within("Q") for one in stated) or any(step < 2 * YEAR for step in steps)
+
+    @cached_property
+    def speaks_of_now(self) -> bool:
+        """Whether it has such a word as "yesterday"."""
+        return any("shift" in site.match.fields for site in self.sites)
+
+    def is_long_ago(self, stretch: Stretch) -> bool:
+        return self.today is not None and self.today.start - stretch.end > _LONG_AGO
+
     def stated_around(self, number: int) -> tuple[Stretch | None, Stretch | None]:
         """The nearest of those before a match, and after it."""
         place = bisect.bisect(self.stated, number, key=lambda pair: pair[0])
         before = self.stated[place - 1][1] if place else None
         after = self.stated[place][1] if place < len(self.stated) else None
         return before, after
+
+
+def _is_tied_to_now(site: Site) -> bool:
+    is_spoken = values.pointer(site.match) == "Speaker" or site.match.way == "weekday"
+    return is_spoken or site.tense in ("Present", "PresentPerfect", "Future")
 
 
 def _as_match(span: Span, text: Encoded) -> Match:
@@ -148,6 +181,7 @@ def _sites(
             tense=tenses.tense_at(match, text, sentence, finite),
             verb=tenses.verb_before(match, text, sentence, events),
             outlook=tenses.outlook(match, text, sentence, events) if values.leans(match) else None,
+            is_over=values.leans(match) and tenses.is_over(match, text, sentence, events),
             standing=standing,
             heads=_depth_below(match, text, depth) if standing == "Wrote" else depth,
             undated_message=_start_of_span_around(match.start, undated),
@@ -179,6 +213,50 @@ def _with_title(sites: Sequence[Site], text: str) -> list[Site]:
     if opens_as_one and HEADERS["title_end"].match(text, match.end):
         result[first] = replace(sites[first], standing="Sent", is_title=True)
     return result
+
+
+def _with_days_of_writing(sites: Sequence[Site], text: str, today: Stretch | None) -> list[Site]:
+    """A message's date holds at its depth of quoting, and a dateline up to the next heading."""
+    result = []
+    by_depth: dict[int, int] = {}
+    dateline = None
+    for number, site in enumerate(sites):
+        if site.standing in HEADINGS:
+            dateline = None
+        if _heads_message(site, text):
+            by_depth = {depth: one for depth, one in by_depth.items() if depth < site.heads}
+            if _whole_day(site):
+                by_depth[site.heads] = number
+        elif _is_dateline(site, text, today):
+            dateline = number
+        written = by_depth.get(site.depth, dateline)
+        is_dated = site.undated_message is None and written != number
+        result.append(replace(site, written=written) if is_dated else site)
+    return result
+
+
+def _heads_message(site: Site, text: str) -> bool:
+    start, end = site.match.start, site.match.end
+    if site.standing == "Wrote":
+        return site.heads > site.depth or bool(HEADERS["attribution"].match(text, end))
+    header_start = max(start - _LONGEST_HEADER, 0)
+    return site.standing == "Sent" and bool(HEADERS["sender"].search(text, header_start, start))
+
+
+def _is_dateline(site: Site, text: str, today: Stretch | None) -> bool:
+    """As in "Easton Courier, 16 September 2021", unless the document's date already says so."""
+    day = _whole_day(site)
+    if day is None or site.is_title or site.match.start > _LONGEST_TITLE:
+        return False
+    if today and today.start < day.end:
+        return False
+    is_named = HEADERS["dateline"].fullmatch(text, 0, site.match.start)
+    return bool(is_named and _LINE_END.match(text, site.match.end, site.match.end + _LONGEST_LINE))
+
+
+def _whole_day(site: Site) -> Stretch | None:
+    day = None if site.leans or site.match.is_doubtful else stretch_of(site.alone)
+    return day if day and day.has_year and day.is_within("D") else None
 
 
 def _standing(match: Match, text: str, sentence: Span, line_before: str) -> str:

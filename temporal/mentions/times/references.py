@@ -55,27 +55,25 @@ class Offers(NamedTuple):
     values: Values  # those that the options assume
 
 
-def values_from(
-    reading: Reading,
-    choices: Mapping[int, Choice],
-    given: Mapping[int, str | None] | None = None,
-) -> Values:
-    """Each match's value. Those that are `given` stand, and those that lean on them follow."""
-    given = given or {}
-    found: Values = [site.alone for site in reading.sites]
-    for number, value in given.items():
-        found[number] = value
-    for number in reading.order:
-        if number in choices and number not in given:
-            found[number] = chosen_value(reading, number, choices[number], found)
-    return found
-
-
 def chosen_value(reading: Reading, number: int, choice: Choice, found: Values) -> str:
     """A match's value, from the one that has been `found` for its reference."""
     reference, turn = choice
     stretch = reading.today if reference == DOCUMENT else stretch_of(found[reference] or "")
     return value_from(reading.sites[number], turn, stretch)
+
+
+def tied_choices(reading: Reading, number: int, found: Values) -> list[Choice]:
+    """What a time's words leave it, given the value `found` for the time that it is tied to."""
+    site = reading.sites[number]
+    if site.tie is None or (stretch := stretch_of(found[site.tie] or "")) is None:
+        return []
+    role = _tied_role(number, site.tie)
+    turns = grammar.allowed(turns_from(site.match, stretch), site, role, stretch)
+    return [Choice(site.tie, turn) for turn in turns]
+
+
+def _tied_role(number: int, tie: int) -> str:
+    return "TiedAhead" if tie > number else "TiedBack"
 
 
 def value_from(site: Site, turn: str, reference: Stretch | None) -> str:
@@ -90,7 +88,7 @@ def offers(reading: Reading, assume: Callable[[int, Sequence[Option]], str | Non
     found = Offers({}, [None] * len(reading.sites))
     for number in reading.order:
         site = reading.sites[number]
-        options = _options(reading, site, list(narrative.references(number))) if site.leans else []
+        options = _options(reading, site, narrative.usable(number)) if site.leans else []
         if options:
             found.options[number] = options
         found.values[number] = value = assume(number, options or [Option(site.alone)])
@@ -135,17 +133,16 @@ class _Reference(NamedTuple):
 
 
 def _options(reading: Reading, site: Site, references: Sequence[_Reference]) -> list[Option]:
-    references = [one for one in references if _is_in_reach(reading, site, one.number)]
     by_value = {site.alone: Option(site.alone)}
     stretches = {reference.stretch for reference in references}
     turns = {stretch: turns_from(site.match, stretch) for stretch in stretches}
     barred = _steps_back(reading, site, references, turns)
     for role, number, stretch in references:
-        if number != DOCUMENT and grammar.is_stale(reading, site, reading.sites[number], stretch):
+        if role != "Document" and _is_unfit(reading, site, reading.sites[number], stretch):
             continue
         allowed = grammar.allowed(turns[stretch], site, role, stretch)
         for turn, value in allowed.items():
-            if number != DOCUMENT and grammar.skips_a_year(
+            if role != "Document" and grammar.skips_a_year(
                 reading, site, reading.sites[number], stretch, value
             ):
                 continue
@@ -157,8 +154,18 @@ def _options(reading: Reading, site: Site, references: Sequence[_Reference]) -> 
     return list(by_value.values())
 
 
+def _is_unfit(reading: Reading, site: Site, other: Site, reference: Stretch) -> bool:
+    return (
+        grammar.is_stale(reading, site, other, reference)
+        or grammar.is_background(reading, site, other, reference)
+        or grammar.is_birth_for_death(reading, site, other)
+    )
+
+
 def _is_in_reach(reading: Reading, site: Site, reference: int) -> bool:
-    """In a message whose day is not known, a time leans on nothing outside that message."""
+    """A time in a message leans on nothing that was worked out from another message's day."""
+    if site.written is not None and reference not in (DOCUMENT, site.written):
+        return reading.sites[reference].written == site.written
     if site.undated_message is None:
         return True
     return (
@@ -170,7 +177,7 @@ def _steps_back(
     reading: Reading, site: Site, references: Sequence[_Reference], turns: Mapping[Stretch, Turns]
 ) -> set[str | None]:
     """Only a story that is well in the past has to go on: the next October may be yet to come."""
-    today = reading.today
+    today = reading.today_at(site)
     return {
         grammar.step_back(site, reading.sites[number], turns[stretch], stretch)
         for role, number, stretch in references
@@ -220,16 +227,29 @@ class _Narrative:
         if day := _day_of_year(site):
             self.namesakes[day] = number
 
-    def references(self, number: int) -> Iterator[_Reference]:
+    def usable(self, number: int) -> list[_Reference]:
+        """The references that lie in a time's own message, and in its own story."""
+        reading = self.reading
+        site = reading.sites[number]
+        found = [one for one in self._references(number) if _is_in_reach(reading, site, one.number)]
+        if not grammar.stays_in_story(reading, site, reading.sites[number - 1] if number else None):
+            return found
+        return [
+            one for one in found if reading.is_long_ago(one.stretch) or not one.stretch.has_year
+        ]
+
+    def _references(self, number: int) -> Iterator[_Reference]:
         """The best anchor comes first: a correction of a year is to spread through a narrative."""
         site = self.reading.sites[number]
         if site.tie is not None:
             if site.tie in self.stretches:
-                role = "TiedAhead" if site.tie > number else "TiedBack"
-                yield _Reference(role, site.tie, self.stretches[site.tie])
+                yield _Reference(_tied_role(number, site.tie), site.tie, self.stretches[site.tie])
             return
         if values.counts_hours(site.match) and (day := self._day_without_clock(number)) is not None:
             yield _Reference("Previous", day, self.stretches[day])
+            return
+        if values.is_step(site.match) and (period := self._longer_period(number)) is not None:
+            yield _Reference("Previous", period, self.stretches[period])
             return
         for previous in self._nearest(number, values.grain(site.match))[:1]:
             if site.match.way == "clock" and previous == self._heading(site):
@@ -240,13 +260,14 @@ class _Narrative:
             if is_next or grammar.counts_from(site, other):
                 yield _Reference("Previous", previous, self.stretches[previous])
                 return
-        today = self.reading.today
-        document = [_Reference("Document", DOCUMENT, today)] if today else []
+        document = list(self._today(number))
         pointer = values.pointer(site.match)
         is_spoken = pointer == "Speaker" or (pointer == "Open" and site.match.way == "weekday")
         stamp = self._stamp(site)
         if is_spoken and stamp is not None:
             yield _Reference("Heading", stamp, self.stretches[stamp])
+        elif pointer == "Speaker" and self._is_under_its_date(site):
+            yield from document
         elif is_spoken:
             yield from document
             sites = self.reading.sites
@@ -255,6 +276,31 @@ class _Narrative:
         else:
             yield from self._in_text(number)
             yield from document
+
+    def _today(self, number: int) -> Iterator[_Reference]:
+        """The date of a time's message stands in for the document's."""
+        site = self.reading.sites[number]
+        if today := self.reading.today_at(site):
+            yield _Reference("Document", DOCUMENT if site.written is None else site.written, today)
+
+    def _is_under_its_date(self, site: Site) -> bool:
+        """Whether no other heading or speaker has come since the date of its message."""
+        is_latest = site.written is not None and (self._heading(site) or 0) <= site.written
+        return is_latest and site.standing != "Quoted"
+
+    def _longer_period(self, number: int) -> int | None:
+        """The month or year that the story has just reached, if a step's unit is shorter."""
+        last = next(iter(self._nearest(number, "Y")), None)
+        grain = values.grain(self.reading.sites[number].match)
+        if last is None or self.stretches[last].is_within(grain):
+            return None
+        period, site = self.stretches[last], self.reading.sites[last]
+        if not (period.has_year and grammar.is_story_time(site)):
+            return None
+        finer = next((self.stretches[one] for one in self._nearest(number, grain)), None)
+        if finer is None or finer.end <= period.start:
+            return last
+        return last if site.standing == "Opening" and not finer.overlaps(period) else None
 
     def _stamp(self, site: Site) -> int | None:
         """The heading that surely says when a time's own line was written."""

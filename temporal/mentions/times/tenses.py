@@ -69,6 +69,35 @@ def outlook(match: Match, text: str, sentence: Span, events: Sequence[Event]) ->
     return None
 
 
+def is_over(match: Match, text: str, sentence: Span, events: Sequence[Event]) -> bool:
+    """Whether it is surely the time of a verb in the past tense, as in "deleted them on 9 May"."""
+    start = max(sentence[0], match.start - _MAX_CLAUSE)
+    words = text[start : match.start].lower().split()
+    if not words or words[-1] not in ("on", "in", "between"):
+        return False
+    if CUES["future_clause"].search(text, start, match.start):
+        return False
+    place = bisect.bisect(events, match.start, key=lambda event: event.start)
+    opens_the_sentence = len(words) == 1 or words[:-1] == ["then"]
+    if not opens_the_sentence and place > 1 and _is_object(*events[place - 2 : place]):
+        place -= 1
+    nearest = events[place : place + 1] if opens_the_sentence else events[max(place - 1, 0) : place]
+    if not nearest or nearest[0].tense != "PAST":
+        return False
+    verb = nearest[0]
+    if not sentence[0] <= verb.start < sentence[1]:
+        return False
+    if opens_the_sentence:
+        return True
+    is_arranged = CUES["arranging"].search(text, verb.start, match.start)
+    return not is_arranged and _is_own(match, text, verb.end)
+
+
+def _is_object(verb: Event, other: Event) -> bool:
+    """As "emails" is in "deleted emails", though it is an event too."""
+    return other.tense == "NONE" and other.start == verb.end + 1
+
+
 def _undertaking(match: Match, text: str, start: int, earlier: Sequence[Event]) -> str | None:
     """TO_COME for "is due to report on"; UNDERTAKEN for "pledged to hand over power in"."""
     for cue, found in (("undertakes", TO_COME), ("undertook", UNDERTAKEN)):

@@ -22,8 +22,10 @@ from temporal.mentions.times.values import (
     grain,
     is_counted,
     is_round,
+    is_step,
     is_vague,
     offset,
+    step_length,
     unit_of,
 )
 
@@ -35,11 +37,12 @@ _CLOSE = 5 * stretches.LENGTHS["M"]
 
 
 def turns_from(match: Match, reference: Stretch) -> Turns:
-    """None at all if the reference is too coarse."""
+    """None at all if the reference is too coarse, unless a step counts from it."""
     if counts_hours(match) and reference.is_within("D") and not reference.is_within("TH"):
         return _only(partial(_day_after_hours, match.fields, reference))
     if not reference.is_within(grain(match)):
-        return {}
+        can_count = is_step(match) and reference.has_year and reference.is_within("Y")
+        return _only(partial(_period_after_step, match, reference)) if can_count else {}
     if is_vague(match):
         return {MOVED: reference.value}
     found = _WAYS[match.way](match.fields, reference)
@@ -56,6 +59,17 @@ def _day_after_hours(fields: Fields, day: Stretch) -> str:
     whole_days = lengths.seconds(fields) // dates.DAY
     value = value_at(day.start + fields["step"] * whole_days * dates.DAY, "D")
     return value if day.has_year else stretches.without_year(value)
+
+
+def _period_after_step(match: Match, period: Stretch) -> str:
+    """From 1951, "six months later" is 1951 at the earliest, and "18 months later" 1952."""
+    length = step_length(match)
+    if length < period.end - period.start:
+        return period.value
+    step = match.fields["step"]
+    edge = period.start if step > 0 else period.end - 1
+    arrival = moved(edge, lengths.duration({"unit": "D", **match.fields}), step)
+    return value_at(arrival, "M" if period.is_within("M") else "Y")
 
 
 def _in_year(fields: Fields, reference: Stretch) -> Turns:

@@ -12,6 +12,7 @@ from temporal.mentions.times.stretches import ANY_YEAR, UNKNOWN_DAY, stretch_of
 _CYCLES = {"calendar": "Y", "day_of_month": "M", "weekday": "W", "clock": "D"}
 _SIDES = {-1: "BEFORE", 1: "AFTER"}
 _SAME_DAY = 3 * stretches.LENGTHS["TH"]  # a longer step may well pass midnight
+_SMALL_SHARE = 1 / 8  # of a period; a longer step may well leave it
 _OFFSETS = ("shift", "step", "year_shift", "year_step")
 
 
@@ -42,6 +43,12 @@ def counts_hours(match: Match) -> bool:
     """Such as "41 minutes later"."""
     is_a_step = match.way == "shift" and "step" in match.fields and is_counted(match.fields)
     return is_a_step and grain(match) == "TH"
+
+
+def is_step(match: Match) -> bool:
+    """Such as "six months later" and "the next day", which may count from a longer period."""
+    moves = match.way == "shift" and match.fields.get("step", 0) != 0
+    return moves and not is_vague(match) and grain(match) in ("D", "W", "M")
 
 
 def offset(fields: Fields) -> int | None:
@@ -94,10 +101,19 @@ def mod_of(match: Match, value: str) -> str | None:
     if counts_hours(match) and "T" not in value and value != alone(match):
         is_same_day = lengths.seconds(match.fields) <= _SAME_DAY
         return None if is_same_day else _SIDES[match.fields["step"]]
+    if is_step(match) and (period := stretch_of(value)) and not period.is_within(grain(match)):
+        may_leave_it = step_length(match) > _SMALL_SHARE * (period.end - period.start)
+        return _SIDES[match.fields["step"]] if may_leave_it else None
     if "count" not in match.fields or value.startswith("P"):
         return mod
     is_by_weeks = match.fields["unit"] in ("W", "FN") and "-W" not in value
     return "APPROX" if mod or is_by_weeks or is_round(match.fields) else None
+
+
+def step_length(match: Match) -> int:
+    """In seconds."""
+    fields = match.fields
+    return int(lengths.seconds(fields)) if is_counted(fields) else stretches.LENGTHS[grain(match)]
 
 
 def attempt(value: Callable[[], str]) -> str | None:

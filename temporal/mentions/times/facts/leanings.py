@@ -9,7 +9,7 @@ from temporal.languages.english.times import CUES
 from temporal.mentions.times import values
 from temporal.mentions.times.facts.passages import OLD, Facts, Passage, age
 from temporal.mentions.times.reading import Site
-from temporal.mentions.times.references import DOCUMENT, Way
+from temporal.mentions.times.references import Way
 from temporal.mentions.times.rules import Match
 from temporal.mentions.times.stretches import YEAR, Stretch, year_at
 
@@ -35,7 +35,7 @@ def leaning_facts(passage: Passage, number: int) -> Facts:
         yield "setting", setting
     by_role = {way.role: way for option in passage.offers.options[number] for way in option.ways}
     for role, way in by_role.items():
-        if way.choice.reference != DOCUMENT:
+        if role != "Document":
             yield from (("trait", role, trait) for trait in _traits(passage, number, way))
 
 
@@ -77,16 +77,18 @@ def _pace(recent: Sequence[Stretch]) -> str:
 
 
 def _settings(passage: Passage, number: int) -> Iterator[str]:
-    today = passage.today
+    today = passage.today_at(number)
     if today is None:
         yield "Undated"
         return
-    yield "SpeaksOfNow" if passage.speaks_of_now else "SilentOnNow"
+    yield "SpeaksOfNow" if passage.reading.speaks_of_now else "SilentOnNow"
     yield "Reporting" if passage.is_reporting else "Telling"
     yield "Long" if len(passage.sites) > _LONG else "Short"
     nearby = passage.sites[max(number - _NEARBY, 0) : number + _NEARBY + 1]
     if not any("shift" in site.match.fields for site in nearby):
         yield "SilentHere"
+    if passage.reading.is_history:
+        yield "History"
     if number == 0:
         yield "First"
     last, following = (_era(stated, today) for stated in passage.reading.stated_around(number))
@@ -112,8 +114,8 @@ def _traits(passage: Passage, number: int, way: Way) -> Iterator[str]:
     if way.role in ("Previous", "Stated", "Heading", "Front"):
         yield f"From{values.pointer(other.match) if other.leans else 'Whole'}"
         yield "Day" if way.stretch.is_within("D") else "Longer"
-        if passage.today and way.stretch.has_year:
-            yield age(way.stretch, passage.today)
+        if (today := passage.today_at(number)) and way.stretch.has_year:
+            yield age(way.stretch, today)
     if way.role in ("Previous", "Stated"):
         yield f"In{other.tense}"
         yield _among_neighbours(passage, way)

@@ -7,7 +7,7 @@ from temporal.algebra import dates
 from temporal.mentions.times import values
 from temporal.mentions.times.facts.passages import OLD, Facts, Passage, age
 from temporal.mentions.times.narrowing import may_be_afternoon
-from temporal.mentions.times.references import DOCUMENT, Way
+from temporal.mentions.times.references import Way
 from temporal.mentions.times.rules import Match
 from temporal.mentions.times.stretches import (
     LENGTHS,
@@ -32,7 +32,7 @@ def option_facts(passage: Passage, number: int) -> Facts:
         yield "offered", place
         stretch = stretch_of(option.value)
         if not option.ways or stretch is None:
-            yield "framed", place, "Neither" if passage.today else "Undated"
+            yield "framed", place, "Neither" if passage.today_at(number) else "Undated"
             continue
         # The first reference in the text speaks for the narrative.
         by_frame = {_frame(way): way for way in reversed(option.ways)}
@@ -41,22 +41,22 @@ def option_facts(passage: Passage, number: int) -> Facts:
             yield "step", place, frame, way.choice.turn, _distance(stretch, way, cycle)
         for way in option.ways:
             yield "way", place, way.role, way.choice.turn, _distance(stretch, way, cycle)
-        if stretch.has_year and (now := _now(passage, option.ways)):
+        if stretch.has_year and (now := _now(passage, number, option.ways)):
             yield "side", place, _side(stretch, now)
         for fit in (*_own_fits(match, stretch), *_fits(passage, number, stretch, option.ways)):
             yield "fit", place, fit
 
 
 def _frame(way: Way) -> str:
-    return "Document" if way.choice.reference == DOCUMENT else "Narrative"
+    return "Document" if way.role == "Document" else "Narrative"
 
 
-def _now(passage: Passage, ways: Sequence[Way]) -> Stretch | None:
+def _now(passage: Passage, number: int, ways: Sequence[Way]) -> Stretch | None:
     """The time from which a tense looks: that of a quoted message, or else the document's."""
     for way in ways:
         if way.role == "Heading" and passage.sites[way.choice.reference].standing != "Dateline":
             return way.stretch
-    return passage.today
+    return passage.today_at(number)
 
 
 def _side(stretch: Stretch, other: Stretch) -> str:
@@ -102,8 +102,8 @@ def _fits(passage: Passage, number: int, stretch: Stretch, ways: Sequence[Way]) 
     yield f"YearStated{min(passage.year_counts[year], 3)}"
     if year == year_at(first.stretch.middle):
         yield f"SameYearAs{_frame(first)}"
-    if passage.today:
-        yield age(stretch, passage.today)
+    if today := passage.today_at(number):
+        yield age(stretch, today)
     if recent := [other for other in passage.recent(number) if other.is_within("Q")]:
         closest = min(abs(other.middle - stretch.middle) for other in recent)
         yield f"Closest{bisect.bisect(_CLOSENESS, closest)}"

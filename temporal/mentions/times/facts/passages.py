@@ -42,10 +42,8 @@ class Passage:
         """The first match that has each value."""
         return {value: number for number, value in reversed(list(enumerate(self.offers.values)))}
 
-    @cached_property
-    def speaks_of_now(self) -> bool:
-        """Whether it has such a word as "yesterday"."""
-        return any("shift" in site.match.fields for site in self.sites)
+    def today_at(self, number: int) -> Stretch | None:
+        return self.reading.today_at(self.sites[number])
 
     @cached_property
     def is_reporting(self) -> bool:

@@ -72,14 +72,17 @@ def test_days_are_counted_even_if_the_year_is_unknown():
     assert times("She left on May 3 and came back two days later.", None)[-1].value == "XXXX-05-05"
 
 
-def test_a_day_is_not_counted_from_a_year():
-    assert times("The war ended in 1815. The next day he sailed.")[-1].value == "XXXX-XX-XX"
+def test_a_day_that_is_counted_from_a_year_is_as_coarse():
+    assert times("The war ended in 1815. The next day he sailed.")[-1].value == "1815"
 
 
 def test_a_corrected_value_spreads_to_the_times_that_lean_on_it():
     reading = Reading.of(Tokens.of(HISTORY), [], DATE)
     (decision,) = shipped_time_model().decide_all([reading])
-    corrected = references.values_from(reading, decision.choices, {0: "1805-05-03"})
+    corrected = ["1805-05-03"]
+    for number in (1, 2):
+        choice = decision.choices[number]
+        corrected.append(references.chosen_value(reading, number, choice, corrected))
     assert corrected == ["1805-05-03", "1805-06-09", "1805-06-11"]
 
 

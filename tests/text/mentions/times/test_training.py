@@ -11,7 +11,7 @@ DATE = "2013-11-22"
 
 
 def text(year):
-    return f"It opened in April {year}. It closed in June."
+    return f"We opened in April {year}. We closed in June."
 
 
 def lesson(year, value):
