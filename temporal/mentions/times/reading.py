@@ -236,9 +236,9 @@ def _with_days_of_writing(sites: Sequence[Site], text: str, today: Stretch | Non
 
 
 def _heads_message(site: Site, text: str) -> bool:
-    start, end = site.match.start, site.match.end
-    if site.standing == "Wrote":
-        return site.heads > site.depth or bool(HEADERS["attribution"].match(text, end))
+    start = site.match.start
+    if site.standing == "Wrote":  # without marks of quoting, nothing says where its words end
+        return site.heads > site.depth
     header_start = max(start - _LONGEST_HEADER, 0)
     return site.standing == "Sent" and bool(HEADERS["sender"].search(text, header_start, start))
 
