@@ -4,7 +4,7 @@ import bisect
 
 from temporal.algebra.dates import FAR_FUTURE, FAR_PAST
 from temporal.dating.anchors.paths import opener_name
-from temporal.dating.anchors.phrases import OFFSET, ORIGIN
+from temporal.dating.anchors.phrases import OFFSET, ORIGIN, Phrase
 from temporal.dating.anchors.roles import OWN, Option, Options
 from temporal.dating.anchors.setting import Setting
 from temporal.dating.anchors.stretches import Stretch
@@ -87,7 +87,7 @@ class Stated:
             below = line[: line.index(self._clause)]
             if any(map(self._keeps_its_time, below)):
                 return False
-            if below and self._is_beyond_its_tense(phrase.stretch):
+            if self._is_beyond_its_tense(phrase, is_below=bool(below)):
                 return False
         return phrase.may_date(self._token)
 
@@ -98,11 +98,18 @@ class Stated:
         describes_a_noun = opener_name(outline, number) == "-ed" and clause.start > self._token + 1
         return clause.start > self._token and (clause.tells_of_another or describes_a_noun)
 
-    def _is_beyond_its_tense(self, stretch: Stretch) -> bool:
-        """In "they plan to open it next year", the planning is not next year."""
-        today = self._today
-        is_to_come = today is not None and today.end <= stretch.start
-        return is_to_come and self._outline.forms[self._event].phase in _NOT_TO_COME
+    def _is_beyond_its_tense(self, phrase: Phrase, *, is_below: bool) -> bool:
+        """Neither "they plan to open it next year" nor "we booked a table on Friday" is to come.
+
+        A date that is written in full is believed, since the text's own may be wrong.
+        """
+        if self._today is None or phrase.stretch.start < self._today.end:
+            return False
+        phase = self._outline.forms[self._event].phase
+        if is_below:
+            return phase in _NOT_TO_COME
+        leans = self._outline.analysis.document.mentions[phrase.time].anchor is not None
+        return phase == "Past" and leans and phrase.preposition in ("on", "in")
 
     def _remoteness(self, number: int) -> tuple[bool, bool, int]:
         tokens = self._setting.phrases[number].tokens

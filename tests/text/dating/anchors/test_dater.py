@@ -89,6 +89,11 @@ def test_an_event_gets_the_date_that_the_text_gives(text, word, expected):
     assert when(text, word) == expected
 
 
+def test_what_is_past_does_not_take_a_time_that_is_to_come():
+    assert when("We booked a table on Friday of next week.", "booked").startswith(DATE)
+    assert when("He died on 3 May 2025.", "died") == "2025-05-03"
+
+
 def test_nothing_happens_on_the_day_that_was_given_up():
     assert "04-04" not in when("The hearing was postponed from 4 April to 9 May.", "hearing")
 
