@@ -119,12 +119,12 @@ def _around(
 def _leaning(
     outline: Outline, before: Mapping[str, _Dating], held: Container[str]
 ) -> Iterator[str]:
-    """The events that are told with the nearest held one on either side, and had shared its date.
+    """The events that are told with the nearest held one on either side, and had shared its day.
 
     The others were told apart from it already. Moving them would break more dates than it mends.
     """
     names = [event.id for event in outline.events]
-    starts = [before[name].stretch.start for name in names]
+    starts = [before[name].stretch.in_whole_days().start for name in names]
     numbers = range(len(names))
     for direction in (numbers, numbers[::-1]):
         nearest = None

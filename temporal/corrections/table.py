@@ -17,7 +17,7 @@ from temporal.corrections.sheet import (
     plain_cell,
     rows_in_file,
 )
-from temporal.corrections.wording import When, read_when
+from temporal.corrections.wording import When, read_when, with_the_named_day
 from temporal.reports import check
 from temporal.reports.spreadsheet import SOURCES_JOINT
 
@@ -207,7 +207,7 @@ def _corrections(origin: str, row: int, cells: Cells) -> Iterator[Correction]:
         end=_offset(cells, "end"),
         words=as_cell(cells.get("text", "")),
         said=" ".join(cells[COLUMN].split()),
-        when=read_when(cells[COLUMN]),
+        when=_when(cells),
         sentence=as_cell(cells.get("sentence", "")),
         is_surely_named=check.as_written(cells, "document") is not None,
     )
@@ -236,6 +236,16 @@ def _corrections(origin: str, row: int, cells: Cells) -> Iterator[Correction]:
         raise mln.Error(
             f"its also_at was changed at {others[done:]!r:.40}; empty it, or put it back"
         )
+
+
+def _when(cells: Cells) -> When:
+    """It means the same for all of a row's reports, though only one of them may name the day."""
+    when = read_when(cells[COLUMN])
+    if not cells.get("also_at"):
+        return when
+    words = ". ".join(cells.get(column, "") for column in ("sentence", "what", "also_told"))
+    ends = [check.as_written(cells, end) or cells.get(end, "") for end in ("earliest", "latest")]
+    return with_the_named_day(when, words, ends)
 
 
 def _offset(cells: Cells, column: str) -> int | None:

@@ -26,6 +26,8 @@ from temporal.mentions.times import Source
 from temporal.mentions.times.revising import Revised, Revision
 from temporal.mentions.times.stretches import UNKNOWN_DAY
 
+_DATES = ("DATE", "TIME")
+
 
 class _Tie(IntEnum):
     """How surely a correction is about a time."""
@@ -69,17 +71,21 @@ class CorrectedTimes:
         dated = self._dated
         within = {(one.source, one.target) for one in dated.links if one.relation == "IS_INCLUDED"}
         unplaced = {event: time for event, time in within if not dated.mentions[event].basis}
+        partial = _partial_dates(self._outline)
         for name, correction in self._corrections.items():
             mention = dated.mentions[name]
             if isinstance(mention, Timex):
                 yield _Claim(mention, correction, None, _Tie.OWNS)
                 continue
+            clause = self._outline.clause_of[self._outline.analysis.heads[name]]
             anchor = mention.anchor if mention.basis == STATED else unplaced.get(name)
-            time = dated.mentions.get(anchor or "")
-            if not isinstance(time, Timex) or time.type not in ("DATE", "TIME"):
+            time = partial.get(clause) or dated.mentions.get(anchor or "")
+            if not isinstance(time, Timex) or time.type not in _DATES:
                 continue
             tie = _tie(self._outline, mention, time)
-            if tie is _Tie.OWNS and (name, time.id) not in within:  # as in "before May"
+            is_plain = clause in partial and _follows_on_or_in(self._outline, time)
+            is_within = is_plain or (name, time.id) in within
+            if tie is _Tie.OWNS and not is_within:  # as in "before May"
                 tie = _Tie.SHARES
             if tie is not None:
                 yield _Claim(time, correction, mention, tie)
@@ -149,6 +155,27 @@ class CorrectedTimes:
         if date is None or date.value == time.value:
             time = replace(time, mod=date.mod if date else None)
         return replace(time, correction=correction.said)
+
+
+def _partial_dates(outline: Outline) -> dict[int, Timex]:
+    """By clause, its first date that lacks a year, unless it has a whole one too.
+
+    The dating model cannot place such a date, and may anchor the clause's events anywhere.
+    """
+    partial: dict[int, Timex] = {}
+    with_a_year = set()
+    for time in outline.analysis.document.times:
+        clause = outline.clause_of[outline.analysis.spans[time.id].start]
+        if time.type in _DATES and time.value.startswith("XXXX"):
+            partial.setdefault(clause, time)
+        elif time.type in _DATES and dates.period(time.value):
+            with_a_year.add(clause)
+    return {clause: time for clause, time in partial.items() if clause not in with_a_year}
+
+
+def _follows_on_or_in(outline: Outline, time: Timex) -> bool:
+    first = outline.analysis.spans[time.id].start
+    return first > 0 and outline.words[first - 1] in ("on", "in")
 
 
 def _tie(outline: Outline, event: Event, time: Timex) -> _Tie | None:

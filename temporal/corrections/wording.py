@@ -9,8 +9,8 @@ no date                             nothing is known
 import itertools
 import re
 import tomllib
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import mln
@@ -19,7 +19,7 @@ from temporal.algebra.dates import FAR_FUTURE, FAR_PAST
 from temporal.algebra.dates.iso import zone_text
 from temporal.chronology.vocabulary import PARTS_OF_DAY
 from temporal.dating.anchors.stretches import ALWAYS, Stretch
-from temporal.mentions.times import completing, day_order, rules, values
+from temporal.mentions.times import absolute, completing, day_order, rules, values
 from temporal.mentions.times.symbols import Encoded
 from temporal.support.resources import FORMULAS
 
@@ -30,6 +30,7 @@ _LONGEST = 120  # characters
 _PART_OF_DAY = {name: code for code, name in PARTS_OF_DAY.items()}
 # Such a number as 6027 is a spreadsheet's count of days.
 _ISO = re.compile(r"(?![3-9]\d+$)-?\d{4}(?:-\d\d(?:-\d\d(?:T.+)?)?)?")
+_YEAR_OR_MONTH = re.compile(r"\d{4}(?:-\d\d)?")
 _TIMEX3 = re.compile(r"BC\d{4}\S*|\d{4}-[A-Z]\S+")
 _UNREADABLE = "is not a date with its whole year; write it like 1916, 1 July 1916 or 1914 to 1918"
 _AMBIGUOUS = "could have the day or the month first; write the month's name"
@@ -74,6 +75,27 @@ def read_when(said: str) -> When:
     except mln.Error as error:
         raise mln.Error(f"{said!r:.60} {error}") from None
     return when
+
+
+def with_the_named_day(when: When, words: str, ends: Sequence[str]) -> When:
+    """A year or a month, narrowed to a day or a month that some words name and that holds `ends`.
+
+    "2023" with "4 March: roof collapsed", on a row of 2024-03-04, is 4 March 2023.
+    """
+    date = when.single
+    if date is None or date.mod or not _YEAR_OR_MONTH.fullmatch(date.value):
+        return when
+    year = date.value[:4]
+    fitting = [date.value]
+    for match in rules.matches(Encoded.of(words)):
+        if match.way != "calendar" or "month" not in match.fields:
+            continue
+        value = values.attempt(partial(absolute.in_year, int(year), match.fields)) or ""
+        day = value.partition("T")[0]
+        is_the_rows = all(f"{year}{end[4:]}".startswith(day) for end in ends)
+        if is_the_rows and day.startswith(date.value):
+            fitting.append(day)
+    return When(WITHIN, (Date(max(fitting, key=len)),))
 
 
 def _readings(words: str) -> Iterator[When]:

@@ -52,7 +52,7 @@ class Fitter:
             if moved:
                 return moved
         own = list(_instances(site, wanted)) if site.leans or may_overrule else []
-        if may_overrule or not (now and now.has_year):
+        if may_overrule or now is None or (_counts(site) and not now.has_year):
             own += _against_its_words(site, current, wanted)
         return next(({number: value} for value in own if _meets(value, wanted)), {})
 
@@ -129,6 +129,9 @@ def _against_its_words(site: Site, current: str, wanted: Stretch) -> list[str]:
     """A day can replace a day, and "that year" becomes the year of any date."""
     if _shape(current) == _shape(wanted.value):
         return [wanted.value]
+    day, _, time_of_day = current.partition("T")
+    if time_of_day and _shape(day) == _shape(wanted.value):  # "Monday night" is still a night
+        return [f"{wanted.value}T{time_of_day}"]
     fields = site.match.fields
     if site.match.way != "shift" or values.is_vague(site.match):
         return []

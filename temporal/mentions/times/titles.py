@@ -1,9 +1,10 @@
-"""Words in the title of a work are no times.
+"""Words in the title of a work or a statute are no times.
 
 his album "Midnight in June"        none
 she saw The Day After Tomorrow      none
 "Tomorrow," he said                 tomorrow
 the album Thriller in November      November
+under the Housing Act 2004          none
 """
 
 import bisect
@@ -37,13 +38,17 @@ _PROPER = {
 
 def outside_titles(matches: Sequence[Match], text: str) -> list[Match]:
     starts = [match.start for match in matches]
-    dropped: set[int] = set()
+    dropped = {match.start for match in matches if _is_a_statutes_year(match, text)}
     for pattern, in_title in ((_QUOTED, _in_quoted), (_UNQUOTED, _in_unquoted)):
         for title in pattern.finditer(text):
             first, stop = (bisect.bisect_left(starts, offset) for offset in title.span())
             if first < stop:
                 dropped.update(match.start for match in in_title(title, matches[first:stop]))
     return [match for match in matches if match.start not in dropped]
+
+
+def _is_a_statutes_year(match: Match, text: str) -> bool:
+    return "year" in match.fields and _ends_with("statute", _before(match.end, text))
 
 
 def _in_quoted(title: re.Match[str], inside: Sequence[Match]) -> Sequence[Match]:

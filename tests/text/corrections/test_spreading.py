@@ -304,3 +304,35 @@ def test_the_page_says_what_a_corrected_text_had_said():
     page = temporal.to_html(corrected("She resigned on 4 May 2021.", {"resigned": "3 May 2021"}))
     assert "The text says" in page
     assert "corrected to 3 May 2021" in page
+
+
+@pytest.mark.parametrize(
+    "corrections", [{"replaced": 2019}, {"replaced": "14 June 2019"}, {"reported": 2019}]
+)
+def test_a_correction_is_about_the_partial_date_of_its_own_clause(corrections):
+    text = (
+        "A wall collapsed in 2021.\n\n"
+        "Brandt replaced the tiles on 14 June. Two days later a tenant reported a leak."
+    )
+    timeline = corrected(text, corrections, "2024-04-02")
+    assert values(timeline) == ["2021", "2019-06-14", "2019-06-16"]
+    assert when(timeline, "replaced") == "2019-06-14"
+    assert when(timeline, "reported") == "2019-06-16"
+
+
+def test_a_partial_date_that_is_only_a_bound_is_not_overruled():
+    timeline = corrected("He left before 14 June.", {"left": "3 June 2019"}, date=None)
+    assert when(timeline, "left") == "2019-06-03"
+    assert values(timeline)[0].endswith("-06-14")
+
+
+@pytest.mark.parametrize("time", ["on Monday", "on Monday night", "at 9 p.m. on Monday"])
+def test_events_of_the_same_day_follow_whatever_the_time_of_day(time):
+    text = (
+        f"The roof collapsed {time}. Firefighters evacuated twelve residents. "
+        "The council closed the building on Tuesday."
+    )
+    timeline = corrected(text, {"collapsed": "3 March 2024"}, "2024-03-06")
+    assert when(timeline, "evacuated").startswith("2024-03-03")
+    assert timeline.bounds(event(timeline, "evacuated").id).latest.startswith("2024-03-03")
+    assert when(timeline, "closed") == "2024-03-05"

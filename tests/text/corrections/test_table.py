@@ -267,3 +267,22 @@ def test_a_folded_report_is_found_when_its_text_is_edited(run, again):
         text.write_text(f"It was cold. {text.read_text()}")
     assert run(f"{command} --corrections fixes.csv").status == 0
     assert row_of("resigned")["also_at"] == "b (resigned at 25)"
+
+
+@pytest.mark.parametrize(
+    ("report", "day"),
+    [
+        ("The roof of Alder Court collapsed on 30 November.", "2021-11-30"),
+        ("The roof of Alder Court collapsed on Thursday.", "2021-01-01"),
+    ],
+)
+def test_a_year_means_the_same_for_all_the_reports_of_a_row(run, report, day):
+    Path("a.txt").write_text("The roof of Alder Court collapsed yesterday.")
+    Path("b.txt").write_text(report)
+    command = f"{COMMAND} a.txt b.txt --merge -o fixes.csv"
+    run(command)
+    correct(collapsed="2021")
+    for _ in range(2):
+        assert run(f"{command} --corrections fixes.csv").status == 0
+        assert row_of("collapsed")["sources"] == "a; b"
+        assert row_of("collapsed")["earliest"] == day

@@ -180,6 +180,11 @@ She left on the fifth Monday of May 2005. | the fifth Monday of May 2005=2005-05
 She left on the fifth Friday of May 2005. | the fifth Friday of May 2005=XXXX-XX-XX
 Give 1500 mg under § 1988, as ticket OPS-2011 and file 2011/1187 say. |
 See 530 U.S. 1999 and https://example.org/2011/03/04 at 1998 Oak Street. |
+He served a notice under the Housing Act 2004 and the Fire Safety Order 2005. |
+She sued under the Civil Rights Act of 1964 and the Companies Act, 2013. |
+It broke the Gas Safety (Installation and Use) Regulations 1998 in 2011. | 2011=2011
+They passed the Act in 2004. | 2004=2004
+He signed the Order 4 March 2005. | 4 March 2005=2005-03-04
 Mrs May approved the minutes and read Luke 10:25. |
 About 2000 people paid $1999 for tickets in room 2012. |
 Call 555-2013 about flight 1989, which rose 20.13 percent to 1,999. |
