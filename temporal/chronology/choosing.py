@@ -7,6 +7,7 @@ began, sell   one row, whose main event is "sell"
 vote          a row of its own, since its date is stated. With none it would be left out.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -17,12 +18,14 @@ from temporal.chronology.claims import is_an_aside
 from temporal.chronology.event_dates import EventDate
 from temporal.chronology.statements import TIME, Statements, lemma_of
 from temporal.chronology.status import StatusReader
+from temporal.chronology.writers import Writers
 from temporal.dating.bounds import Bounds
 from temporal.languages.english import dictionary, lexicon
 from temporal.languages.english.clauses import BARE, Form
 
 _BEFORE_SPEECH = frozenset({'"', ",", ":"})
 _NEAREST_COMPLEMENT = 2  # tokens after its verb, as in "let him go"
+_LONGEST_SECTION_NAME = 6  # tokens
 _MOSTLY = 2 / 3
 
 
@@ -35,8 +38,13 @@ class Group(NamedTuple):
 
 class Chooser:
     def __init__(
-        self, statements: Statements, dates: Sequence[EventDate], statuses: StatusReader
+        self,
+        statements: Statements,
+        dates: Sequence[EventDate],
+        statuses: StatusReader,
+        writers: Writers,
     ) -> None:
+        self._writers = writers
         self._statuses = statuses
         self._statements = statements
         self._outline = statements.outline
@@ -52,9 +60,19 @@ class Chooser:
 
     def _adds_nothing(self, event: int) -> bool:
         """Not even a date that it states."""
+        if self._writers.is_a_correspondent(event) or self._names_a_section(event):
+            return True
         if self._is_only_the_title(event):
             return self._dates[event].bounds in self._bounds_below_the_title
         return self._is_a_stamp(event)
+
+    def _names_a_section(self, event: int) -> bool:
+        """As "To do" and "Lessons learned" do."""
+        sentence = self._outline.analysis.tokens.sentence_at(self._outline.heads[event])
+        if len(sentence) > _LONGEST_SECTION_NAME:
+            return False
+        words = " ".join(self._statements.words[sentence.start : sentence.stop])
+        return re.fullmatch(vocabulary.SECTION_NAME, words) is not None
 
     def _is_a_stamp(self, event: int) -> bool:
         """As in "Sent: 3 May" and "By Ann Lee | Published 3 May", but not "3 May: sent a bill"."""

@@ -17,6 +17,7 @@ from temporal.chronology.participants import AGENT, THEME, Participants, Party
 _DETAILED = 3  # words in common
 _ROUGHLY = 5  # two months differ by less than a fifth
 _FEW_DAYS = 3 * DAY
+_WEEK = 7 * DAY
 _MONTH = 31 * DAY
 _YEAR = 366 * DAY
 
@@ -27,7 +28,8 @@ def is_a_copy(one: Account, other: Account) -> bool:
         return False
     if one.is_quoted != other.is_quoted:
         return True
-    is_alike = bool(one.contexts & other.contexts) and one.repeats == other.repeats
+    is_known = bool(one.contexts & other.contexts) or (_is_specific(one) and _is_specific(other))
+    is_alike = is_known and one.repeats == other.repeats
     is_same_words = one.is_quoted and one.telling.dated_by == other.telling.dated_by
     return is_alike and (is_same_words or dates_meet(one, other))
 
@@ -57,6 +59,13 @@ def dispute(one: Account, other: Account) -> bool:
 
 def dates_meet(one: Account, other: Account) -> bool:
     return _gap(one, other) < 0
+
+
+def _is_specific(account: Account) -> bool:
+    """Whether a name or a number, and a close date, make it known without its neighbours."""
+    parties = account.participants.parties.values()
+    has_a_detail = any(party.names or party.numbers for party in parties)
+    return has_a_detail and not account.participants.has_a_pronoun and account.length <= _WEEK
 
 
 def _gap(one: Account, other: Account) -> int:

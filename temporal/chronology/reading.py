@@ -36,7 +36,7 @@ class TextReader:
     def tellings(self, *, all_events: bool) -> dict[int, Telling]:
         """By their main events, in the timeline's order. With `all_events`, each event has one."""
         every = map(Group, range(len(self._dates)))
-        chooser = Chooser(self.statements, self._dates, self._statuses)
+        chooser = Chooser(self.statements, self._dates, self._statuses, self._writers)
         groups = every if all_events else chooser.groups()
         by_id = {self._outline.events[group.main].id: group for group in groups}
         events = self._events_in_order() if len(by_id) > 1 else self._outline.events

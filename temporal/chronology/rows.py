@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import mln
-from temporal.algebra import dates
 from temporal.chronology.accounts import Account, AccountReader
 from temporal.chronology.folding import fold
+from temporal.chronology.placing import places
 from temporal.chronology.reading import TextReader
 from temporal.chronology.telling import Telling
 from temporal.dating.bounds import Bounds
@@ -23,6 +23,7 @@ class Row:
 
     tellings: Sequence[Telling]  # the first gives the row its words and its date
     is_disputed: bool = False  # two of them state dates that cannot both be right
+    moved_to: int | None = None  # the moment at which it stands, if its text's order decides that
 
     @property
     def lead(self) -> Telling:
@@ -87,29 +88,37 @@ class Chronology:
 
     @cached_property
     def dated(self) -> list[Row]:
-        """In the order of their dates."""
-        return sorted((row for row in self._rows if row.lead.has_a_place), key=self._place)
+        """In the order of their dates, and in each text's own order where those allow it."""
+        by_lead = {row.lead: row for row in self._rows.values()}
+        stories = [
+            [self._rows[one].lead for one in told if self._rows[one].lead.has_a_place]
+            for _, told in itertools.groupby(self._rows, lambda telling: telling.source)
+        ]
+        return [
+            replace(by_lead[lead], moved_to=moment) if is_moved else by_lead[lead]
+            for lead, moment, is_moved in places(stories, self._zone)
+        ]
 
     @cached_property
     def undated(self) -> list[Row]:
         """Those that have no place among the dated ones, text by text."""
-        return [row for row in self._rows if not row.lead.has_a_place]
+        return [row for one, row in self._rows.items() if one is row.lead and not one.has_a_place]
 
     @property
     def rows(self) -> list[Row]:
         return [*self.dated, *self.undated]
 
     @cached_property
-    def _rows(self) -> list[Row]:
-        """By the dates of their texts, and in each text's own order."""
+    def _rows(self) -> dict[Telling, Row]:
+        """Each telling's row: by the dates of their texts, and in each text's own order."""
         timelines = [one for one in sorted(self.timelines, key=_by_date) if one.document.events]
         if len(timelines) == 1:
             tellings = TextReader(timelines[0]).tellings(all_events=self.all_events)
-            return [Row([telling]) for telling in tellings.values()]
+            return {telling: Row([telling]) for telling in tellings.values()}
         accounts = list(self._accounts(timelines))
         rows = (row for one in fold(accounts) for row in self._as_rows(*one))
-        by_lead = {row.lead: row for row in rows}
-        return [by_lead[one.telling] for one in accounts if one.telling in by_lead]
+        by_telling = {telling: row for row in rows for telling in row.tellings}
+        return {one.telling: by_telling[one.telling] for one in accounts}
 
     def _accounts(self, timelines: Iterable[Timeline]) -> Iterator[Account]:
         accounts = AccountReader(self._zone)
@@ -133,14 +142,6 @@ class Chronology:
         zones = Counter(timeline.document.zone for timeline in self.timelines)
         known = sorted(zone for zone in zones if zone is not None)
         return max(known, key=zones.__getitem__, default=None)
-
-    def _place(self, row: Row) -> tuple[int, int]:
-        """What was over by some day comes just before that day's events."""
-        earliest, latest, *_ = row.bounds
-        if earliest is None and latest is not None:
-            return dates.first_moment(latest, self._zone), dates.FAR_PAST
-        start, end, _ = row.lead.period(self._zone)
-        return start, end
 
 
 def merge(timelines: Iterable[Timeline], *, all_events: bool = False) -> Chronology:

@@ -53,7 +53,8 @@ class StatusReader:
     def status(self, event: int) -> Status:
         clause = self._statements.clause(event)
         if self._statements.is_verb(event):
-            return self._statuses[clause]
+            is_negated = self._statuses[clause] is Status.NEGATED
+            return Status.DENIED if is_negated and self._is_said(clause) else self._statuses[clause]
         before = self._phrase_before(self._outline.heads[event])
         if not vocabulary.ABSENCES.isdisjoint(before) or self.fell_through(event):
             return Status.NEGATED
@@ -76,6 +77,13 @@ class StatusReader:
         is_called_off = not self._statuses[statement] and bool(vocabulary.CALLING_OFF & said)
         is_an_occasion = statements.words[noun].removesuffix("s") in vocabulary.OCCASIONS
         return is_called_off and is_an_occasion and TIME in statements.words[noun:verb]
+
+    def _is_said(self, number: int) -> bool:
+        """Whether its statement is only somebody's word, as after "they say that"."""
+        clause = self._outline.clauses[self._statements.of_clause[number]]
+        if clause.parent is None or clause.opener not in (BARE, "that"):
+            return False
+        return not vocabulary.SAYING.isdisjoint(self._governors(clause, clause.parent))
 
     def _phrase_before(self, noun: int) -> list[str]:
         """Its adjectives, and the word that leads up to them."""

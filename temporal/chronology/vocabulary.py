@@ -67,9 +67,11 @@ ONLY_SAYING = _words("rows", "only_saying")
 BEFORE_A_NOUN_EVENT = _words("rows", "before_a_noun_event")
 STAMPS = _words("rows", "stamps")
 BEFORE_A_STAMP = _words("rows", "before_a_stamp")
+SECTION_NAME: str = _LISTS["rows"]["section_name"]
 
 UNDATED_ATTRIBUTION: str = _LISTS["writers"]["undated_attribution"]
 ADDRESSING = _words("writers", "addressing")
+ADDRESS_FIELDS = _words("writers", "address_fields")
 
 ONCE_IF_NAMED = _stems("folding", "once_if_named")
 ONCE = _stems("folding", "once") | ONCE_IF_NAMED

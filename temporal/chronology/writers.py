@@ -11,6 +11,7 @@ import bisect
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from temporal.chronology import vocabulary
 from temporal.chronology.statements import Statements
@@ -23,6 +24,13 @@ _ADDRESS = re.compile(r"[<\[(][^<\[(]*@.*")
 _LONGEST_HEADING = 300  # characters
 
 
+class _Line(NamedTuple):
+    start: int
+    writer: str
+    is_an_address: bool  # "To: Jo Wu"
+    is_an_attribution: bool  # "Len wrote:"
+
+
 class Writers:
     def __init__(self, statements: Statements) -> None:
         self._statements = statements
@@ -32,10 +40,19 @@ class Writers:
 
     def writer(self, event: int) -> str:
         """Empty unless a heading names one, and the event's sentence has an "I" or a "you"."""
-        start = self._outline.events[event].start
-        place = bisect.bisect(self._lines, start, key=lambda line: line[0])
-        writer = self._lines[place - 1][1] if place else ""
+        writer = self._line(event).writer
         return writer if writer and self._statements.sentence_of(event) in self._personal else ""
+
+    def is_a_correspondent(self, event: int) -> bool:
+        """Whether it is only part of a name in a message's heading."""
+        line = self._line(event)
+        is_a_name = self._tokens.text[self._outline.events[event].start].isupper()
+        return line.is_an_address or (line.is_an_attribution and is_a_name)
+
+    def _line(self, event: int) -> _Line:
+        start = self._outline.events[event].start
+        place = bisect.bisect(self._lines, start, key=lambda line: line.start)
+        return self._lines[place - 1] if place else _Line(0, "", False, False)
 
     @cached_property
     def _personal(self) -> set[int]:
@@ -49,8 +66,7 @@ class Writers:
         }
 
 
-def _writers_by_line(text: str) -> Iterator[tuple[int, str]]:
-    """Each after the offset at which its line starts."""
+def _writers_by_line(text: str) -> Iterator[_Line]:
     by_depth: dict[int, str] = {}  # of quoting
     is_in_a_header = False
     for line in _LINE.finditer(text):
@@ -58,14 +74,16 @@ def _writers_by_line(text: str) -> Iterator[tuple[int, str]]:
         words = line["words"].rstrip()[:_LONGEST_HEADING]
         field = _FIELD.fullmatch(words)
         name = field["name"].lower() if field else ""
+        attribution = _attribution(words)
         if field and name == "from":
             by_depth = _above(by_depth, depth) | {depth: _name(field["value"])}
         elif name in ("date", "sent") and not is_in_a_header:  # a message that names no sender
             by_depth = _above(by_depth, depth)
-        elif attribution := _attribution(words):
+        elif attribution:
             by_depth = _above(by_depth, depth + 1) | {depth + 1: _name(attribution["sender"] or "")}
         is_in_a_header = field is not None
-        yield line.start(), by_depth.get(depth, "")
+        is_an_address = bool(field and name in vocabulary.ADDRESS_FIELDS and _name(field["value"]))
+        yield _Line(line.start(), by_depth.get(depth, ""), is_an_address, attribution is not None)
 
 
 def _above(by_depth: dict[int, str], depth: int) -> dict[int, str]:

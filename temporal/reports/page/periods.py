@@ -39,7 +39,7 @@ class _Scale(NamedTuple):
     years: int = 1
 
     def of(self, row: Row) -> Place:
-        year, *rest = _place(row.bounds)[: self.parts]
+        year, *rest = _place_of(row)[: self.parts]
         return year - year % self.years, *rest
 
 
@@ -85,6 +85,11 @@ def _stop(place: Place, rows: list[Row]) -> Stop:
 
 def _grouped(rows: Sequence[Row], scale: _Scale) -> list[tuple[Place, list[Row]]]:
     return [(place, list(group)) for place, group in itertools.groupby(rows, scale.of)]
+
+
+def _place_of(row: Row) -> Place:
+    """One that its text puts among other rows is under their heading."""
+    return _place(row.bounds) if row.moved_to is None else dates.parts_of(row.moved_to)[:3]
 
 
 @lru_cache(maxsize=4_096)

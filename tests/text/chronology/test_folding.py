@@ -222,3 +222,18 @@ def test_very_many_copies_and_near_copies_are_told_apart():
 
     sizes = [len(row.sources) for row in temporal.merge(map(report, range(200))).rows]
     assert sorted(sizes) == [*100 * [2], 200]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "date", "count"),
+    [
+        ("Firefighters [evacuated] twelve residents.", "MAY3", 1),
+        ("Ann [called] Bob.", "MAY3", 1),
+        ("Ann [called] Bob.", "MAY4", 0),
+        ("Ann [called] Bob.", "MAY", 0),
+        ("She [called] Bob.", "MAY3", 0),
+    ],
+)
+def test_a_short_sentence_is_known_by_a_detail_and_a_close_date(sentence, date, count):
+    days = "{that week|2021-W18}" if date != "MAY4" else "MAY3"
+    assert len(shared(f"It was {days}. {sentence}", f"That was {date}. {sentence}")) == count
