@@ -34,8 +34,8 @@ def test_a_corrected_chronology_of_format_2_loses_nothing():
     stored = json.loads((STORED / "2.json").read_text(encoding="utf-8"))
     chronology = temporal.from_data(stored)
     assert json.loads(temporal.to_json(chronology))["timelines"] == stored["timelines"]
-    shown = {(row.when, *row.sources) for row in chronology.dated}
-    assert shown == {(row["when"], *row["sources"]) for row in stored["rows"]}
+    shown = [(row.when, row.sources) for row in chronology.dated]
+    assert shown == [(row["when"], row["sources"]) for row in stored["rows"]]
 
 
 def test_a_stored_csv_still_corrects_its_text():
