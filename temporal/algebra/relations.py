@@ -1,13 +1,12 @@
 """What the labels mean, from `formulas/relations.toml`, and what follows from that."""
 
 import itertools
-import tomllib
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
 import mln
-from temporal.support.resources import FORMULAS
+from temporal.support.resources import shipped_table
 
 VAGUE = "VAGUE"
 UNDECIDED = ("NONE", "UNKNOWN", "NON-RELATED")
@@ -36,7 +35,7 @@ def _orders(statement: str) -> list[Order]:
     return [Order(first, second, strict=sign == "<")]
 
 
-_STATEMENTS = tomllib.loads(mln.support.read_text(FORMULAS / "relations.toml"))
+_STATEMENTS = shipped_table("relations")
 MEANINGS: dict[str, tuple[Order, ...]] = {
     label: tuple(order for statement in statements for order in _orders(statement))
     for label, statements in _STATEMENTS.items()

@@ -1,12 +1,9 @@
 """The word lists of `formulas/chronology.toml`."""
 
-import tomllib
-
-import mln
 from temporal.languages.english import stemmer
-from temporal.support.resources import FORMULAS
+from temporal.support.resources import shipped_table
 
-_LISTS = tomllib.loads(mln.support.read_text(FORMULAS / "chronology.toml"))
+_LISTS = shipped_table("chronology")
 
 _CALENDAR = _LISTS["calendar"]
 MONTHS: list[str] = _CALENDAR["months"].split()

@@ -20,7 +20,6 @@ _DELIMITERS = ",;\t|"
 _TITLE_ROWS = 20  # that may stand above the header
 _LONGEST_TITLE = 10_000
 _GUARD = re.compile(r"^'(?=\s*[-=+@\d])")
-_GAPS = ("None", "nan", "NaT", "<NA>")
 _OUR_MARKS = {COLUMN, "document", "earliest", "check"}
 
 
@@ -54,10 +53,6 @@ def rows_if_ours(path: Path) -> Iterator[tuple[int, Cells]]:
 
 def column_name(name: object) -> str:
     return str(name).strip().lower()
-
-
-def is_a_gap(cell: object) -> bool:
-    return not isinstance(cell, str) and str(cell) in _GAPS
 
 
 def plain_cell(cell: object) -> str:

@@ -13,13 +13,13 @@ from temporal.corrections.sheet import (
     COLUMN,
     Cells,
     column_name,
-    is_a_gap,
     plain_cell,
     rows_in_file,
 )
 from temporal.corrections.wording import When, read_when, with_the_named_day
 from temporal.reports import check
 from temporal.reports.spreadsheet import SOURCES_JOINT
+from temporal.support.gaps import is_missing
 
 # A file; rows with its columns; or the dates of some ids or words, perhaps by document.
 Given = mln.PathLike | Iterable[Mapping[str, Any]] | Mapping[str, Any]
@@ -182,9 +182,8 @@ def _rows_in_data(given: Any) -> Iterator[Cells]:
     for row in given if isinstance(given, Iterable) else [given]:
         if not isinstance(row, Mapping) or COLUMN not in map(column_name, row):
             raise mln.Error(f"a row of corrections is a dict with a {COLUMN!r}, not {row!r:.40}")
-        yield {
-            column_name(name): plain_cell(cell) for name, cell in row.items() if not is_a_gap(cell)
-        }
+        filled = {name: cell for name, cell in row.items() if not is_missing(cell)}
+        yield {column_name(name): plain_cell(cell) for name, cell in filled.items()}
 
 
 def _rows_in_mapping(given: Mapping[Any, Any], document: str = "") -> Iterator[dict[str, Any]]:

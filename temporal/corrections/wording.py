@@ -8,7 +8,6 @@ no date                             nothing is known
 
 import itertools
 import re
-import tomllib
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -21,11 +20,11 @@ from temporal.chronology.vocabulary import PARTS_OF_DAY
 from temporal.dating.anchors.stretches import ALWAYS, Stretch
 from temporal.mentions.times import absolute, completing, day_order, rules, values
 from temporal.mentions.times.symbols import Encoded
-from temporal.support.resources import FORMULAS
+from temporal.support.resources import shipped_table
 
 WITHIN, LENGTH, NO_DATE = "within", "length", "no date"
 
-_WORDING = tomllib.loads(mln.support.read_text(FORMULAS / "corrections.toml"))
+_WORDING = shipped_table("corrections")
 _LONGEST = 120  # characters
 _PART_OF_DAY = {name: code for code, name in PARTS_OF_DAY.items()}
 # Such a number as 6027 is a spreadsheet's count of days.

@@ -9,14 +9,13 @@ only the words in lower case are counted:
 """
 
 import re
-import tomllib
 from collections import Counter
 from functools import cache
 from typing import Any
 
 import mln
 from temporal.languages.english import dictionary, lexicon
-from temporal.support.resources import FORMULAS
+from temporal.support.resources import shipped_table
 
 _PASSAGE = 400  # characters
 _MOST_PASSAGES = 20
@@ -98,12 +97,8 @@ def _is_prose(words: list[str], foreign: list[str]) -> bool:
 def _foreign_language(passage: str) -> str | None:
     chances = dict(_identifier().rank(passage))
     code = max(chances, key=chances.__getitem__)
-    return _names()[code] if chances[code] > _LIKELY and chances["en"] < _UNLIKELY else None
-
-
-@cache
-def _names() -> dict[str, str]:
-    return tomllib.loads(mln.support.read_text(FORMULAS / "languages.toml"))
+    is_sure = chances[code] > _LIKELY and chances["en"] < _UNLIKELY
+    return shipped_table("languages")[code] if is_sure else None
 
 
 @cache
@@ -111,5 +106,5 @@ def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier  # noqa: PLC0415 - seldom needed
 
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-    identifier.set_languages(["en", *_names()])
+    identifier.set_languages(["en", *shipped_table("languages")])
     return identifier

@@ -25,11 +25,11 @@ from temporal.links.model import Model
 from temporal.mentions.states import dated_states
 from temporal.mentions.tagger import shipped_tagger
 from temporal.mentions.times import Source, TimeModel, find_times
+from temporal.support.gaps import is_missing
 
 Date = str | datetime.date | None
 Sentences = Sequence[Sequence[Span]]
 
-_MISSING = ("None", "nan", "NaT", "<NA>")
 _MIDNIGHT = re.compile(r"[ T]00:00(:00(\.0+)?)?$")
 
 
@@ -107,10 +107,6 @@ def find_all(batch: Sequence[Text], time_model: TimeModel | None = None) -> list
         except mln.Error as error:
             outcomes[number] = error
     return [outcomes[number] for number in range(len(batch))]
-
-
-def is_missing(date: object) -> bool:
-    return not isinstance(date, str) and str(date) in _MISSING
 
 
 def checked_date(date: Date) -> str | None:

@@ -1,7 +1,6 @@
 """A document's date, as people and programs spell it."""
 
 import re
-import tomllib
 from datetime import datetime, tzinfo
 from functools import lru_cache
 
@@ -10,7 +9,7 @@ from dateutil import parser, tz
 import mln
 from temporal.algebra.dates.iso import zone_text
 from temporal.algebra.dates.periods import period, zone_of
-from temporal.support.resources import FORMULAS
+from temporal.support.resources import shipped_table
 
 _LONGEST_SPELLING = 80
 _UNKNOWN_DATE = r"|[\dX]*X[-\w:]*|\w+_REF"
@@ -77,7 +76,7 @@ def _zone(name: str | None, offset: int | None) -> tzinfo | int | None:
     """A name means what it does in a text. dateutil would ask this computer's own zone."""
     if offset is not None or name is None:
         return offset
-    table = tomllib.loads(mln.support.read_text(FORMULAS / "times.toml"))
+    table = shipped_table("times")
     zone = table["words"]["zone"].get(name)
     if zone is None:
         raise ValueError(f"unknown zone {name}")

@@ -2,18 +2,16 @@
 
 import codecs
 import re
-import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any
 
 import webencodings
 
 import mln
 from temporal.algebra import dates
-from temporal.support.resources import FORMULAS
+from temporal.support.resources import shipped_table
 
 UNDECODABLE = "it has another encoding; name that with --encoding, such as cp1252 or utf-16"
 
@@ -33,10 +31,15 @@ class Contents:
     warnings: tuple[str, ...] = ()  # of what it has that was not read
 
 
-@cache
 def knowledge(kind: str) -> dict[str, Any]:
     """One table of `formulas/files.toml`."""
-    return tomllib.loads(mln.support.read_text(FORMULAS / "files.toml"))[kind]
+    return shipped_table("files")[kind]
+
+
+def first_few(names: Sequence[str], most: int) -> str:
+    """For a warning."""
+    shown = ", ".join(names[:most])
+    return f"{shown}, ..." if len(names) > most else shown
 
 
 def check_limit(count: int, limit: int, what: str) -> None:

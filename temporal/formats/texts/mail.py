@@ -8,7 +8,7 @@ from email.message import Message
 
 import mln
 from temporal.formats.texts import elements, mime, quoted_dates, threads
-from temporal.formats.texts.contents import Contents, check_limit, knowledge, with_date
+from temporal.formats.texts.contents import Contents, check_limit, first_few, knowledge, with_date
 from temporal.formats.texts.layout import laid_out
 from temporal.languages.tokens import MAX_CHARACTERS
 
@@ -116,7 +116,7 @@ def _warnings(mail: Message, attached: list[str]) -> Iterator[str]:
     if mime.is_cut_short(mail):
         yield "it seems to be cut short"
     if attached:
-        some = ", ".join(attached[:_MOST_NAMED]) + (", ..." if attached[_MOST_NAMED:] else "")
+        some = first_few(attached, _MOST_NAMED)
         yield f"its attachments were not read ({some}); save them as files to have them read"
 
 

@@ -20,7 +20,7 @@ from typing import Any, NamedTuple
 
 import mln
 from temporal.formats.texts import pdf_lines
-from temporal.formats.texts.contents import Contents, knowledge
+from temporal.formats.texts.contents import Contents, first_few, knowledge
 from temporal.formats.texts.layout import CELL_BREAK, before_cell
 from temporal.formats.texts.pdf_lines import Word
 from temporal.formats.texts.wrapping import dehyphenated, unwrapped
@@ -81,7 +81,7 @@ def read(data: bytes, encoding: str) -> Contents:
     scans = [str(number) for number, page in enumerate(pages, 1) if page["is_scan"]]
     if not scans:
         return Contents(text)
-    some = ", ".join(scans[:_MOST_NAMED]) + (", ..." if scans[_MOST_NAMED:] else "")
+    some = first_few(scans, _MOST_NAMED)
     return Contents(text, warnings=(f"pages that are only pictures were not read ({some})",))
 
 

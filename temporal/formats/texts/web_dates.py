@@ -49,8 +49,11 @@ def _linked_data(root: Element) -> Iterator[tuple[str, str]]:
         except (ValueError, RecursionError):
             continue
         if isinstance(data, dict):
-            data = [data, *graph] if isinstance(graph := data.get("@graph"), list) else [data]
-        for thing in data if isinstance(data, list) else []:
+            graph = data.get("@graph")
+            data = [data, *graph] if isinstance(graph, list) else [data]
+        if not isinstance(data, list):
+            continue
+        for thing in data:
             if isinstance(thing, dict):
                 yield from ((key, value) for key, value in thing.items() if isinstance(value, str))
 

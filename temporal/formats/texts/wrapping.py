@@ -22,8 +22,9 @@ def dehyphenated(text: str) -> str:
         return letters in used or bool(dictionary.readings(letters))
 
     def mended(broken: re.Match[str]) -> str:
-        start, end = broken["start"], broken["end"]
-        whole, compound = start + end, f"{start}-{end}"
+        start, end = broken.group("start", "end")
+        whole = start + end
+        compound = f"{start}-{end}"
         if not whole.isalpha() or compound.lower() in used:
             return compound
         if is_word(whole.lower()):

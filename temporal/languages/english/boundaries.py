@@ -1,11 +1,8 @@
 """Whether a full stop ends a sentence, by the word lists of `formulas/sentences.toml`."""
 
-import tomllib
+from temporal.support.resources import shipped_table
 
-import mln
-from temporal.support.resources import FORMULAS
-
-_LISTS = tomllib.loads(mln.support.read_text(FORMULAS / "sentences.toml"))
+_LISTS = shipped_table("sentences")
 _ABBREVIATIONS = frozenset(_LISTS["abbreviations"].split())
 _BEFORE_NUMBERS = frozenset(_LISTS["before_numbers"].split())
 _NEVER_LAST = frozenset(_LISTS["never_last"].split())

@@ -1,12 +1,10 @@
 """The word lists of `formulas/words.toml`."""
 
-import tomllib
 from collections.abc import Iterable
 
-import mln
-from temporal.support.resources import FORMULAS
+from temporal.support.resources import shipped_table
 
-_WORDS = tomllib.loads(mln.support.read_text(FORMULAS / "words.toml"))
+_WORDS = shipped_table("words")
 
 AUXILIARIES = frozenset(_WORDS["auxiliaries"].split())
 MODALS = frozenset(_WORDS["modals"].split())

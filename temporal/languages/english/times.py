@@ -1,13 +1,11 @@
 """How English says times: the table of `formulas/times.toml`, and numbers in words."""
 
 import re
-import tomllib
 from typing import Any
 
-import mln
-from temporal.support.resources import FORMULAS
+from temporal.support.resources import shipped_table
 
-TABLE = tomllib.loads(mln.support.read_text(FORMULAS / "times.toml"))
+TABLE = shipped_table("times")
 KINDS = {name: kind for name, kind in TABLE.items() if "trigger" in kind}
 CUES = {name: re.compile(rf"\b(?:{cue})\b", re.IGNORECASE) for name, cue in TABLE["cues"].items()}
 HEADERS = {name: re.compile(header, re.IGNORECASE) for name, header in TABLE["headers"].items()}

@@ -1,22 +1,20 @@
 """What the event tagger knows of a word by itself, from `tokens.toml` and the dictionary."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-import mln
 from temporal.languages.english import dictionary
 from temporal.languages.english.dictionary import Reading
-from temporal.support.resources import FORMULAS
+from temporal.support.resources import shipped_table
 
 
 def _classes_of_words(classes: Mapping[str, str]) -> dict[str, str]:
     return {word: name for name, words in classes.items() for word in words.split()}
 
 
-_LISTS = tomllib.loads(mln.support.read_text(FORMULAS / "tokens.toml"))
+_LISTS = shipped_table("tokens")
 _ROLES = _classes_of_words(_LISTS["roles"])
 _AUXILIARIES = _classes_of_words(_LISTS["auxiliaries"])
 _INTERPOSED = frozenset(_LISTS["interposed"].split())

@@ -294,7 +294,8 @@ class _Narrative:
         grain = values.grain(self.reading.sites[number].match)
         if last is None or self.stretches[last].is_within(grain):
             return None
-        period, site = self.stretches[last], self.reading.sites[last]
+        period = self.stretches[last]
+        site = self.reading.sites[last]
         if not (period.has_year and grammar.is_story_time(site)):
             return None
         finer = next((self.stretches[one] for one in self._nearest(number, grain)), None)

@@ -37,6 +37,8 @@ _PROPER = {
 
 
 def outside_titles(matches: Sequence[Match], text: str) -> list[Match]:
+    if not matches:
+        return []
     starts = [match.start for match in matches]
     dropped = {match.start for match in matches if _is_a_statutes_year(match, text)}
     for pattern, in_title in ((_QUOTED, _in_quoted), (_UNQUOTED, _in_unquoted)):

@@ -6,8 +6,9 @@ from temporal.dating.timeline import Timeline
 from temporal.document import Mention
 from temporal.languages.sentences import split_sentences
 from temporal.languages.tokens import without_separators
-from temporal.pipeline.stages import Sentences, Text, is_missing
+from temporal.pipeline.stages import Sentences, Text
 from temporal.reports.data import timeline_from_data, to_data
+from temporal.support.gaps import is_missing
 
 _KEY = "tlink"
 

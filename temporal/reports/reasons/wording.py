@@ -1,17 +1,15 @@
 """Words in which the names of events and times stay apart, so that a page can link them."""
 
-import tomllib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import mln
 from temporal.algebra import relations
 from temporal.chronology import time_in_words
 from temporal.document import Document, Link
-from temporal.support.resources import FORMULAS
+from temporal.support.resources import shipped_table
 
-_WORDS = tomllib.loads(mln.support.read_text(FORMULAS / "reasons.toml"))
+_WORDS = shipped_table("reasons")
 _RELATIONS = _WORDS["relations"]
 COUNTING = frozenset(_WORDS["times"]["counting"].split())
 _LONGEST_NAME = 80  # characters
