@@ -72,11 +72,14 @@ def preposition_before(outline: Outline, token: int) -> str:
 
 
 def vague_length(outline: Outline, time: Timex) -> str | None:
-    """The most that such words as "a few days" mean, if the time has them and no number."""
     tokens = outline.analysis.spans[time.id]
-    words = outline.words[tokens.start : tokens.stop]
-    is_counted = time.type == "DURATION" and "X" not in time.value
-    if is_counted or not lexicon.COUNTLESS.isdisjoint(words):
+    return longest_meant(time, outline.words[tokens.start : tokens.stop])
+
+
+def longest_meant(time: Timex, words: Sequence[str]) -> str | None:
+    """The most that such words as "a few days" mean, if the time has them and no number."""
+    is_vague = "X" in time.value if time.type == "DURATION" else time.mod in _DIRECTIONS
+    if not is_vague or not lexicon.COUNTLESS.isdisjoint(words):
         return None
     return next(filter(None, map(lexicon.VAGUE_LENGTHS.get, words)), None)
 

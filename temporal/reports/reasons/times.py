@@ -3,8 +3,8 @@
 import re
 
 from temporal.chronology import time_in_words, vocabulary
+from temporal.dating.anchors.phrases import longest_meant
 from temporal.document import CORRECTED, Document, Timex
-from temporal.languages.english import lexicon
 from temporal.reports.reasons.landmarks import Landmarks
 from temporal.reports.reasons.wording import COUNTING, Wording, named, worded
 
@@ -46,9 +46,7 @@ def leaning(landmarks: Landmarks, time: Timex) -> Wording:
 
 def guessed_length(document: Document, time: Timex) -> str | None:
     """The most that such words as "weeks" or "a few days later" are taken to mean."""
-    is_vague = "X" in time.value if time.type == "DURATION" else time.mod in ("BEFORE", "AFTER")
-    lengths = map(lexicon.VAGUE_LENGTHS.get, _words(document, time))
-    return next(filter(None, lengths), None) if is_vague else None
+    return longest_meant(time, _words(document, time))
 
 
 def _words(document: Document, time: Timex) -> list[str]:

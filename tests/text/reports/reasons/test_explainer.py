@@ -320,3 +320,14 @@ def test_no_reason_in_many_texts_is_circular_or_shows_a_code():
             assert not re.search(r"\b[et]\d+\b|_REF|\bP\d+[A-Z]\b|XX|[(,] ?\d+[,)]", words)
         assert explains.edges
         assert nx.is_directed_acyclic_graph(explains)
+
+
+def test_many_days_are_given_no_guessed_length():
+    timeline = dated(
+        "She left many days after the fire of 1 May 2020.",
+        event("left", "2020-05-01..2020-12-31", "stated", "many days"),
+        event("fire", "2020-05-01", "stated", "1 May 2020"),
+        time("many days", "PXD"),
+        time("1 May 2020", "2020-05-01"),
+    )
+    assert "guess" not in why(timeline, "left")
