@@ -22,6 +22,7 @@ NO_LIMITS: Limits = (None, None)
 STATED, INFERRED, CORRECTED = "stated", "inferred", "corrected"
 
 _CLOCK_TIME = re.compile(r"^\d.*T\d")
+_TIME_OF_DAY = re.compile(r"(?<=\d)T.*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -129,6 +130,11 @@ class Document:
     def dct(self) -> Timex:
         """The document's date as a mention, which has no words."""
         return Timex(self.date_id, 0, 0, value=str(self.date or "XXXX-XX-XX"))
+
+    @cached_property
+    def day(self) -> str:
+        """The date's value without its time of day."""
+        return _TIME_OF_DAY.sub("", self.dct.value)
 
     @cached_property
     def zone(self) -> int | None:

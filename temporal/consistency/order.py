@@ -20,7 +20,7 @@ from temporal.consistency.graph import (
     knots,
     shortest_cycle,
 )
-from temporal.consistency.points import Limit, Points
+from temporal.consistency.points import Limit, Points, readings
 from temporal.document import Document, Link
 from temporal.support.arrays import Ints
 
@@ -38,8 +38,20 @@ class KnownOrder:
     cycle: Sequence[Edge] = ()  # a short contradiction, if there is any
 
     @classmethod
-    def of(cls, document: Document) -> "KnownOrder":
-        points = Points(document)
+    def of(cls, document: Document, *, whole_day: bool = False) -> "KnownOrder":
+        """A date with a time of day is read by the clock, or as its `whole_day`.
+
+        If the labelled links agree better with the other reading, that one is taken.
+        """
+        preferred, *others = readings(document, whole_day=whole_day)
+        known = cls._of_points(preferred)
+        if not known.dropped:
+            return known
+        return min([known, *map(cls._of_points, others)], key=lambda order: len(order.dropped))
+
+    @classmethod
+    def _of_points(cls, points: Points) -> "KnownOrder":
+        document = points.document
         edges = points.edges()
         has_labels = any(link.relation for link in document.links)
         # The times' values alone never contradict each other.
@@ -103,6 +115,8 @@ class KnownOrder:
             return f"{describe(cause.source)} {cause.relation} {describe(cause.target)}"
         if isinstance(cause, Limit):
             return self._describe_limit(cause)
+        if self.points.whole_day and cause is self.document.dct:
+            return f"the calendar places {describe(cause.id)}, taken as its whole day"
         return f"the calendar places {describe(cause.id)}"
 
     def _describe_limit(self, limit: Limit) -> str:
@@ -121,8 +135,11 @@ class KnownOrder:
 
 
 def is_contradictory(document: Document, *, dates: bool = True) -> bool:
-    """Whether the labelled links cannot all hold, with the values and the limits if `dates`."""
-    return bool(knots(Points(document).edges(dated=dates)))
+    """Whether the labelled links cannot all hold, with the values and the limits if `dates`.
+
+    A date with a time of day may stand for that moment or for its whole day.
+    """
+    return all(knots(points.edges(dated=dates)) for points in readings(document, whole_day=True))
 
 
 def _causes_to_drop(knotted: Iterable[Edge]) -> list[int]:

@@ -41,6 +41,7 @@ class Points:
     """
 
     document: Document
+    whole_day: bool = False  # whether a date with a time of day stands for all of its day
 
     @property
     def count(self) -> int:
@@ -65,6 +66,8 @@ class Points:
         """For each time that the calendar places, and each event that has limits."""
         document = self.document
         of_times = {time.id: document.period(time) for time in document.all_times}
+        if self.whole_day:
+            of_times[document.date_id] = dates.period(document.day)
         return {name: period for name, period in of_times.items() if period} | dict(self._limits)
 
     @cached_property
@@ -123,6 +126,17 @@ class Points:
         if period.exact:
             steps += [(second, first) for first, second in steps]
         return steps
+
+
+def readings(document: Document, *, whole_day: bool) -> list[Points]:
+    """The points under each way of reading the document's date, the preferred one first.
+
+    TimeBank-Dense's annotators took 1998-02-13T14:26 for the whole of that Friday, and TimeBank's
+    for one minute of it. Limits were worked out by the clock, so they leave no choice.
+    """
+    if document.day == document.dct.value or document.limits:
+        return [Points(document)]
+    return [Points(document, whole_day), Points(document, not whole_day)]
 
 
 def edges_of_pairs(pairs: Ints, chosen: Ints, labels: tuple[str, ...]) -> Ints:

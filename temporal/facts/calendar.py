@@ -1,12 +1,13 @@
 """Facts from the order of the times' values. A time's `mod` has no part in them."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
 import mln
 from temporal.algebra import dates, relations
-from temporal.document import Document, Timex
+from temporal.document import Timex
 from temporal.facts.analysis import Analysis
 from temporal.facts.pairs import AskedPairs, Pairs
 from temporal.facts.registry import fact, pair_fact
@@ -29,26 +30,30 @@ def near_time(analysis: Analysis) -> mln.Columns:
 
 @pair_fact("dateOrder")
 def date_order(asked: AskedPairs) -> mln.Columns:
-    return _orders(asked.pairs, _own_times(asked.analysis))
+    """Annotators take the document's date for its whole day."""
+    document = asked.analysis.document
+    day = replace(document.dct, value=document.day)
+    return _orders(asked.pairs, {**_own_times(asked.analysis), day.id: day}, document.day)
 
 
 @pair_fact("nearOrder")
 def near_order(asked: AskedPairs) -> mln.Columns:
-    return _orders(asked.pairs, {**asked.analysis.nearest_times, **_own_times(asked.analysis)})
+    time_of = {**asked.analysis.nearest_times, **_own_times(asked.analysis)}
+    return _orders(asked.pairs, time_of, asked.analysis.document.date)
 
 
 def _own_times(analysis: Analysis) -> dict[str, Timex]:
     return {time.id: time for time in analysis.document.all_times}
 
 
-def _orders(pairs: Pairs, time_of: Mapping[str, Timex]) -> mln.Columns:
+def _orders(pairs: Pairs, time_of: Mapping[str, Timex], date: str | None) -> mln.Columns:
     """For each pair whose mentions both have a time here, the order of those."""
     document = pairs.document
     timed = pairs.where_both(np.array([name in time_of for name in document.mention_ids]))
-    return timed.facts([_order(time_of[a], time_of[b], document) for a, b in timed])
+    return timed.facts([_order(time_of[a], time_of[b], date, document.zone) for a, b in timed])
 
 
-def _order(first: Timex, second: Timex, document: Document) -> str:
+def _order(first: Timex, second: Timex, date: str | None, zone: int | None) -> str:
     if first is second:
         return "Same"
-    return dates.order(first.value, second.value, document.date, document.zone) or relations.VAGUE
+    return dates.order(first.value, second.value, date, zone) or relations.VAGUE

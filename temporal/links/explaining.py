@@ -41,7 +41,8 @@ def explain(
     labelled = decoding.document
     link = labelled.links[place]
     other_links = [*labelled.links[:place], *labelled.links[place + 1 :]]
-    others = KnownOrder.of(replace(labelled, links=other_links))
+    whole_day = decoding.instance.known.points.whole_day
+    others = KnownOrder.of(replace(labelled, links=other_links), whole_day=whole_day)
     given = document.links[place].relation is not None
     explanation = LinkExplanation(labelled, link, given, implied_by=_implied_by(others, link))
 

@@ -38,7 +38,7 @@ class Instance:
         *,
         must_be_consistent: bool,
     ) -> "Instance":
-        known = KnownOrder.of(document)
+        known = KnownOrder.of(document, whole_day=True)
         if known.dropped and must_be_consistent:
             log.warning("%s", known.warning())
         analysis = builder.analyse(document, analysis)
