@@ -7,6 +7,13 @@ from pathlib import Path
 import temporal
 from temporal import Document
 
+# Each language's folder and encoding
+TEMPEVAL2_PARTS = {
+    "en": ("english", "utf-8"),
+    "es": ("spanish", "utf-8"),
+    "it": ("italian", "latin-1"),
+    "zh": ("chinese", "gb18030"),
+}
 DENSE_DEVELOPMENT = [
     "APW19980227.0487",
     "CNN19980223.1130.0960",
@@ -43,11 +50,12 @@ def tempeval2_root(data: Path) -> Path:
     return data / "tempeval2" if (data / "tempeval2").is_dir() else data
 
 
-def tempeval2(data: Path) -> Split:
+def tempeval2(data: Path, language: str = "en") -> Split:
     """The release lists no development documents."""
     root = tempeval2_root(data)
-    training = temporal.read(root / "training/english/data").documents
-    test = temporal.read(root / "test/english/key").documents
+    folder, encoding = TEMPEVAL2_PARTS[language]
+    training = temporal.read(root / "training" / folder / "data", encoding=encoding).documents
+    test = temporal.read(root / "test" / folder / "key", encoding=encoding).documents
     return Split(training, [], test)
 
 

@@ -39,6 +39,8 @@ class Event:
     pos: str = "VERB"
     modality: str = "NONE"
     instance: str | None = None  # TimeML's eiid, which names the event as well as `id` does
+    # Any others, by their names in lower case, such as the mood and vform of Spanish
+    attributes: Mapping[str, str] = field(default_factory=dict, hash=False, kw_only=True)
 
     # How it was dated, in a plain text's timeline
     basis: str = field(default="", compare=False, kw_only=True)  # such as STATED, or empty

@@ -13,6 +13,7 @@ from functools import cached_property, lru_cache
 from temporal.dating.outline import Outline
 from temporal.languages.english import dictionary, lexicon
 from temporal.languages.english.clauses import Clause, Form
+from temporal.languages.language import ENGLISH
 
 TIME = "<time>"
 # "Fined" is of "fine", since "fin" would double its last letter.
@@ -104,7 +105,7 @@ class Statements:
 
     def auxiliaries(self, clause: int) -> list[str]:
         before = (word for word in reversed(self.lead_in(clause)) if word not in ("later", TIME))
-        return lexicon.verb_group(before).split()
+        return ENGLISH.verb_group(before).split()
 
     def has_subject(self, clause: int) -> bool:
         """The second clause of "she rose and then left" has none."""

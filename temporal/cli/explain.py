@@ -18,7 +18,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    corpus = temporal.read(arguments.input)
+    corpus = temporal.read(arguments.input, encoding=arguments.encoding)
     document = corpus.find(arguments.source, arguments.target, arguments.document)
     if arguments.relabel:
         document = document.unlabelled()

@@ -22,7 +22,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    corpus = temporal.read(arguments.input)
+    corpus = temporal.read(arguments.input, encoding=arguments.encoding)
     model_name = arguments.model or corpus.default_model
     target = corpus.target(arguments.output)
     if target.exists():

@@ -14,6 +14,13 @@ def add_labelling_options(parser: argparse.ArgumentParser) -> None:
         "--model", metavar="NAME|PATH", help=f"{A_MODEL} (default: the shipped one for the format)"
     )
     parser.add_argument("--relabel", action="store_true", help="decide the labelled links too")
+    add_encoding_option(parser)
+
+
+def add_encoding_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--encoding", default="utf-8", help="of the files, such as latin-1 (default: utf-8)"
+    )
 
 
 def positive(text: str) -> int:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import mln
 import temporal
-from temporal.cli.options import AN_INPUT, positive
+from temporal.cli.options import AN_INPUT, add_encoding_option, positive
 from temporal.links.formulas import FORMULAS
 
 
@@ -21,6 +21,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         metavar="NAME|FILE",
         help=f"{', '.join(FORMULAS)}, or a formula file",
     )
+    add("--language", default="en", metavar="CODE", help="such as es, it or zh (default: en)")
+    add_encoding_option(parser)
     add(
         "--spacy",
         metavar="PIPELINE",
@@ -42,10 +44,11 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     program = temporal.load_formulas(arguments.formulas)
-    training = [temporal.read(path) for path in arguments.inputs]
-    development = [temporal.read(path) for path in arguments.dev]
+    training = [temporal.read(path, encoding=arguments.encoding) for path in arguments.inputs]
+    development = [temporal.read(path, encoding=arguments.encoding) for path in arguments.dev]
     _check(arguments, program, [*training, *development])
     options = {
+        "language": arguments.language,
         "spacy": arguments.spacy,
         "development": _documents(development),
         "epochs": arguments.epochs,

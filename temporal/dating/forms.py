@@ -17,6 +17,7 @@ from temporal.facts import Tokens
 from temporal.facts.signals import Phrase, find_phrases
 from temporal.languages.english import lexicon, word_traits
 from temporal.languages.english.clauses import Clause, Form
+from temporal.languages.language import ENGLISH
 
 _SIGNALS = lexicon.SIGNALS | lexicon.CAUSES
 if TYPE_CHECKING:
@@ -94,7 +95,7 @@ class FormReader:
         outline = self._outline
         verb = outline.words[clause.verb]
         before = (outline.words[token] for token in self._tokens_before(clause.verb))
-        auxiliaries = lexicon.verb_group(before).split()
+        auxiliaries = ENGLISH.verb_group(before).split()
         if auxiliaries and auxiliaries[0] in lexicon.PHASES:
             phase = lexicon.PHASES[auxiliaries[0]]
             is_progressive = phase in ("Past", "Present") and verb.endswith("ing")

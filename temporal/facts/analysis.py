@@ -8,8 +8,11 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 
+import mln
 from temporal.document import Document, Event, Mention, Timex
 from temporal.facts.text import Tokens
+from temporal.languages import tokens as splitting
+from temporal.languages.language import ENGLISH, Language
 from temporal.support.arrays import Ints
 
 if TYPE_CHECKING:
@@ -19,6 +22,7 @@ M = TypeVar("M", bound=Mention)
 
 NOWHERE = -1  # the place of a mention that has no tokens
 LOOK_BACK = 24  # words: the most that any fact reads before a mention
+_ANY_LANGUAGE = "xx"  # as spaCy calls it
 
 
 class Places(NamedTuple):
@@ -37,10 +41,17 @@ class Analysis:
     document: Document
     tokens: Tokens
     pipeline: str | None = None  # the spaCy pipeline that tags and parses it, if any
+    language: Language = ENGLISH
 
     @classmethod
-    def of(cls, document: Document, pipeline: str | None = None) -> "Analysis":
-        return cls(document, Tokens.of(document.text, document.sentences), pipeline)
+    def of(
+        cls, document: Document, pipeline: str | None = None, language: Language = ENGLISH
+    ) -> "Analysis":
+        sentences = document.sentences
+        if sentences is None:
+            events = [(event.start, event.end) for event in document.events]
+            sentences = splitting.sentences(document.text, language, events)
+        return cls(document, Tokens.of(document.text, sentences), pipeline, language)
 
     @cached_property
     def spans(self) -> Mapping[str, range]:
@@ -107,6 +118,12 @@ class Analysis:
     def parse(self) -> "Doc | None":
         if self.pipeline is None or not self.tokens.offsets:
             return None
+        written_for = splitting.load_pipeline(self.pipeline).lang
+        if written_for not in (self.language.code, _ANY_LANGUAGE):
+            raise mln.Error(
+                f"the spaCy pipeline {self.pipeline} is for the language {written_for}, "
+                f"not for {self.language.name}"
+            )
         return self.tokens.parse(self.pipeline)
 
     @cached_property

@@ -8,11 +8,10 @@ import mln
 from temporal.facts.pairs import AskedPairs, Pairs
 from temporal.facts.registry import pair_fact
 from temporal.facts.words import CLOSE
-from temporal.languages.english import lexicon, stemmer
 from temporal.support.arrays import Ints
 
 _LAYOUTS = [way + gap for way in ("Forward", "Backward") for gap in ("0", "1", "More")]
-_BRIDGE_WORDS = lexicon.CONNECTIVES | {",", '"', ',"', ""}  # given tokens can be any of these
+_BRIDGE_MARKS = {",", '"', ',"', ""}  # given tokens can be any of these
 _LONGEST_BRIDGE = 3
 
 
@@ -71,7 +70,7 @@ def word_between(asked: AskedPairs) -> mln.Columns:
 def bridge(asked: AskedPairs) -> mln.Columns:
     pairs, start, stop = _short_gaps(asked)
     tokens = asked.analysis.tokens
-    places = tokens.find(_BRIDGE_WORDS)
+    places = tokens.find(asked.analysis.language.connectives | _BRIDGE_MARKS)
     words = [tokens.words[place] for place in places]
     firsts, stops = np.searchsorted(places, [start, stop]).tolist()
     in_gaps = (words[first:last] for first, last in zip(firsts, stops, strict=True))
@@ -80,7 +79,8 @@ def bridge(asked: AskedPairs) -> mln.Columns:
 
 @pair_fact("sameStem")
 def same_stem(asked: AskedPairs) -> mln.Columns:
-    stems = {name: stemmer.stem(word) for name, word in asked.analysis.event_words.items()}
+    stem = asked.analysis.language.stem
+    stems = {name: stem(word) for name, word in asked.analysis.event_words.items()}
     return asked.pairs[asked.pairs.agreeing(stems)].facts()
 
 

@@ -63,7 +63,8 @@ def pair_signals(asked: AskedPairs) -> PairSignals:
 def _nearest_signals(analysis: Analysis) -> Ints:
     """A row for each mention: the first token of the last signal shortly before it, or NOWHERE;
     that signal's cluster; and whether it opens the sentence."""
-    signals = {phrase.last: phrase for phrase in find_phrases(analysis.tokens, lexicon.SIGNALS)}
+    phrases = find_phrases(analysis.tokens, analysis.language.signals)
+    signals = {phrase.last: phrase for phrase in phrases}
     last_tokens = sorted(signals)
     numbers = analysis.document.numbers
     rows = [(NOWHERE, 0, False)] * len(numbers)

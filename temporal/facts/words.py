@@ -7,14 +7,11 @@ from collections.abc import Iterable, Sequence
 import mln
 from temporal.facts.analysis import Analysis
 from temporal.facts.registry import Row, fact
-from temporal.languages.english import lexicon, stemmer
 
 CLOSE = 12  # words: how far back a cue is sought, and how long a gap is still described
 
 _EDGE = "<edge>"  # stands for a word that the sentence lacks
 _FINITE = ("PAST", "PRESENT", "FUTURE")
-_CUES = lexicon.CONNECTIVES | {","}
-_HEDGES = lexicon.HEDGES | lexicon.MODALS
 
 
 def _row_for_each_word(mentions: Iterable[str], words: Sequence[Sequence[str]]) -> mln.Columns:
@@ -34,7 +31,8 @@ def word_event(analysis: Analysis) -> mln.Columns:
 
 @fact("stem")
 def stem(analysis: Analysis) -> mln.Columns:
-    return mln.Columns(analysis.event_ids, list(map(stemmer.stem, analysis.event_words.values())))
+    stems = map(analysis.language.stem, analysis.event_words.values())
+    return mln.Columns(analysis.event_ids, list(stems))
 
 
 @fact("wordTime")
@@ -69,19 +67,22 @@ def word_after(analysis: Analysis) -> mln.Columns:
 
 @fact("auxiliaries")
 def auxiliaries(analysis: Analysis) -> mln.Columns:
-    groups = [lexicon.verb_group(analysis.words_before[name][:5]) for name in analysis.event_ids]
+    verb_group = analysis.language.verb_group
+    groups = [verb_group(analysis.words_before[name][:5]) for name in analysis.event_ids]
     return mln.Columns(analysis.event_ids, groups)
 
 
 @fact("cue")
 def cue(analysis: Analysis) -> mln.Columns:
-    cues = [filter(_CUES.__contains__, words[:CLOSE]) for words in analysis.words_before.values()]
+    is_cue = (analysis.language.connectives | {","}).__contains__
+    cues = [filter(is_cue, words[:CLOSE]) for words in analysis.words_before.values()]
     return _first_word_of_each(analysis.spans, cues)
 
 
 @fact("hedge")
 def hedge(analysis: Analysis) -> mln.Columns:
-    hedges = [_HEDGES.intersection(analysis.words_before[name]) for name in analysis.event_ids]
+    listed = analysis.language.hedges
+    hedges = [listed.intersection(analysis.words_before[name]) for name in analysis.event_ids]
     return _row_for_each_word(analysis.event_ids, [sorted(some) or [_EDGE] for some in hedges])
 
 

@@ -8,7 +8,7 @@ from typing import Literal
 
 import mln
 from temporal.document import Document
-from temporal.formats import ownership, tempeval2, timeml
+from temporal.formats import encodings, ownership, tempeval2, timeml
 
 log = logging.getLogger("temporal")
 
@@ -21,6 +21,7 @@ class Corpus:
     format: Literal["tempeval2", "timeml"]
     documents: list[Document]
     files: list[Path]  # all that were read; for TimeML, one for each document
+    encoding: str = encodings.DEFAULT  # of those that do not declare their own
 
     @property
     def default_model(self) -> str:
@@ -72,32 +73,38 @@ class Corpus:
 
     def _labelled_files(self, documents: Sequence[Document], target: Path) -> dict[Path, bytes]:
         if self.format == "tempeval2":
-            tables = tempeval2.labelled_files(self.path, documents)
+            tables = tempeval2.labelled_files(tempeval2.Folder(self.path, self.encoding), documents)
             return {target / name: data for name, data in tables.items()}
         contents = {}
         for file, document in zip(self.files, documents, strict=True):
             path = target / self._name(file) if self.path.is_dir() else target
-            contents[path] = timeml.labelled(file, document)
+            contents[path] = timeml.labelled(file, document, self.encoding)
         return contents
 
     def _name(self, file: Path) -> Path:
         return file.relative_to(self.path) if file.is_relative_to(self.path) else Path(file.name)
 
 
-def read(path: mln.PathLike) -> Corpus:
-    """A folder with no documents of its own stands for those in the folders below it."""
+def read(path: mln.PathLike, *, encoding: str = encodings.DEFAULT) -> Corpus:
+    """A folder with no documents of its own stands for those in the folders below it.
+
+    A TimeML file is read in the `encoding` only if its own declaration does not fit it.
+    """
     path = Path(path)
+    encoding = encodings.checked(encoding)
     if path.is_file():
-        return Corpus(path, "timeml", [timeml.read(path)], [path])
+        return Corpus(path, "timeml", [timeml.read(path, encoding)], [path], encoding)
     if not path.is_dir():
         raise mln.Error(f"cannot read {path}: there is no such file or folder")
-    if any((path / name).exists() for name in (tempeval2.TOKENS, *tempeval2.LINK_FILES.values())):
-        return Corpus(path, "tempeval2", tempeval2.read(path), tempeval2.files(path))
+    if tempeval2.is_folder(path):
+        folder = tempeval2.Folder(path, encoding)
+        return Corpus(path, "tempeval2", tempeval2.read(folder), folder.files, encoding)
     if files := _timeml_files(path):
-        return Corpus(path, "timeml", [timeml.read(file) for file in files], files)
+        documents = [timeml.read(file, encoding) for file in files]
+        return Corpus(path, "timeml", documents, files, encoding)
     below = sorted(tokens.parent for tokens in path.rglob(tempeval2.TOKENS))
     if len(below) == 1:
-        return read(below[0])
+        return read(below[0], encoding=encoding)
     choices = f"; name one of {', '.join(map(str, below))}" if below else ""
     raise mln.Error(f"{path} has no .tml file and no {tempeval2.TOKENS}{choices}")
 

@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING
 
 import mln
 from temporal.document import Span
+from temporal.languages import tokenizing
 from temporal.languages.english.tokenizer import tokenize
+from temporal.languages.language import ENGLISH, Language
 from temporal.languages.sentences import split_sentences
 
 if TYPE_CHECKING:
-    from spacy.language import Language
+    from spacy.language import Language as Pipeline
 
 MAX_CHARACTERS = 1_000_000
 _SEPARATING = r"\s\ufeff\u200b\x00-\x1f\ud800-\udfff"
@@ -24,16 +26,21 @@ _LONG_RUN = re.compile(r"(?<!\S)\S{200,}")
 spacy_lock = threading.Lock()
 
 
-def sentences(text: str) -> list[list[Span]]:
-    """Each sentence's tokens."""
+def sentences(
+    text: str, language: Language = ENGLISH, events: Sequence[Span] = ()
+) -> list[list[Span]]:
+    """Each sentence's tokens. The events are a guide to those where there are no spaces."""
     check_text(text)
     plain = _SEPARATORS.sub(" ", text)
     # spaCy would read "ended.[3]" as one word, and so miss both the word and the full stop.
     plain = _FOOTNOTE.sub(lambda mark: " " * len(mark[0]), plain)
     # The tokenizer takes quadratic time over a long run of signs, so that is read as one word.
-    plain = _LONG_RUN.sub(lambda run: "x" * len(run[0]), plain)
+    if language.has_spaces:
+        plain = _LONG_RUN.sub(lambda run: "x" * len(run[0]), plain)
     with spacy_lock:
-        return split_sentences(tokenize(plain), text)
+        if language is ENGLISH:
+            return split_sentences(tokenize(plain), text)
+        return split_sentences(tokenizing.tokenize(plain, language, events), text)
 
 
 def without_separators(given: Sequence[Sequence[Span]], text: str) -> list[list[Span]]:
@@ -55,7 +62,7 @@ def check_text(text: object) -> None:
 
 
 @cache
-def load_pipeline(name: str) -> "Language":
+def load_pipeline(name: str) -> "Pipeline":
     """A trained spaCy pipeline, by name or path."""
     import spacy  # noqa: PLC0415 - slow to import, and documents may bring their own tokens
 

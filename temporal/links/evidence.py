@@ -10,6 +10,8 @@ import mln
 from temporal.algebra import relations
 from temporal.document import Document, Scores
 from temporal.facts import FACTS, LABEL_FACTS, SYNTAX_FACTS, VALUES, Analysis, AskedPairs
+from temporal.languages.identifying import foreign_language
+from temporal.languages.language import ENGLISH, Language, all_languages
 from temporal.links.questions import (
     NO_QUESTION,
     SCOPES,
@@ -26,6 +28,7 @@ from temporal.support.arrays import Bools
 class EvidenceBuilder:
     program: mln.Program
     pipeline: str | None = None  # the spaCy pipeline that tags and parses the documents
+    language: Language = ENGLISH
 
     @cached_property
     def hidden(self) -> list[HiddenPredicate]:
@@ -56,12 +59,19 @@ class EvidenceBuilder:
     def analyse(self, document: Document, existing: Analysis | None = None) -> Analysis:
         """With this model's pipeline. An existing analysis at least saves finding the tokens."""
         if existing is None:
-            return Analysis.of(document, self.pipeline)
+            self.check_language(document)
+            return Analysis.of(document, self.pipeline, self.language)
         if existing.document.mention_ids != document.mention_ids:
             raise mln.Error(f"the analysis given for {document.name} is of another document")
+        if existing.language is not self.language:
+            raise self._mismatch(f"{document.name} was read as", existing.language.name)
         if existing.pipeline != self.pipeline:
             return replace(existing, pipeline=self.pipeline)
         return existing
+
+    def check_language(self, document: Document) -> None:
+        if found := foreign_language(document.text, self.language):
+            raise self._mismatch(f"{document.name} seems to be", found)
 
     def ask(self, document: Document, analysis: Analysis) -> Questions:
         return ask(document, analysis, self.hidden)
@@ -87,6 +97,14 @@ class EvidenceBuilder:
         if scores:
             _add_values(evidence, "score", self._scores(asked, scores))
         return evidence
+
+    def _mismatch(self, claim: str, found: str) -> mln.Error:
+        codes = {language.name: language.code for language in all_languages()}
+        if found in codes:
+            advice = f"a model for {found} is trained with --language {codes[found]}"
+        else:
+            advice = f"models can be trained only for {', '.join(codes)}"
+        return mln.Error(f"{claim} {found}, but the model is for {self.language.name}; {advice}")
 
     @cached_property
     def _constant_facts(self) -> frozenset[str]:

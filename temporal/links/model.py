@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 import mln
 from temporal.document import Document, Scores
 from temporal.facts import Analysis
+from temporal.languages.language import ENGLISH, language_named
 from temporal.links.decoding import Calibration, Decoding
 from temporal.links.evidence import EvidenceBuilder
 from temporal.links.instances import Instance, solve_all
@@ -45,6 +46,7 @@ class Model:
     encoder: TunedEncoder | None = None
     calibration: Calibration | None = None
     note: str = field(default="", repr=False)  # where it came from, and its data's terms
+    language: str = ENGLISH.code  # that of the documents that it takes
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -138,7 +140,7 @@ class Model:
 
     @cached_property
     def _builder(self) -> EvidenceBuilder:
-        return EvidenceBuilder(self.program, self.pipeline)
+        return EvidenceBuilder(self.program, self.pipeline, language_named(self.language))
 
     def _decode_batch(
         self, batch: Sequence[_Request], *, must_be_consistent: bool
@@ -162,6 +164,7 @@ class Model:
         if not isinstance(scores, Mapping | None):
             return mln.Error(f"{document.name}: give its scores as a dict, not {scores!r:.40}")
         try:
+            analysis = self._builder.analyse(document, analysis)
             if scores is None and self.encoder:
                 scores = self.encoder.scores(document)
             return Instance.of(

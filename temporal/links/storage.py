@@ -15,13 +15,14 @@ from typing import Any
 import numpy as np
 
 import mln
+from temporal.languages.language import ENGLISH, language_named
 from temporal.links.decoding import Calibration
 from temporal.links.evidence import EvidenceBuilder
 from temporal.links.model import Model
 from temporal.neural import Pin
 from temporal.neural.tuned import TunedEncoder
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # format 1 has no language, and is English
 MAX_BYTES = 1_000_000_000  # unpacked
 SHIPPED = ("document", "dense", "accurate")
 _ADAPTERS = "adapters.safetensors"
@@ -68,6 +69,7 @@ def lasting_name(name: str) -> str:
 def save_model(model: Model, path: mln.PathLike) -> None:
     fields: dict[str, Any] = {
         "note": model.note,
+        "language": language_named(model.language).code,
         "spacy": model.pipeline and lasting_name(model.pipeline),
         "encoder": model.encoder and model.encoder.base,
         "calibration": model.calibration,
@@ -86,12 +88,14 @@ def load_model(model: mln.PathLike) -> Model:
         return _shipped_model(str(model))
     with opened(model_path(model), "links") as (program, fields, archive):
         labels = EvidenceBuilder(program).labels
+        language = ENGLISH if fields["version"] == 1 else language_named(fields["language"])
         return Model(
             program,
             pipeline=fields["spacy"] and str(fields["spacy"]),
             encoder=_encoder(fields, archive, labels) if fields["encoder"] else None,
             calibration=_calibration(fields["calibration"]) if fields["calibration"] else None,
             note=str(fields["note"]),
+            language=language.code,
         )
 
 
@@ -188,7 +192,7 @@ def _description(archive: zipfile.ZipFile, kind: str) -> dict[str, Any]:
     if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
         raise mln.TooLargeError(f"it unpacks to more than the limit of {MAX_BYTES:,} bytes")
     fields = json.loads(archive.read("model.json"))
-    if fields["version"] != FORMAT_VERSION:
+    if fields["version"] not in range(1, FORMAT_VERSION + 1):
         raise mln.Error(f"it has format {fields['version']}, which needs a newer temporal-mln")
     if fields["kind"] != kind:
         raise mln.Error(f"it is a model of {fields['kind']}, not of {kind}")

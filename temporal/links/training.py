@@ -9,6 +9,7 @@ from pathlib import Path
 import mln
 from temporal.document import Document, Link, Scores
 from temporal.facts import KNOWN_FACTS, Analysis
+from temporal.languages.language import ENGLISH, language_named
 from temporal.links import storage
 from temporal.links.calibration import calibrate
 from temporal.links.evidence import EvidenceBuilder, add_answers
@@ -34,6 +35,7 @@ def train(
     documents: Sequence[Document],
     formulas: mln.PathLike | mln.Program = "document",
     *,
+    language: str = ENGLISH.code,
     spacy: str | None = None,
     scores: Sequence[Scores] | None = None,
     development: Sequence[Document] = (),
@@ -43,11 +45,12 @@ def train(
 ) -> Model:
     """Learn the formulas' weights. Unlabelled links take part, but teach nothing.
 
+    `language` is the documents' own, as a code such as "es"; a document in another is refused.
     `scores`, one for each document, must come from a classifier that was not trained on that
     document, or they will be trusted too far. Accuracy on `development` is logged, and the links'
     confidences are calibrated on it.
     """
-    builder = EvidenceBuilder(_as_program(formulas), spacy)
+    builder = EvidenceBuilder(_as_program(formulas), spacy, language_named(language))
     if scores is not None and development:
         raise mln.Error("development documents have no scores; use calibrate() with theirs")
     if scores is not None and (isinstance(scores, Mapping) or len(scores) != len(documents)):
@@ -65,7 +68,7 @@ def train(
     )
     warn_of_idle_formulas(program, answered)
 
-    model = Model(program, spacy)
+    model = Model(program, spacy, language=builder.language.code)
     if not development:
         return model
     return replace(model, calibration=calibrate((model, gold, None) for gold in development))
@@ -105,6 +108,7 @@ def train_with_encoder(
     formulas: mln.PathLike | mln.Program,
     encoder: str,
     *,
+    language: str = ENGLISH.code,
     spacy: str | None = None,
     development: Sequence[Document] = (),
     epochs: int | None = None,
@@ -121,9 +125,11 @@ def train_with_encoder(
     require_neural()
     from temporal.neural.tuning import fine_tune  # noqa: PLC0415 - it imports torch
 
-    builder = EvidenceBuilder(_as_program(formulas), spacy)
+    builder = EvidenceBuilder(_as_program(formulas), spacy, language_named(language))
     if "score" not in builder.used:
         raise mln.Error("an encoder gives scores, but no formula is scaled by score(a, b, r)")
+    for document in (*documents, *development):  # now, since tuning takes long
+        builder.check_language(document)
     if not development:
         documents, development = hold_out(documents, seed)
     if start and not start.encoder:
@@ -140,7 +146,9 @@ def train_with_encoder(
         start=start.encoder.adapters if start and start.encoder else None,
     )
     scores = [tuned.scores(document) for document in development]
-    model = train(development, builder.program, spacy=spacy, scores=scores, seed=seed)
+    model = train(
+        development, builder.program, language=language, spacy=spacy, scores=scores, seed=seed
+    )
     cases = [(model, gold, its) for gold, its in zip(development, scores, strict=True)]
     stored = TunedEncoder(storage.lasting_name(encoder), tuned.adapters(), model.labels, tuned.pin)
     return replace(model, encoder=stored, calibration=calibrate(cases))

@@ -11,6 +11,7 @@ from temporal.dating.anchors.setting import Setting
 from temporal.document import Event
 from temporal.languages.english import lexicon, word_traits
 from temporal.languages.english.clauses import BARE, Form
+from temporal.languages.language import ENGLISH
 
 _NEWS = 7 * DAY  # a time this near to the text's date is topical
 _TOPICAL_SHARE = 1 / 6  # of its times, from which a text is
@@ -67,7 +68,7 @@ class EventReader:
             stem=outline.stems[number],
             topic=_topic(outline.words[token], event),
             subject=self._determiner(token) if form.role == "Noun" else self._subject(token),
-            auxiliaries=lexicon.verb_group(outline.analysis.words_before[event.id]),
+            auxiliaries=ENGLISH.verb_group(outline.analysis.words_before[event.id]),
             opener=f"{form.role} {form.opener}",
             joint=self._joint(number, is_governed=governor is not None),
             governor=f"{governor.cls} {governor.tense}" if governor else "",

@@ -6,8 +6,10 @@ from pathlib import Path
 from lxml import etree
 
 import mln
+from temporal.formats import encodings
 
 MAX_BYTES = 50_000_000
+_DECLARATION = re.compile(rb"""<\?xml[^>]{0,200}?encoding\s*=\s*["']([\w.-]+)""")
 _UTF16_STARTS = {"utf-16-le": (b"\xff\xfe", b"<\0?\0"), "utf-16-be": (b"\xfe\xff", b"\0<\0?")}
 
 
@@ -20,22 +22,35 @@ def is_timeml(path: Path) -> bool:
     return path.suffix.lower() in (".tml", ".timeml")
 
 
-def encoding_of(path: Path) -> str:
-    """lxml reads UTF-16 by its first bytes, but reports UTF-8 unless the file declares it."""
+def encoding_of(path: Path, given: str) -> str:
+    """The one that it declares, which by default is UTF-8. If that does not fit, the given one."""
     data = path.read_bytes()
     for encoding, starts in _UTF16_STARTS.items():
         if data.startswith(starts):
             return encoding
-    return parse(path).docinfo.encoding or "utf-8"
+    declaration = _DECLARATION.match(data)
+    own = declaration[1].decode() if declaration else encodings.DEFAULT
+    try:
+        data.decode(own)
+    except (LookupError, UnicodeError):
+        return given
+    return encodings.checked(own)
 
 
-def parse(path: Path) -> etree._ElementTree:
+def parse(path: Path, given_encoding: str) -> etree._ElementTree:
     if path.stat().st_size > MAX_BYTES:
         raise mln.TooLargeError(f"{path} is larger than the limit of {MAX_BYTES:,} bytes")
+    encoding = encoding_of(path, given_encoding)
+    source = encodings.decoded(path, encoding).removeprefix("\ufeff").encode(errors="replace")
     # Without `huge_tree`, a text of 10 MB is malformed. Entities still cannot multiply.
-    parser = etree.XMLParser(resolve_entities="internal", no_network=True, huge_tree=True)  # type: ignore[arg-type]
+    parser = etree.XMLParser(
+        encoding="utf-8",
+        resolve_entities="internal",  # type: ignore[arg-type]
+        no_network=True,
+        huge_tree=True,
+    )
     try:
-        return etree.fromstring(path.read_bytes(), parser).getroottree()
+        return etree.fromstring(source, parser).getroottree()
     except etree.XMLSyntaxError as error:
         cause = re.sub(r", line \d+, column \d+$", "", str(error.msg))
         at = mln.Location(str(path), error.lineno or 1)

@@ -12,15 +12,20 @@ from lxml.etree import _Element as Element
 import mln
 from temporal.algebra import dates, relations
 from temporal.document import Document, Event, Link, Span, Timex
+from temporal.formats import encodings
 from temporal.formats.timeml import files, schema
 
 log = logging.getLogger("temporal")
 
 _EVENT_ATTRIBUTES = (*schema.INSTANCE_ATTRIBUTES, "modality")
+# These say nothing of what an event is like.
+_NOT_TRAITS = ("id", "eid", "eiid", "eventID", "signalID", "comment", "stem", "pred")
 
 
-def read(path: Path) -> Document:
-    tree = _Tree(path)
+def read(path: Path, encoding: str = encodings.DEFAULT) -> Document:
+    tree = _Tree(path, encoding)
+    if files.encoding_of(path, encoding) == encoding:
+        encodings.check_words(path, encoding, "".join(tree.text.split()))
     times = _times(tree)
     events, event_of_instance = _events(tree)
     links = [_link(tree, element, event_of_instance) for element in tree.all("TLINK")]
@@ -45,9 +50,9 @@ def read(path: Path) -> Document:
 class _Tree:
     """A file's elements, in any namespace, with errors that name their lines."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, encoding: str) -> None:
         self.path = path
-        self.root = files.parse(path).getroot()
+        self.root = files.parse(path, encoding).getroot()
         if _tag(self.root) != "TimeML":
             cause = f"this is not TimeML: its root is <{_tag(self.root)}>"
             raise mln.Error(cause, self.at(self.root))
@@ -94,7 +99,9 @@ def _events(tree: _Tree) -> tuple[list[Event], dict[str, str]]:
     for name, element in tree.by_id("EVENT", "eid").items():
         cls = _attributes(element, "class").get("class", "OCCURRENCE")
         attributes = _attributes(element, *_EVENT_ATTRIBUTES)
-        events[name] = Event(name, *tree.span(element), cls, **attributes)
+        events[name] = Event(
+            name, *tree.span(element), cls, **attributes, attributes=_others(element)
+        )
 
     event_of_instance = {}
     for instance, element in tree.by_id("MAKEINSTANCE", "eiid").items():
@@ -104,7 +111,8 @@ def _events(tree: _Tree) -> tuple[list[Event], dict[str, str]]:
         event = events[event_id]
         name = instance if event.instance else event.id
         attributes = _attributes(element, *_EVENT_ATTRIBUTES)
-        events[name] = replace(event, id=name, instance=instance, **attributes)
+        others = {**event.attributes, **_others(element)}
+        events[name] = replace(event, id=name, instance=instance, **attributes, attributes=others)
         event_of_instance[instance] = name
     return list(events.values()), event_of_instance
 
@@ -163,6 +171,13 @@ def _attributes(element: Element, *names: str) -> dict[str, Any]:
     """These attributes in capitals, but for those that are missing or empty."""
     values = {name: element.get(name, "").strip().upper() for name in names}
     return {name: value for name, value in values.items() if value}
+
+
+def _others(element: Element) -> dict[str, str]:
+    """The attributes that a language adds to an event's, such as `mood`."""
+    known = ("class", *_EVENT_ATTRIBUTES, *_NOT_TRAITS)
+    names = [str(name) for name in element.attrib if name not in known]
+    return {name.lower(): value for name, value in _attributes(element, *names).items()}
 
 
 def _tag(element: Element) -> str:

@@ -10,6 +10,7 @@ from lxml.etree import _Element as Element
 import mln
 from temporal.algebra import relations
 from temporal.document import Document, Event, Link, Mention
+from temporal.formats import encodings
 from temporal.formats.segments import segments
 from temporal.formats.timeml import files, schema
 
@@ -46,16 +47,13 @@ def markup(document: Document) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{xml}\n'
 
 
-def labelled(path: Path, document: Document) -> bytes:
+def labelled(path: Path, document: Document, given_encoding: str = encodings.DEFAULT) -> bytes:
     """The file, with the labels of the document that was read from it.
 
     Its text is edited, since writing its tree again would change other bytes too.
     """
-    encoding = files.encoding_of(path)
-    try:
-        source = path.read_bytes().decode(encoding)
-    except (LookupError, UnicodeError):
-        raise mln.Error(f"cannot write {path} back in {encoding}; save it as UTF-8") from None
+    encoding = files.encoding_of(path, given_encoding)
+    source = encodings.decoded(path, encoding)
     tags = [match for match in _TLINK.finditer(source) if match["label"]]
     if len(tags) != len(document.links):
         raise mln.Error(
@@ -70,7 +68,7 @@ def labelled(path: Path, document: Document) -> bytes:
             pieces += [source[done:start], _rel_type(link)]
             done = end
     pieces.append(source[done:])
-    return "".join(pieces).encode(encoding)
+    return encodings.encoded("".join(pieces), path, encoding)
 
 
 def _rel_type(link: Link) -> str:

@@ -1,10 +1,20 @@
 """The word lists of `formulas/words.toml`."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 from temporal.support.resources import shipped_table
 
 _WORDS = shipped_table("words")
+
+
+def by_phrase(clusters: Mapping[str, str]) -> dict[tuple[str, ...], str]:
+    """Each phrase's cluster, from each cluster's phrases with commas between them."""
+    return {
+        tuple(phrase.split()): cluster
+        for cluster, phrases in clusters.items()
+        for phrase in phrases.split(",")
+    }
+
 
 AUXILIARIES = frozenset(_WORDS["auxiliaries"].split())
 MODALS = frozenset(_WORDS["modals"].split())
@@ -54,24 +64,6 @@ BOUNDS: dict[str, str] = {
     for bound, prepositions in _WORDS["bounds"].items()
     for preposition in prepositions.split(", ")
 }
-SIGNALS: dict[tuple[str, ...], str] = {
-    tuple(phrase.split()): cluster
-    for cluster, phrases in _WORDS["signals"].items()
-    for phrase in phrases.split(",")
-}
+SIGNALS = by_phrase(_WORDS["signals"])
 CAUSES = {tuple(phrase.split()): "CAUSE" for phrase in _WORDS["causes"].split(",")}
 PHASES = {word: phase for phase, words in _WORDS["phases"].items() for word in words.split()}
-
-
-def verb_group(before: Iterable[str]) -> str:
-    """The auxiliaries that lead up to a word, past any adverbs.
-
-    `before` has the words before it, the nearest first.
-    """
-    group = []
-    for word in before:
-        if word in AUXILIARIES:
-            group.append(word)
-        elif word not in ADVERBS and not word.endswith("ly"):
-            break
-    return " ".join(reversed(group))

@@ -1,5 +1,6 @@
 """Model files."""
 
+import re
 import zipfile
 from pathlib import Path
 
@@ -25,7 +26,7 @@ def test_a_shipped_model_has_todays_formulas_and_states_its_terms(name):
         ("weights.json", lambda data: b"[]", "the weights do not fit the formulas"),
         (
             "model.json",
-            lambda data: data.replace(b'"version": 1', b'"version": 2'),
+            lambda data: re.sub(rb'"version": \d', b'"version": 3', data),
             "needs a newer temporal-mln",
         ),
         ("model.json", lambda data: b"[]", "is damaged"),
