@@ -16,10 +16,14 @@ from sklearn.model_selection import StratifiedKFold
 
 import mln
 import temporal
-from temporal import Document, Evaluation, Link, Model, classifier
+from temporal import Document, Evaluation, Link, Model
 from temporal.algebra import relations
-from temporal.classifier import Classifier, Example, StackedClassifier
+from temporal.classifier import StackedClassifier
+from temporal.facts import Analysis
 from temporal.links.evaluation import Prediction
+from temporal.links.stacking import examples as stacking
+from temporal.links.stacking.examples import Example
+from temporal.links.stacking.regression import Classifier, Setting
 
 LABELS = ("BEFORE", "AFTER", "SIMULTANEOUS", "INCLUDES", "IS_INCLUDED", "VAGUE")
 KINDS = ("T-T", "E-D", "E-T", "E-E")
@@ -75,11 +79,11 @@ Fold = tuple[Sequence[Example], Sequence[Example]]  # to train on, and to classi
 Labeller = Callable[[Sequence[Document]], list[Document]]
 
 
-def classify(folds: Iterable[Fold], setting: classifier.Setting) -> Evaluation:
+def classify(folds: Iterable[Fold], setting: Setting) -> Evaluation:
     """An answer's kind says whether its pair lies within one sentence."""
     answers = []
     for seen, unseen in folds:
-        labels = Classifier(seen, setting).predict(unseen)
+        labels = Classifier.fit(seen, setting).predict(unseen)
         for example, label in zip(unseen, labels, strict=True):
             kind = "same" if example.same_sentence else "different"
             answers.append(Prediction(example.document, kind, example.label, label))
@@ -89,7 +93,7 @@ def classify(folds: Iterable[Fold], setting: classifier.Setting) -> Evaluation:
 def examples_by_kind(documents: Sequence[Document], spacy: str) -> dict[str, list[Example]]:
     groups = defaultdict(list)
     for document in documents:
-        for example in classifier.examples(document, spacy):
+        for example in stacking.examples(document, Analysis.of(document, spacy)):
             groups[example.kind].append(example)
     return groups
 

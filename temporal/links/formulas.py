@@ -5,7 +5,8 @@ from pathlib import Path
 import mln
 from temporal.support import resources
 
-FORMULAS = ("local", "sentence", "document", "dense", "matres")
+STACKED = "mirza-tonelli"  # its scores come from classifiers, which training fits
+FORMULAS = ("local", "sentence", "document", "dense", "matres", STACKED)
 
 
 def shipped_formulas(name: str) -> mln.Program:

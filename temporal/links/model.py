@@ -14,6 +14,7 @@ from temporal.languages.language import ENGLISH, language_named
 from temporal.links.decoding import Calibration, Decoding
 from temporal.links.evidence import EvidenceBuilder
 from temporal.links.instances import Instance, solve_all
+from temporal.links.scorers import Scorer
 from temporal.neural.tuned import TunedEncoder
 from temporal.support.batches import batches, beside
 from temporal.support.errors import raise_if_error
@@ -47,6 +48,7 @@ class Model:
     calibration: Calibration | None = None
     note: str = field(default="", repr=False)  # where it came from, and its data's terms
     language: str = ENGLISH.code  # that of the documents that it takes
+    scorer: Scorer | None = None  # gives the scores, unless the caller or an encoder does
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -167,6 +169,8 @@ class Model:
             analysis = self._builder.analyse(document, analysis)
             if scores is None and self.encoder:
                 scores = self.encoder.scores(document)
+            if scores is None and self.scorer:
+                scores = self.scorer.scores(document, analysis)
             return Instance.of(
                 self._builder, document, scores, analysis, must_be_consistent=must_be_consistent
             )

@@ -13,12 +13,15 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 import mln
 from temporal.languages.language import ENGLISH, language_named
 from temporal.links.decoding import Calibration
 from temporal.links.evidence import EvidenceBuilder
 from temporal.links.model import Model
+from temporal.links.scorers import Scorer
+from temporal.links.stacking.stack import Stack
 from temporal.neural import Pin
 from temporal.neural.tuned import TunedEncoder
 
@@ -26,6 +29,8 @@ FORMAT_VERSION = 2  # format 1 has no language, and is English
 MAX_BYTES = 1_000_000_000  # unpacked
 SHIPPED = ("document", "dense", "accurate")
 _ADAPTERS = "adapters.safetensors"
+_SCORERS: dict[str, type[Scorer]] = {Stack.kind: Stack}
+_SCORER_FOLDER = "scorer/"
 # A model of format 1 may have no pin. Then its encoder's name stands for these weights.
 _FORMAT_1_PINS = dict.fromkeys(
     ("FacebookAI/roberta-base", "roberta-base"),
@@ -42,6 +47,7 @@ _DAMAGE = (
     ArithmeticError,
     EOFError,
     LookupError,
+    MemoryError,  # an array's header can claim any size
     OSError,
     RuntimeError,
     TypeError,
@@ -79,6 +85,10 @@ def save_model(model: Model, path: mln.PathLike) -> None:
         attachments[_ADAPTERS] = model.encoder.adapters
         if model.encoder.pin:
             fields["encoder_pin"] = model.encoder.pin
+    if model.scorer:
+        fields["scorer"] = model.scorer.kind
+        for name, array in model.scorer.to_arrays().items():
+            attachments[f"{_SCORER_FOLDER}{name}.npy"] = _array_bytes(array)
     write(path, "links", model.program, fields, attachments)
 
 
@@ -96,7 +106,19 @@ def load_model(model: mln.PathLike) -> Model:
             calibration=_calibration(fields["calibration"]) if fields["calibration"] else None,
             note=str(fields["note"]),
             language=language.code,
+            scorer=_scorer(fields["scorer"], archive) if fields.get("scorer") else None,
         )
+
+
+def _scorer(kind: str, archive: zipfile.ZipFile) -> Scorer:
+    if kind not in _SCORERS:
+        raise mln.Error(f"it has a scorer of the kind {kind}, which needs a newer temporal-mln")
+    arrays = {
+        Path(member).stem: _read_array(archive, member)
+        for member in archive.namelist()
+        if member.startswith(_SCORER_FOLDER)
+    }
+    return _SCORERS[kind].from_arrays(arrays)
 
 
 def _encoder(
@@ -208,7 +230,7 @@ def _program(archive: zipfile.ZipFile, sources: Sequence[tuple[str, str]]) -> ml
     weights = json.loads(archive.read("weights.json"))
     for holder, field in _long_lists(weights):
         if isinstance(member := holder[field], str):
-            holder[field] = np.load(io.BytesIO(archive.read(member)), allow_pickle=False)
+            holder[field] = _read_array(archive, member)
     return mln.with_weights(program, weights)
 
 
@@ -216,11 +238,20 @@ def _take_arrays(weights: Sequence[dict[str, Any]]) -> dict[str, bytes]:
     """The long lists as members of the archive, whose names take their places."""
     members = {}
     for number, (holder, field) in enumerate(_long_lists(weights)):
-        buffer = io.BytesIO()
-        np.save(buffer, np.array(holder[field], np.int32 if field == "codes" else float))
+        array = np.array(holder[field], np.int32 if field == "codes" else float)
         holder[field] = f"{number}.npy"
-        members[holder[field]] = buffer.getvalue()
+        members[holder[field]] = _array_bytes(array)
     return members
+
+
+def _array_bytes(array: NDArray[Any]) -> bytes:
+    buffer = io.BytesIO()
+    np.save(buffer, array, allow_pickle=False)
+    return buffer.getvalue()
+
+
+def _read_array(archive: zipfile.ZipFile, member: str) -> NDArray[Any]:
+    return np.lib.format.read_array(io.BytesIO(archive.read(member)), allow_pickle=False)
 
 
 def _long_lists(weights: Sequence[dict[str, Any]]) -> Iterator[tuple[dict[str, Any], str]]:

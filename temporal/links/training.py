@@ -13,10 +13,11 @@ from temporal.languages.language import ENGLISH, language_named
 from temporal.links import storage
 from temporal.links.calibration import calibrate
 from temporal.links.evidence import EvidenceBuilder, add_answers
-from temporal.links.formulas import load_formulas
+from temporal.links.formulas import STACKED, load_formulas
 from temporal.links.idle import warn_of_idle_formulas
 from temporal.links.model import Model
 from temporal.links.questions import NO_QUESTION
+from temporal.links.stacking.training import is_stacked, train_stacked
 from temporal.neural.tuned import TunedEncoder, require_neural
 from temporal.support.progress import with_progress
 
@@ -29,6 +30,8 @@ _EPOCHS_WITH_COPIES = 10
 
 _HELD_OUT_SHARE = 0.15  # of the documents, which an encoder does not see
 _MOST_HELD_OUT = 30
+
+_OWN_SCORES = f"{STACKED} makes its own scores, so it takes no others and no encoder"
 
 
 def train(
@@ -48,9 +51,14 @@ def train(
     `language` is the documents' own, as a code such as "es"; a document in another is refused.
     `scores`, one for each document, must come from a classifier that was not trained on that
     document, or they will be trusted too far. Accuracy on `development` is logged, and the links'
-    confidences are calibrated on it.
+    confidences are calibrated on it. The formulas "mirza-tonelli" have classifiers to fit instead,
+    which need no epochs, rate or seed.
     """
     builder = EvidenceBuilder(_as_program(formulas), spacy, language_named(language))
+    if is_stacked(builder.program):
+        if scores is not None:
+            raise mln.Error(_OWN_SCORES)
+        return train_stacked(builder, documents, development)
     if scores is not None and development:
         raise mln.Error("development documents have no scores; use calibrate() with theirs")
     if scores is not None and (isinstance(scores, Mapping) or len(scores) != len(documents)):
@@ -126,6 +134,8 @@ def train_with_encoder(
     from temporal.neural.tuning import fine_tune  # noqa: PLC0415 - it imports torch
 
     builder = EvidenceBuilder(_as_program(formulas), spacy, language_named(language))
+    if is_stacked(builder.program):
+        raise mln.Error(_OWN_SCORES)
     if "score" not in builder.used:
         raise mln.Error("an encoder gives scores, but no formula is scaled by score(a, b, r)")
     for document in (*documents, *development):  # now, since tuning takes long

@@ -4,6 +4,9 @@ import itertools
 import random
 from dataclasses import replace
 
+import numpy as np
+import spacy
+
 import mln
 from temporal import Document, Event, Link, Model, Timex
 from temporal.algebra import relations
@@ -50,6 +53,15 @@ def scores_only(labels, *formulas):
         "1 rel(a, b, r) * score(a, b, r)"
     )
     return Model(mln.parse("\n".join([text, *formulas])))
+
+
+def save_vectors(folder, width=8):
+    """A spaCy pipeline that has nothing but random vectors, for the events of harbour.tml."""
+    pipeline = spacy.blank("en")
+    rng = np.random.default_rng(0)
+    for word in ("damaged", "said", "rebuild", "stopped", "inspected"):
+        pipeline.vocab.set_vector(word, rng.normal(size=width).astype("float32"))
+    pipeline.to_disk(folder)
 
 
 def adversarial(seed, labels, events, pairs):

@@ -1,24 +1,13 @@
-"""The system of Mirza and Tonelli (2016)."""
-
-import numpy as np
-import spacy
+"""The system of Mirza and Tonelli (2016), on its own."""
 
 import temporal
-from temporal.facts import FACTS
+from temporal.classifier import StackedClassifier
 
 
-def test_the_stacked_classifier_is_a_source_of_scores(here, monkeypatch):
-    from temporal.classifier import StackedClassifier  # noqa: PLC0415
-
-    monkeypatch.setitem(FACTS, "wnSim", lambda _: [])
-    pipeline = spacy.blank("en")
-    rng = np.random.default_rng(0)
-    for word in ("damaged", "said", "rebuild", "stopped", "inspected"):
-        pipeline.vocab.set_vector(word, rng.normal(size=8).astype("float32"))
-    pipeline.to_disk("vectors")
+def test_the_stacked_classifier_is_a_source_of_scores(vectors):
     gold = temporal.read("harbour.tml").documents
-    stacked = StackedClassifier(gold * 30, str(here / "vectors"))
+    stacked = StackedClassifier(gold * 30, vectors)
     scores = stacked.scores(gold[0])
     assert stacked.label(gold[0]) == gold[0]
-    joint = temporal.train(gold, "dense", spacy=str(here / "vectors"), scores=[scores])
+    joint = temporal.train(gold, "dense", spacy=vectors, scores=[scores])
     assert joint.label(gold[0], relabel=True, scores=scores) == gold[0]

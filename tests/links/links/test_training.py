@@ -9,10 +9,10 @@ import temporal
 from temporal import Document, Event, Link
 from temporal.links import training
 from temporal.links.evidence import EvidenceBuilder
-from temporal.links.formulas import FORMULAS
+from temporal.links.formulas import FORMULAS, STACKED
 
 
-@pytest.mark.parametrize("formulas", [*FORMULAS, "mine.mln"])
+@pytest.mark.parametrize("formulas", [*sorted(set(FORMULAS) - {STACKED}), "mine.mln"])
 def test_a_model_is_repeatable_self_contained_and_learns_its_document(run, formulas):
     source = "harbour.tml" if formulas in ("dense", "matres") else "harbour"
     for name in ("a.model", "b.model"):

@@ -1,0 +1,60 @@
+"""From labelled documents to a model whose scores come from the paper's classifiers."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import mln
+from temporal.algebra import relations
+from temporal.document import Document
+from temporal.languages.language import ENGLISH
+from temporal.links.calibration import calibrate
+from temporal.links.evidence import EvidenceBuilder
+from temporal.links.formulas import STACKED
+from temporal.links.model import Model
+from temporal.links.stacking.stack import DEFAULT_PIPELINE, Stack
+from temporal.support.progress import with_progress
+
+log = logging.getLogger("temporal")
+
+# The one formula's weight needs no learning: any above zero gives the same labels.
+_WEIGHTS = [{"dimension": 1, "keys": [[]], "values": [[1.0]], "closed": []}]
+_NOTE = "The classifiers' own weights are the arrays in the folder scorer/ of the model's zip file."
+
+
+def is_stacked(program: mln.Program) -> bool:
+    return any(Path(name).name == f"{STACKED}.mln" for name in program.sources)
+
+
+def train_stacked(
+    builder: EvidenceBuilder, documents: Sequence[Document], development: Sequence[Document]
+) -> Model:
+    if builder.language is not ENGLISH:
+        raise mln.Error(f"{STACKED} is for English only, since it needs WordNet")
+    if len(builder.program.formulas) > 1:
+        raise mln.Error(
+            f"{STACKED}.mln takes no further formulas; "
+            "to add some, give a StackedClassifier's scores to temporal.train"
+        )
+    builder = replace(builder, pipeline=builder.pipeline or DEFAULT_PIPELINE)
+    analyses = map(builder.analyse, documents)
+    stack = Stack.fit(with_progress(analyses, "reading facts", total=len(documents)))
+    model = Model(
+        mln.with_weights(builder.program, _WEIGHTS), builder.pipeline, note=_NOTE, scorer=stack
+    )
+    if not development:
+        return model
+    _log_accuracy(model, development)
+    return replace(model, calibration=calibrate((model, gold, None) for gold in development))
+
+
+def _log_accuracy(model: Model, development: Sequence[Document]) -> None:
+    is_right = [
+        relations.coarsen(link.relation, model.labels) == answer.relation
+        for gold in development
+        for link, answer in zip(gold.links, model.label(gold, relabel=True).links, strict=True)
+        if link.relation
+    ]
+    if is_right:
+        log.info("development accuracy %.3f", sum(is_right) / len(is_right))
