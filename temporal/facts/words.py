@@ -11,7 +11,7 @@ from temporal.facts.registry import Row, fact
 CLOSE = 12  # words: how far back a cue is sought, and how long a gap is still described
 
 _EDGE = "<edge>"  # stands for a word that the sentence lacks
-_FINITE = ("PAST", "PRESENT", "FUTURE")
+FINITE = ("PAST", "PRESENT", "FUTURE")
 
 
 def _row_for_each_word(mentions: Iterable[str], words: Sequence[Sequence[str]]) -> mln.Columns:
@@ -126,9 +126,9 @@ def clause_tense(analysis: Analysis) -> mln.Columns:
     names = []
     tenses = []
     for events in analysis.events_by_sentence.values():
-        clause = next((event.tense for event in events if event.tense in _FINITE), "NONE")
+        clause = next((event.tense for event in events if event.tense in FINITE), "NONE")
         for event in events:
-            if event.tense in _FINITE:
+            if event.tense in FINITE:
                 clause = event.tense
             names.append(event.id)
             tenses.append(clause if event.tense == clause else f"{event.tense} under {clause}")

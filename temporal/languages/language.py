@@ -6,7 +6,7 @@ read only when it is asked for.
 
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -29,6 +29,7 @@ class Language:
     connectives: frozenset[str]
     signals: Mapping[tuple[str, ...], str]  # each phrase's cluster
     telltales: frozenset[str]  # common words that hardly any other language has
+    frames: Mapping[str, str] = field(default_factory=dict)  # the tense that a word stands for
     letters: str = ""  # a pattern for those that hardly any other language has
     has_spaces: bool = True  # between its words
 
@@ -87,6 +88,7 @@ def _described(table: Mapping[str, Any]) -> Language:
     def words(key: str) -> frozenset[str]:
         return frozenset(table[key].split())
 
+    frames = table.get("frames", {})
     return Language(
         code=table["code"],
         name=table["name"],
@@ -98,6 +100,7 @@ def _described(table: Mapping[str, Any]) -> Language:
         connectives=words("connectives"),
         signals=lexicon.by_phrase(table["signals"]),
         telltales=words("telltales"),
+        frames={word: tense for tense, some in frames.items() for word in some.split()},
         letters=table.get("letters", ""),
         has_spaces=table.get("has_spaces", True),
     )

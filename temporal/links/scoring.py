@@ -11,6 +11,7 @@ from temporal.links.evaluation import NO_GOLD, Evaluation, Prediction
 
 _ONLY_MATRES = set(relations.MATRES) - {relations.VAGUE}
 _ONLY_TEMPEVAL2 = set(relations.TEMPEVAL2) - set(relations.DENSE)
+_ONLY_ITALIAN = ("BEGUN_BY", "ENDED_BY")  # TempEval-2 does not take OVERLAP as right for these
 
 
 def score(gold: Iterable[Document], predicted: Iterable[Document]) -> Evaluation:
@@ -22,8 +23,9 @@ def score(gold: Iterable[Document], predicted: Iterable[Document]) -> Evaluation
     for its_gold, document in _matching_documents(gold, predicted):
         for expected, label in _matching_links(its_gold, document):
             kind = expected.task or document.kind(expected)
-            gold_label = _coarse(expected.relation, labels) if expected.relation else NO_GOLD
-            answers.append(Prediction(document.name, kind, gold_label, _coarse(label, labels)))
+            scheme = (*labels, *_ONLY_ITALIAN) if expected.task else labels
+            gold_label = _coarse(expected.relation, scheme) if expected.relation else NO_GOLD
+            answers.append(Prediction(document.name, kind, gold_label, _coarse(label, scheme)))
     if not answers:
         raise mln.Error("there is nothing to score: no predicted link has a label")
     return Evaluation(
