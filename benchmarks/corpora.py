@@ -50,6 +50,11 @@ def tempeval2_root(data: Path) -> Path:
     return data / "tempeval2" if (data / "tempeval2").is_dir() else data
 
 
+def has_tempeval2(data: Path, language: str) -> bool:
+    folder, _ = TEMPEVAL2_PARTS[language]
+    return (tempeval2_root(data) / "training" / folder).is_dir()
+
+
 def tempeval2(data: Path, language: str = "en") -> Split:
     """The release lists no development documents."""
     root = tempeval2_root(data)

@@ -1,8 +1,9 @@
 """TempEval-2 from a public copy, fetched once and checked against its hashes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+import corpora
 import pooch
 
 import mln
@@ -12,18 +13,25 @@ URL = f"https://raw.githubusercontent.com/gangeli/ParsingTime/{COMMIT}/aux/tempe
 _REGISTRY = Path(__file__).with_name("tempeval2.sha256")
 
 
-def registry() -> dict[str, str]:
-    return dict(line.split() for line in mln.support.read_text(_REGISTRY).splitlines())
+def registry(languages: Iterable[str] = corpora.TEMPEVAL2_PARTS) -> dict[str, str]:
+    """The hash of each file of these languages, by its path, such as test/english/dct-en.txt."""
+    folders = [corpora.TEMPEVAL2_PARTS[language][0] for language in languages]
+    entries = map(str.split, mln.support.read_text(_REGISTRY).splitlines())
+    return {name: digest for name, digest in entries if name.split("/")[1] in folders}
 
 
 def tempeval2(
-    url: str = URL, folder: Path | None = None, hashes: Mapping[str, str] | None = None
+    url: str = URL,
+    folder: Path | None = None,
+    hashes: Mapping[str, str] | None = None,
+    *,
+    languages: Iterable[str] = ("en",),
 ) -> Path:
     """The folder that holds `training` and `test`. Only missing or damaged files are fetched."""
     store = pooch.create(
         folder or pooch.os_cache("temporal-mln") / "tempeval2",
         url,
-        registry=dict(hashes or registry()),
+        registry=dict(hashes or registry(languages)),
     )
     for name in store.registry:
         try:
@@ -36,6 +44,6 @@ def tempeval2(
             )
             raise mln.Error(
                 f"cannot fetch {url}{name} ({cause}). Give a local copy with --data DIR, "
-                "where DIR holds training/english/data and test/english"
+                "where DIR holds the release's folders training and test"
             ) from None
     return Path(store.abspath)

@@ -1,8 +1,10 @@
-"""Tables 4 and 5 of Yoshikawa, Asahara and Iida (2012), beside our three models."""
+"""Tables 4 and 5 of Yoshikawa, Asahara and Iida (2012), beside our three models.
+
+Then the same models in Spanish, Italian and Chinese.
+"""
 
 import argparse
 import re
-import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from importlib.util import find_spec
@@ -12,16 +14,13 @@ from typing import NamedTuple
 import corpora
 import download
 import harness
+import tempeval2_languages
+from experiments import MODELS, Experiment, majority
 
 import mln
 import temporal
-from temporal import Document, Evaluation, Model
-from temporal.facts import Analysis
-from temporal.links import training
-from temporal.links.evaluation import NO_GOLD
-from temporal.links.evidence import EvidenceBuilder
+from temporal import Document, Evaluation
 
-MODELS = ("local", "sentence", "document")
 TASKS = "CDEF"
 SHIPPED = "the shipped document model, consistent"
 TABLE_4 = {
@@ -36,56 +35,6 @@ TABLE_5 = {
     "NCSU-indi": (0.63, 0.68, 0.48, 0.66),
     "NCSU-joint": (0.62, 0.21, 0.51, 0.25),
 }
-
-
-class Experiment:
-    """The three models declare the same predicates, so each document's facts are found once."""
-
-    def __init__(self, split: corpora.Split, spacy: str | None) -> None:
-        self.split = split
-        self.spacy = spacy
-        builder = EvidenceBuilder(temporal.load_formulas("document"), spacy)
-        names = [document.name for document in split.training]
-        self.worlds = dict(zip(names, training.worlds(builder, split.training), strict=True))
-        self.analyses = {
-            document.name: Analysis.of(document, spacy) for document in split.training + split.test
-        }
-
-    def train(self, program: mln.Program, documents: Sequence[Document], seed: int = 0) -> Model:
-        """As `temporal.train` does."""
-        worlds = [self.worlds[document.name] for document in documents]
-        rate = training.default_rate(documents)
-        learned = training.fit(EvidenceBuilder(program), worlds, rate=rate, seed=seed)
-        return Model(learned, self.spacy)
-
-    def label(
-        self, model: Model, documents: Sequence[Document], *, consistent: bool
-    ) -> list[Document]:
-        decodings = model.decode_all(
-            [document.unlabelled() for document in documents],
-            allow_contradictions=not consistent,
-            analyses=[self.analyses[document.name] for document in documents],
-        )
-        return [decoding.document for decoding in decodings]
-
-    def test(self, model: Model, documents: Sequence[Document], *, consistent: bool) -> Evaluation:
-        return temporal.score(self.split.test, self.label(model, documents, consistent=consistent))
-
-    def folds(self, program: mln.Program) -> list[tuple[Model, list[Document]]]:
-        """For each fold, a model and the documents that it has not seen."""
-        folds = corpora.folds(self.split.training)
-        return [(self.train(program, seen), unseen) for seen, unseen in folds]
-
-    def cross_validate(
-        self, folds: Sequence[tuple[Model, Sequence[Document]]], *, consistent: bool
-    ) -> Evaluation:
-        """Unlabelled gold links are not scored."""
-        labelled = []
-        for model, unseen in folds:
-            labelled += self.label(model, unseen, consistent=consistent)
-        score = temporal.score(self.split.training, labelled)
-        answers = [answer for answer in score.answers if answer.gold != NO_GOLD]
-        return replace(score, answers=answers)
 
 
 class Result(NamedTuple):
@@ -128,20 +77,6 @@ def only(predicted: Sequence[Document], asked: Sequence[Document]) -> list[Docum
             links = [link for link in document.links if link.unlabelled() in wanted[document.name]]
             kept.append(replace(document, links=links))
     return kept
-
-
-def majority(split: corpora.Split, documents: Sequence[Document]) -> Evaluation:
-    """The score when every link gets its task's commonest label in training."""
-    links = [link for document in split.training for link in document.links]
-    commonest = {
-        task: statistics.mode(link.relation for link in links if link.task == task)
-        for task in TASKS
-    }
-    labelled = []
-    for document in documents:
-        guesses = [replace(link, relation=commonest[link.task]) for link in document.links]
-        labelled.append(replace(document, links=guesses))
-    return temporal.score(split.test, labelled)
 
 
 def shipped(split: corpora.Split) -> Evaluation:
@@ -216,7 +151,17 @@ def brief_table(report: harness.Report, experiment: Experiment) -> None:
 
 
 def run(arguments: argparse.Namespace, report: harness.Report) -> None:
-    data = arguments.data or download.tempeval2()
+    wanted = arguments.languages or (["en"] if arguments.brief else corpora.TEMPEVAL2_PARTS)
+    data = arguments.data or download.tempeval2(languages=wanted)
+    for language in wanted:
+        if language == "en":
+            english_tables(arguments, report, data)
+        elif arguments.languages or corpora.has_tempeval2(data, language):
+            split = corpora.tempeval2(data, language)
+            tempeval2_languages.table(report, split, language, with_encoder=arguments.encoder)
+
+
+def english_tables(arguments: argparse.Namespace, report: harness.Report, data: Path) -> None:
     split = corpora.tempeval2(data)
     if arguments.brief:
         brief_table(report, Experiment(split, None))
@@ -245,6 +190,18 @@ def options(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--brief", action="store_true", help="only Table 4, with one seed and no parser"
+    )
+    parser.add_argument(
+        "--languages",
+        nargs="+",
+        type=str.lower,
+        choices=corpora.TEMPEVAL2_PARTS,
+        help="default: all that the data has",
+    )
+    parser.add_argument(
+        "--encoder",
+        action="store_true",
+        help=f"also tune {tempeval2_languages.ENCODER} on each language but English; takes hours",
     )
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument(

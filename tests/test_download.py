@@ -40,8 +40,20 @@ def test_a_wrong_or_missing_file_says_how_to_give_a_local_copy(server, tmp_path,
     assert not (tmp_path / "cache" / name).exists()
 
 
+def test_only_the_files_of_the_wanted_languages_are_fetched(server, tmp_path, monkeypatch):
+    digest = hashlib.sha256(b"dates").hexdigest()
+    names = ["test/chinese/dct-ch.txt", "test/english/dct-en.txt"]
+    for name in names:
+        (tmp_path / "site" / name).parent.mkdir()
+        (tmp_path / "site" / name).write_bytes(b"dates")
+    (tmp_path / "hashes").write_text("".join(f"{name} {digest}\n" for name in names))
+    monkeypatch.setattr(download, "_REGISTRY", tmp_path / "hashes")
+    folder = download.tempeval2(server, tmp_path / "cache", languages=["zh"])
+    assert list(folder.rglob("*.txt")) == [folder / names[0]]
+
+
 def test_the_pinned_hashes_are_those_of_the_release(corpora):
-    files = [path for path in (corpora / "tempeval2").glob("*/english/**/*") if path.is_file()]
+    files = [path for path in (corpora / "tempeval2").rglob("*") if path.is_file()]
     assert download.registry() == {
         p.relative_to(corpora / "tempeval2").as_posix(): hashlib.sha256(p.read_bytes()).hexdigest()
         for p in files
