@@ -11,14 +11,12 @@ from functools import partial
 
 import corpora
 import harness
-from build_models import dense_model
 from sklearn.model_selection import StratifiedKFold
 
 import mln
 import temporal
 from temporal import Document, Evaluation, Link, Model
 from temporal.algebra import relations
-from temporal.classifier import StackedClassifier
 from temporal.facts import Analysis
 from temporal.links.evaluation import Prediction
 from temporal.links.stacking import examples as stacking
@@ -193,16 +191,17 @@ def commonest_definite_labels(documents: Sequence[Document]) -> dict[str, str]:
     return {kind: statistics.mode(labels[kind]) for kind in KINDS}
 
 
-def their_system(training: Sequence[Document], spacy: str) -> Labeller:
-    stacked = StackedClassifier(training, spacy)
-    return lambda documents: [stacked.label(document) for document in documents]
+def as_published(model: Model, documents: Sequence[Document]) -> list[Document]:
+    return list(model.label_all(documents, relabel=True, allow_contradictions=True))
 
 
 def systems(training: Sequence[Document], spacy: str) -> dict[str, Labeller]:
-    plain = dense_model(training)
-    rich = dense_model(training, spacy)
+    plain = temporal.train(training, "dense")
+    rich = temporal.train(training, "dense", spacy=spacy)
+    rebuilt = temporal.train(training, "mirza-tonelli", spacy=spacy)
     return {
-        REBUILT: their_system(training, spacy),
+        REBUILT: partial(as_published, rebuilt),
+        "their system, consistent": partial(jointly, rebuilt),
         "no download, local scores": partial(locally, plain),
         "no download, joint": partial(jointly, plain),
         "vectors, local scores": partial(locally, rich),
@@ -232,11 +231,14 @@ def cross_validation(report: harness.Report, split: corpora.Split, spacy: str) -
 def tables_5_and_6(
     report: harness.Report, split: corpora.Split, spacy: str, shipped: Model
 ) -> None:
+    rebuilt = temporal.train(split.training, "mirza-tonelli", spacy=spacy)
+    plain = temporal.train(split.training, "dense")
     labellers = {
         "all VAGUE": partial(by_kind_alone, dict.fromkeys(KINDS, relations.VAGUE)),
         "majority of the rest": partial(by_kind_alone, commonest_definite_labels(split.training)),
-        REBUILT_ON_22: their_system(split.training, spacy),
-        "no download, joint, on those 22": partial(jointly, dense_model(split.training)),
+        REBUILT_ON_22: partial(as_published, rebuilt),
+        "their system, consistent, on those 22": partial(jointly, rebuilt),
+        "no download, joint, on those 22": partial(jointly, plain),
         "the shipped dense model": partial(jointly, shipped),
         **systems(split.known, spacy),
     }
@@ -246,12 +248,25 @@ def tables_5_and_6(
     published = [(name, *figures, "", "") for name, figures in TABLE_5.items()]
     report.table("Table 5: the test set", SYSTEM_HEADER, published + system_rows(scores))
 
+    report.figures(T_T_rules_where_they_answer=where_rules_answer(split.test))
+
     rows = []
     for label, figures in TABLE_6.items():
         ours = [scores[name].by_label[label] for name in (REBUILT_ON_22, "vectors, joint")]
         rows.append((label, *figures, *map(in_one_cell, ours)))
     header = ("", "paper", "CAEVO", "rebuilt", "vectors, joint")
     report.table("Table 6: precision, recall and F1", header, rows)
+
+
+def where_rules_answer(documents: Sequence[Document]) -> str:
+    """The authors' code leaves out the T-T pairs that no rule decides."""
+    is_right = []
+    for document in documents:
+        for link in document.links:
+            label = stacking.by_rule(document, link.source, link.target)
+            if label != relations.VAGUE:
+                is_right.append(label == link.relation)
+    return f"{sum(is_right)} of {len(is_right)}"
 
 
 def in_one_cell(figures: Iterable[float]) -> str:

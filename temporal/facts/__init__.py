@@ -7,7 +7,17 @@ places a document's mentions on those, and the `AskedPairs` of mentions.
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from temporal.facts import attributes, calendar, grammar, labels, layout, signals, syntax, words
+from temporal.facts import (
+    attributes,
+    calendar,
+    eras,
+    grammar,
+    labels,
+    layout,
+    signals,
+    syntax,
+    words,
+)
 from temporal.facts.analysis import Analysis
 from temporal.facts.known import KNOWN_FACTS, known_shares
 from temporal.facts.labels import LABEL_FACTS
@@ -35,6 +45,7 @@ __all__ = [
     "Tokens",
     "attributes",
     "calendar",
+    "eras",
     "grammar",
     "labels",
     "layout",

@@ -15,6 +15,7 @@ from temporal.links.calibration import calibrate
 from temporal.links.evidence import EvidenceBuilder, add_answers
 from temporal.links.formulas import STACKED, load_formulas
 from temporal.links.idle import warn_of_idle_formulas
+from temporal.links.likelihood import fit_by_likelihood, has_only_pair_formulas
 from temporal.links.model import Model
 from temporal.links.questions import NO_QUESTION
 from temporal.links.stacking.training import is_stacked, train_stacked
@@ -52,7 +53,8 @@ def train(
     `scores`, one for each document, must come from a classifier that was not trained on that
     document, or they will be trusted too far. Accuracy on `development` is logged, and the links'
     confidences are calibrated on it. The formulas "mirza-tonelli" have classifiers to fit instead,
-    which need no epochs, rate or seed.
+    which need no epochs, rate or seed. "dense" and "matres" are learned by likelihood, unless
+    `scores`, `epochs` or `rate` asks for the perceptron.
     """
     builder = EvidenceBuilder(_as_program(formulas), spacy, language_named(language))
     if is_stacked(builder.program):
@@ -65,15 +67,19 @@ def train(
         raise mln.Error(f"give a list of scores, one for each of the {len(documents)} documents")
 
     answered = worlds(builder, documents, scores, seed=seed)
-    default_epochs = _EPOCHS_WITH_COPIES if builder.used & KNOWN_FACTS else EPOCHS
-    program = fit(
-        builder,
-        answered,
-        rate=rate or default_rate(documents, scored=scores is not None),
-        epochs=epochs or default_epochs,
-        seed=seed,
-        development=worlds(builder, development),
-    )
+    held_out = worlds(builder, development)
+    if scores is None and not (epochs or rate) and has_only_pair_formulas(builder.program):
+        program = fit_by_likelihood(builder, answered, _mean_links(documents), held_out)
+    else:
+        default_epochs = _EPOCHS_WITH_COPIES if builder.used & KNOWN_FACTS else EPOCHS
+        program = fit(
+            builder,
+            answered,
+            rate=rate or default_rate(documents, scored=scores is not None),
+            epochs=epochs or default_epochs,
+            seed=seed,
+            development=held_out,
+        )
     warn_of_idle_formulas(program, answered)
 
     model = Model(program, spacy, language=builder.language.code)
@@ -106,9 +112,12 @@ def fit(
 
 def default_rate(documents: Sequence[Document], *, scored: bool = False) -> float:
     """A step adds up all the mistakes in a document, so longer documents get a lower rate."""
-    mean_links = sum(len(document.links) for document in documents) / max(len(documents), 1)
     rate = _RATE_WITH_SCORES if scored else _RATE
-    return rate / math.sqrt(max(mean_links, 1))
+    return rate / math.sqrt(_mean_links(documents))
+
+
+def _mean_links(documents: Sequence[Document]) -> float:
+    return max(sum(len(document.links) for document in documents) / max(len(documents), 1), 1)
 
 
 def train_with_encoder(

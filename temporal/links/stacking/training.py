@@ -12,14 +12,13 @@ from temporal.languages.language import ENGLISH
 from temporal.links.calibration import calibrate
 from temporal.links.evidence import EvidenceBuilder
 from temporal.links.formulas import STACKED
+from temporal.links.likelihood import written_weight
 from temporal.links.model import Model
 from temporal.links.stacking.stack import DEFAULT_PIPELINE, Stack
 from temporal.support.progress import with_progress
 
 log = logging.getLogger("temporal")
 
-# The one formula's weight needs no learning: any above zero gives the same labels.
-_WEIGHTS = [{"dimension": 1, "keys": [[]], "values": [[1.0]], "closed": []}]
 _NOTE = "The classifiers' own weights are the arrays in the folder scorer/ of the model's zip file."
 
 
@@ -40,9 +39,10 @@ def train_stacked(
     builder = replace(builder, pipeline=builder.pipeline or DEFAULT_PIPELINE)
     analyses = map(builder.analyse, documents)
     stack = Stack.fit(with_progress(analyses, "reading facts", total=len(documents)))
-    model = Model(
-        mln.with_weights(builder.program, _WEIGHTS), builder.pipeline, note=_NOTE, scorer=stack
-    )
+    # The one formula's weight needs no learning: any above zero gives the same labels.
+    weights = list(map(written_weight, builder.program.formulas))
+    program = mln.with_weights(builder.program, weights)
+    model = Model(program, builder.pipeline, note=_NOTE, scorer=stack)
     if not development:
         return model
     _log_accuracy(model, development)

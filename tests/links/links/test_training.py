@@ -33,7 +33,7 @@ def test_known_links_are_never_facts_about_themselves_in_training(here):
     )
     assert not plain.facts["knownShare"]
     assert partly.facts["knownShare"]
-    candidates = mln.infer(temporal.load_model("dense").program, partly, "rel").labels("rel")
+    candidates = mln.infer(temporal.train([gold], "dense").program, partly, "rel").labels("rel")
     assert 0 < len(candidates) < len(gold.links)
 
 
