@@ -45,9 +45,17 @@ class GateFactor(NamedTuple):
 
 
 def factors_of(
-    gates: list[list[int]], literals: list[list[int]], sizes: list[int], widest: int
+    gates: list[list[int]],
+    literals: list[list[int]],
+    sizes: list[int],
+    widest: int,
+    *,
+    tally_counts: bool,
 ) -> Iterator[GateFactor]:
-    """For the gates of a `Shape`. The sizes of their vertices are added to the variables'."""
+    """For the gates of a `Shape`. The sizes of their vertices are added to the variables'.
+
+    A gate is wide if its table has over `widest` entries. With `tally_counts`, so is any count.
+    """
     first_gate = len(sizes)
     sizes += [2] * len(gates)
     rest = iter(literals)
@@ -58,11 +66,17 @@ def factors_of(
             by_vertex.setdefault(vertex, [0] * sizes[vertex])[value] += -1 if negated else 1
             need -= negated
         amounts = {vertex: tuple(some) for vertex, some in by_vertex.items()}
-        if len(amounts) > 2 and math.prod(map(len, amounts.values())) > widest:
+        is_wide = math.prod(map(len, amounts.values())) > widest
+        if len(amounts) > 2 and (is_wide or (tally_counts and is_count(true_literals, width))):
             tallies, amounts, need = _tallied(amounts, need, sizes)
             yield from (GateFactor(gate, scope, tally) for scope, tally in tallies)
         scope = [*amounts, first_gate + gate] if is_read else list(amounts)
         yield GateFactor(gate, scope, Threshold(need, tuple(amounts.values()), bool(is_read)))
+
+
+def is_count(need: int, width: int) -> bool:
+    """Whether a gate is neither an "or" nor an "and"."""
+    return 1 < need < width
 
 
 def entries_of(table: Threshold | Tally) -> Ints:

@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from mln.solving.gates import GateFactor, Scope, factors_of
+from mln.solving.gates import GateFactor, Scope, factors_of, is_count
 from mln.solving.shapes import Shape
 from mln.support.arrays import Ints, owners, ranges
 from mln.support.deadline import Deadline
@@ -22,6 +22,7 @@ from mln.support.deadline import Deadline
 _MAX_AXES = 32
 _MAX_ENTRIES = 100_000_000  # in all the tables of a component
 _FEW_ENTRIES = 3_000_000  # which take about as long as the smallest integer program
+_WORTH_TALLYING = 2_000  # entries
 _WORTH_KEEPING = 8_000  # bytes in a shape
 _STEP = 200  # the work of one call, counted in entries of a table
 _BETWEEN_CHECKS = 1_000_000
@@ -93,13 +94,30 @@ def kept_schedule(shape: Shape, cap: Cap) -> Schedule | None:
 
 
 def _schedule(shape: Shape, cap: Cap, pace: Pace) -> Schedule | None:
+    """Tallies make a few counts far cheaper, but many counts over the same variables dearer."""
+    plain = _planned(shape, cap, pace, tally_counts=False)
+    if plain is None or plain.entries < _WORTH_TALLYING:
+        return plain
+    if not any(is_count(need, width) for need, width, _ in _rows(shape.gates, 3)):
+        return plain
+    tallied = _planned(shape, cap, pace, tally_counts=True)
+    return tallied if tallied and tallied.entries < plain.entries else plain
+
+
+def _planned(shape: Shape, cap: Cap, pace: Pace, *, tally_counts: bool) -> Schedule | None:
     variable_sizes = np.frombuffer(shape.sizes, np.int64).tolist()
     scopes = [[variable] for variable in range(len(variable_sizes))]
     for arity, described in zip(shape.arities, shape.scopes, strict=True):
         scopes += _rows(described, arity)
     sizes = list(variable_sizes)
     largest_given = max(math.prod(map(sizes.__getitem__, scope)) for scope in pace.over(scopes))
-    factors = factors_of(_rows(shape.gates, 3), _rows(shape.literals, 3), sizes, cap.always)
+    factors = factors_of(
+        _rows(shape.gates, 3),
+        _rows(shape.literals, 3),
+        sizes,
+        cap.always,
+        tally_counts=tally_counts,
+    )
     gates = list(pace.over(factors))
     scopes += [factor.scope for factor in gates]
     neighbours = _order(scopes, sizes, cap._replace(always=max(cap.always, largest_given)), pace)
