@@ -15,8 +15,8 @@ from temporal.dating.anchors.phrase_facts import PhraseFacts, PhraseReader
 from temporal.dating.anchors.roles import LAST, NO_PHRASE, OWN, SPANS, Option
 from temporal.dating.anchors.setting import Setting
 from temporal.dating.anchors.stretches import ALWAYS
-from temporal.dating.fields import add_fields
 from temporal.support.arrays import Bools, Ints
+from temporal.support.fields import add_fields
 
 _MISSING = Option(*ALWAYS, NO_PHRASE - 1)
 _FAMILIES = dict.fromkeys(OWN, "OWN") | dict.fromkeys(LAST, "LAST")

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 import mln
-from temporal.dating.fields import add_fields
 from temporal.dating.order.facts import EventFacts, NearPairs, PairFacts, TimeFacts
 from temporal.support.arrays import Ints
+from temporal.support.fields import add_fields
 
 _EVENT, _TIME, _DATE = range(3)  # what a pair's second mention is
 
