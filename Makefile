@@ -20,8 +20,8 @@ lint: $(VENV)/installed-dev
 
 # make models DATA=DIR [EXCERPTS=FILE] rebuilds the shipped models that need no encoder.
 models: $(VENV)/installed-dev
-	$(BIN)/python benchmarks/build_models.py tagger times dating order document dense --data $(DATA) \
-		$(if $(EXCERPTS),--excerpts $(EXCERPTS))
+	$(BIN)/python benchmarks/build_models.py tagger times dating order roles document dense \
+		--data $(DATA) $(if $(EXCERPTS),--excerpts $(EXCERPTS))
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -11,6 +11,7 @@ import dated
 import dating_lessons
 import harness
 import order_lessons
+import propbank
 import time_corpora
 
 import temporal
@@ -39,6 +40,8 @@ corpora are for research use.""",
     "order": """Trained on TempEval-3's TimeBank, AQUAINT and silver data, TimeBank-Dense, MATRES,
 TDG, CaTeRS's training stories and data/texts, without any test document. The corpora are for
 research use.""",
+    "roles": """Trained on en_core_web_sm's parses of the development file of Universal Propositions
+1.0 (CDLA-Sharing 1.0), whose text is the English Web Treebank's (CC BY-SA 4.0).""",
     "accurate": """LoRA adapters for FacebookAI/roberta-base, tuned on TimeBank-Dense's 22 training
 documents (Cassidy, McDowell, Chambers and Bethard 2014). The formulas' weights are from its 5
 development documents. The data is for research use.""",
@@ -91,6 +94,8 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
             dater(arguments.data, arguments.excerpts).save(FOLDER, NOTES[name])
         elif name == "order":
             OrderModel.train(order_lessons.lessons(arguments.data)).save(FOLDER, NOTES[name])
+        elif name == "roles":
+            propbank.role_model(propbank.lessons(arguments.data, "dev")).save(FOLDER, NOTES[name])
         else:
             model = build(name, arguments.data, arguments.checkpoints)
             temporal.save_model(replace(model, note=NOTES[name]), FOLDER / f"{name}.model")

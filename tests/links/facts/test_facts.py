@@ -102,4 +102,5 @@ def test_a_parser_adds_dependencies_and_roles(harbour):
     asked = asked_about(harbour, [("e1", "t1")], "en_core_web_sm")
     roles = {("e1", "t1", "AM-TMP"), ("e3", "t2", "AM-TMP"), ("e2", "e3", "A1")}
     assert roles <= set(rows_of("srl", asked))
+    assert roles <= set(rows_of("argument", asked))
     assert rows_of("dep", asked) == [("e1", "t1", "prep> pobj>")]
