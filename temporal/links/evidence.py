@@ -9,7 +9,7 @@ from typing import Any
 import mln
 from temporal.algebra import relations
 from temporal.document import Document, Scores
-from temporal.facts import FACTS, LABEL_FACTS, SYNTAX_FACTS, VALUES, Analysis, AskedPairs
+from temporal.facts import FACTS, LABEL_FACTS, SYNTAX_FACTS, VALUES, Analysis, AskedPairs, roles
 from temporal.languages.identifying import foreign_language
 from temporal.languages.language import ENGLISH, Language, all_languages
 from temporal.links.questions import (
@@ -68,6 +68,11 @@ class EvidenceBuilder:
         if existing.pipeline != self.pipeline:
             return replace(existing, pipeline=self.pipeline)
         return existing
+
+    def find_ahead(self, analyses: Iterable[Analysis]) -> None:
+        """Find the facts that are quicker to find for many documents at once than in `build`."""
+        if self.pipeline and self.used & roles.ARGUMENT_FACTS:
+            roles.find_arguments(analyses)
 
     def check_language(self, document: Document) -> None:
         if found := foreign_language(document.text, self.language):

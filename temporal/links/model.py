@@ -3,6 +3,7 @@
 import itertools
 import operator
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, TypeVar
@@ -147,6 +148,9 @@ class Model:
     def _decode_batch(
         self, batch: Sequence[_Request], *, must_be_consistent: bool
     ) -> Iterator[Decoding | mln.Error]:
+        batch = [self._analysed(request) for request in batch]
+        with suppress(mln.Error):  # `_prepare` meets it again, for the document that it concerns
+            self._builder.find_ahead(request.analysis for request in batch if request.analysis)
         prepared = [self._prepare(request, must_be_consistent) for request in batch]
         instances = [instance for instance in prepared if isinstance(instance, Instance)]
         seconds = max((self.patience(one.document) for one in instances), default=PATIENCE)
@@ -158,6 +162,14 @@ class Model:
                 yield solution
             else:
                 yield Decoding(instance, solution, self.calibration)
+
+    def _analysed(self, request: _Request) -> _Request:
+        """The request as it is, if there is an error for `_prepare` to give."""
+        if isinstance(request.document, Document):
+            with suppress(mln.Error):
+                analysis = self._builder.analyse(request.document, request.analysis)
+                return request._replace(analysis=analysis)
+        return request
 
     def _prepare(self, request: _Request, must_be_consistent: bool) -> Instance | mln.Error:
         document, scores, analysis = request
