@@ -8,10 +8,10 @@ which it follows at a distance of one word, and its last time is "mañana".
 
 import bisect
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 
 from temporal.document import Event
-from temporal.facts.analysis import Analysis
+from temporal.facts.analysis import LOOK_BACK, Analysis
 from temporal.facts.registry import Row, fact
 from temporal.facts.words import FINITE
 from temporal.languages.language import ENGLISH
@@ -19,8 +19,10 @@ from temporal.languages.language import ENGLISH
 _Finder = Callable[[Analysis], Iterator[Row]]
 
 _NONE = "NONE"
-_PAUSES = frozenset(",;，；")
+_PAUSES = frozenset(",;:，；：")
 _FAR = 3  # words between two events
+_SHORTLY = 8  # words
+_MANY_CLAUSES = 2
 
 
 def _beyond_english(name: str) -> Callable[[_Finder], _Finder]:
@@ -85,8 +87,37 @@ def last_time(analysis: Analysis) -> Iterator[Row]:
 @_beyond_english("frame")
 def frame(analysis: Analysis) -> Iterator[Row]:
     frames = analysis.language.frames
+    for name, word in _last_before(analysis, frames):
+        yield name, frames.get(word, _NONE)
+
+
+@_beyond_english("opener")
+def opener(analysis: Analysis) -> Iterator[Row]:
+    language = analysis.language
+    return _last_before(analysis, language.openers | language.quotes | _PAUSES)
+
+
+@_beyond_english("lastAuxiliary")
+def last_auxiliary(analysis: Analysis) -> Iterator[Row]:
+    language = analysis.language
+    return _last_before(analysis, language.auxiliaries | language.hedges, within=_SHORTLY)
+
+
+@_beyond_english("finiteBefore")
+def finite_before(analysis: Analysis) -> Iterator[Row]:
+    for events in analysis.events_by_sentence.values():
+        count = 0
+        for event in events:
+            yield event.id, str(count) if count < _MANY_CLAUSES else "More"
+            count += _is_finite(event)
+
+
+def _last_before(
+    analysis: Analysis, words: Container[str], within: int = LOOK_BACK
+) -> Iterator[tuple[str, str]]:
+    """Each event, with the last of these words before it in its sentence."""
     for name in analysis.event_ids:
-        found = (frames[word] for word in analysis.words_before[name] if word in frames)
+        found = (word for word in analysis.words_before[name][:within] if word in words)
         yield name, next(found, _NONE)
 
 

@@ -89,7 +89,7 @@ def hedge(analysis: Analysis) -> mln.Columns:
 @fact("quoted")
 def quoted(analysis: Analysis) -> mln.Columns:
     """The events that have an odd number of quotation marks before them in their sentence."""
-    marks = analysis.tokens.find({'"'})
+    marks = analysis.tokens.find(analysis.language.quotes)
     inside = []
     for name in analysis.event_ids:
         token = analysis.spans[name].start

@@ -29,6 +29,8 @@ class Language:
     connectives: frozenset[str]
     signals: Mapping[tuple[str, ...], str]  # each phrase's cluster
     telltales: frozenset[str]  # common words that hardly any other language has
+    quotes: frozenset[str] = frozenset('"')  # as which curly ones are read too
+    openers: frozenset[str] = frozenset()  # of a clause
     frames: Mapping[str, str] = field(default_factory=dict)  # the tense that a word stands for
     letters: str = ""  # a pattern for those that hardly any other language has
     has_spaces: bool = True  # between its words
@@ -100,6 +102,8 @@ def _described(table: Mapping[str, Any]) -> Language:
         connectives=words("connectives"),
         signals=lexicon.by_phrase(table["signals"]),
         telltales=words("telltales"),
+        quotes=words("quotes"),
+        openers=words("openers"),
         frames={word: tense for tense, some in frames.items() for word in some.split()},
         letters=table.get("letters", ""),
         has_spaces=table.get("has_spaces", True),
