@@ -35,7 +35,7 @@ def decoded(path: mln.PathLike, encoding: str) -> str:
         before = data[: getattr(error, "start", 0)].decode(codec, "replace")
         raise _wrong(encoding, path, before) from None
     # UTF-16 and a narrow encoding each read the other, but then the lines fall apart.
-    if "\0" in text or (b"\n" in data and len(lines(text)) == 1 and "\n" not in text):
+    if "\0" in text or (b"\n" in data and "\n" not in text):
         raise _wrong(encoding, path, text.partition("\0")[0])
     return text
 
@@ -62,10 +62,10 @@ def check_words(path: Path, encoding: str, words: str) -> None:
     letter = _BEYOND_ASCII.search(as_utf8)
     if letter and as_utf8.encode() == data:
         at = _place(path, as_utf8[: letter.start()])
-        raise mln.Error(f"this is UTF-8, not {encoding}; leave out --encoding", at)
+        raise mln.Error(f"this is UTF-8, not {_shown(encoding)}; leave out --encoding", at)
     is_mostly_accents = 2 * len(_UPPER_LATIN_1.findall(words)) > len(words)
     if is_mostly_accents and len(words) >= _FEWEST_TO_TELL:
-        raise _wrong(encoding, path, _UPPER_LATIN_1.split(decoded(path, encoding), 1)[0])
+        raise _wrong(encoding, path, _UPPER_LATIN_1.split(decoded(path, encoding), maxsplit=1)[0])
 
 
 def _with_byte_order(encoding: str, data: bytes) -> str:
@@ -82,7 +82,11 @@ def _bytes_of(path: mln.PathLike) -> bytes:
 
 
 def _wrong(encoding: str, path: mln.PathLike, text_before: str) -> mln.Error:
-    return mln.Error(f"this is not {encoding.upper()}; {_ADVICE}", _place(path, text_before))
+    return mln.Error(f"this is not {_shown(encoding)}; {_ADVICE}", _place(path, text_before))
+
+
+def _shown(encoding: str) -> str:
+    return "Latin-1" if encoding == "iso8859-1" else encoding.upper()
 
 
 def _place(path: mln.PathLike, text_before: str) -> mln.Location:

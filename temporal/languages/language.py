@@ -29,7 +29,7 @@ class Language:
     connectives: frozenset[str]
     signals: Mapping[tuple[str, ...], str]  # each phrase's cluster
     telltales: frozenset[str]  # common words that hardly any other language has
-    quotes: frozenset[str] = frozenset('"')  # as which curly ones are read too
+    quotes: frozenset[str] = frozenset('"')  # curly ones are read as this one
     openers: frozenset[str] = frozenset()  # of a clause
     frames: Mapping[str, str] = field(default_factory=dict)  # the tense that a word stands for
     letters: str = ""  # a pattern for those that hardly any other language has
@@ -76,7 +76,7 @@ def language_named(spelling: str) -> Language:
     for language in all_languages():
         if wanted in (language.code, language.name.lower()):
             return language
-    choices = ", ".join(f"{language.code} ({language.name})" for language in all_languages())
+    choices = ", ".join(sorted(f"{known.code} ({known.name})" for known in all_languages()))
     raise mln.Error(f"unknown language {spelling!r}; the languages are {choices}")
 
 

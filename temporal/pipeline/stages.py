@@ -21,6 +21,7 @@ from temporal.document import Document, Event, Span, Timex
 from temporal.facts import Analysis, Tokens
 from temporal.languages import tokens
 from temporal.languages.identifying import check_english
+from temporal.languages.language import ENGLISH, language_named
 from temporal.links.model import Model
 from temporal.mentions.states import dated_states
 from temporal.mentions.tagger import shipped_tagger
@@ -53,9 +54,17 @@ class Found(NamedTuple):
     analysis: Analysis
 
 
+def check_voter(model: Model) -> None:
+    language = language_named(model.language)
+    if language is not ENGLISH:
+        raise mln.Error(f"the model is for {language.name}, but plain text must be English")
+
+
 def timelines(
     batch: Sequence[Text], model: Model | None, *, reasons: bool = False
 ) -> Iterator[Timeline | mln.Error]:
+    if model:
+        check_voter(model)
     outcomes = find_all(batch)
     pairs = zip(batch, outcomes, strict=True)
     corrections = [text.corrections for text, found in pairs if isinstance(found, Found)]

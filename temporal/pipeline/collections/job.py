@@ -155,6 +155,7 @@ def _model(job: Job) -> Model | None:
     if _file_digest(model_path(job.model)) != job.model_digest:
         raise mln.Error(f"a worker's model {job.model} is not the file that this run started with")
     model = load_model(job.model)
+    stages.check_voter(model)
     if model.encoder:
         model.encoder.load()
     return model
