@@ -70,6 +70,7 @@ TABLE_7 = {
 }
 
 SYSTEM_HEADER = ("", *KINDS, "overall", "p against rebuilt", "contradictory")
+LIBLINEARS_COST = 1.0  # its default C, which the authors' code keeps
 REBUILT = "their system, rebuilt"
 REBUILT_ON_22 = "their system, on the paper's 22 documents"
 
@@ -77,11 +78,11 @@ Fold = tuple[Sequence[Example], Sequence[Example]]  # to train on, and to classi
 Labeller = Callable[[Sequence[Document]], list[Document]]
 
 
-def classify(folds: Iterable[Fold], setting: Setting) -> Evaluation:
+def classify(folds: Iterable[Fold], setting: Setting, cost: float | None = None) -> Evaluation:
     """An answer's kind says whether its pair lies within one sentence."""
     answers = []
     for seen, unseen in folds:
-        labels = Classifier.fit(seen, setting).predict(unseen)
+        labels = Classifier.fit(seen, setting, cost).predict(unseen)
         for example, label in zip(unseen, labels, strict=True):
             kind = "same" if example.same_sentence else "different"
             answers.append(Prediction(example.document, kind, example.label, label))
@@ -138,20 +139,27 @@ def classifiers(report: harness.Report, split: corpora.Split, spacy: str) -> Non
     training = examples_by_kind(split.training, spacy)
     test = examples_by_kind(split.test, spacy)
     by_pair = {
-        (kind, setting): classify(folds_over_pairs(training[kind]), setting)
+        (kind, setting): classify(folds_over_pairs(training[kind]), setting, LIBLINEARS_COST)
         for kind, setting in TABLE_2
     }
     by_document = {
         (kind, setting): classify(folds_by_document(training[kind], split.training), setting)
         for kind, setting in TABLE_2
     }
+    events = list(folds_by_document(training["E-E"], split.training))
+    on_new_documents = classify(events, "concatenation", LIBLINEARS_COST).accuracy
+    report.figures(E_E_vectors_by_document_with_C_1=on_new_documents)
     tested = {
         (kind, setting): classify([(training[kind], test[kind])], setting)
         for kind, setting in TABLE_3 | TABLE_4
     }
-    leaking = "Table 2, the paper's way: folds over pairs, so documents leak between them"
+    leaking = (
+        "Table 2, the paper's way: C is 1 and folds are over pairs, so documents leak between them"
+    )
     label_table(report, leaking, TABLE_2, by_pair, "features")
-    label_table(report, "Table 2, with our folds by document", TABLE_2, by_document, "features")
+    label_table(
+        report, "Table 2, with our C and our folds by document", TABLE_2, by_document, "features"
+    )
     label_table(report, "Table 3: the test set", TABLE_3, tested, "features")
     label_table(report, "Table 4: features and vectors together", TABLE_4, tested, "concatenation")
     table_7(report, tested)

@@ -95,12 +95,11 @@ def test_an_event_and_a_time_have_the_times_order_to_the_date(vectors):
     assert "timexDct BEFORE" in example.features
 
 
-def test_the_guesses_of_the_vectors_are_not_trusted_if_they_fail_on_new_documents(gold):
+def test_the_guesses_of_the_vectors_are_not_trusted_if_they_fail_on_new_examples(gold):
     example = examples(gold, Analysis.of(gold))[0]
     training = [
         replace(example, label=("BEFORE", "AFTER")[number % 2], vectors=(3 * word,))
-        for number, word in enumerate(np.eye(10))
-        for _ in range(20)
+        for number, word in enumerate(np.eye(100))
     ]
     stacked = Classifier.fit(training, "S2")
     assert stacked.by_vectors.predict(training[:1]) == ["BEFORE"]
