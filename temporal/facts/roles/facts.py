@@ -6,18 +6,21 @@ is that of "vote". So the mention "vote" is in the first argument, and "Monday" 
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from temporal.facts.analysis import Analysis
 from temporal.facts.registry import Row, fact
 from temporal.facts.roles.model import shipped_role_model
-from temporal.facts.roles.rules import Argument, ruled_arguments, top_of_phrase
+from temporal.facts.roles.rules import (
+    Argument,
+    End,
+    ruled_arguments,
+    top_of_phrase,
+    with_tags,
+    with_words,
+)
 from temporal.facts.syntax import events_by_head, head_tokens
 from temporal.languages.language import ENGLISH
-
-if TYPE_CHECKING:
-    from spacy.tokens import Token
 
 ARGUMENT_FACTS = frozenset({"argument", "argumentWord", "argumentPOS"})
 _FOUND: WeakKeyDictionary[Analysis, Sequence[Argument]] = WeakKeyDictionary()
@@ -55,17 +58,15 @@ def argument(analysis: Analysis) -> Iterator[Row]:
 
 @fact("argumentWord")
 def argument_word(analysis: Analysis) -> Iterator[Row]:
-    for name, role, token in _other_ends(analysis):
-        yield name, f"{role} {token.lower_}"
+    return with_words(_other_ends(analysis))
 
 
 @fact("argumentPOS")
 def argument_pos(analysis: Analysis) -> Iterator[Row]:
-    for name, role, token in _other_ends(analysis):
-        yield name, f"{role} {token.tag_}"
+    return with_tags(_other_ends(analysis))
 
 
-def _other_ends(analysis: Analysis) -> Iterator[tuple[str, str, "Token"]]:
+def _other_ends(analysis: Analysis) -> Iterator[End]:
     """The word of each argument of an event, and the predicate of each mention that is in one."""
     heads = head_tokens(analysis)
     events = events_by_head(analysis)

@@ -1,6 +1,6 @@
 """Roles read off the dependency tree: a subject is A0, an object is A1, and a time is AM-TMP."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from temporal.facts.analysis import Analysis
@@ -9,6 +9,8 @@ from temporal.facts.syntax import events_by_head, head_tokens
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
+
+End = tuple[str, str, "Token"]  # a mention, a role, and the token at that role's other end
 
 TEMPORAL_ROLE = "AM-TMP"
 _ROLES = {
@@ -39,6 +41,14 @@ def top_of_phrase(token: "Token", events: Container[int]) -> "Token":
     return token
 
 
+def with_words(ends: Iterable[End]) -> Iterator[Row]:
+    return ((name, f"{role} {token.lower_}") for name, role, token in ends)
+
+
+def with_tags(ends: Iterable[End]) -> Iterator[Row]:
+    return ((name, f"{role} {token.tag_}") for name, role, token in ends)
+
+
 @fact("srl")
 def srl(analysis: Analysis) -> Iterator[Row]:
     events = events_by_head(analysis)
@@ -48,14 +58,12 @@ def srl(analysis: Analysis) -> Iterator[Row]:
 
 @fact("srlWord")
 def srl_word(analysis: Analysis) -> Iterator[Row]:
-    for name, role, token in _other_ends(analysis):
-        yield name, f"{role} {token.lower_}"
+    return with_words(_other_ends(analysis))
 
 
 @fact("srlPOS")
 def srl_pos(analysis: Analysis) -> Iterator[Row]:
-    for name, role, token in _other_ends(analysis):
-        yield name, f"{role} {token.tag_}"
+    return with_tags(_other_ends(analysis))
 
 
 def _mentions_in_roles(analysis: Analysis) -> Iterator[tuple[str, Argument]]:
@@ -75,7 +83,7 @@ def _mentions_in_roles(analysis: Analysis) -> Iterator[tuple[str, Argument]]:
                 yield name, Argument(verb.i, top.i, role)
 
 
-def _core_arguments(analysis: Analysis) -> Iterator[tuple[str, str, "Token"]]:
+def _core_arguments(analysis: Analysis) -> Iterator[End]:
     """Each event with the role and the head of each of its A0 and A1."""
     heads = head_tokens(analysis)
     if not heads:
@@ -86,7 +94,7 @@ def _core_arguments(analysis: Analysis) -> Iterator[tuple[str, str, "Token"]]:
                 yield event, _ROLES[child.dep_], child
 
 
-def _other_ends(analysis: Analysis) -> Iterator[tuple[str, str, "Token"]]:
+def _other_ends(analysis: Analysis) -> Iterator[End]:
     """The head of each argument of an event, and the predicate of each mention that is one."""
     yield from _core_arguments(analysis)
     heads = head_tokens(analysis)

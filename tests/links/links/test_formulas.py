@@ -3,6 +3,9 @@
 import re
 from pathlib import Path
 
+import pytest
+
+import mln
 import temporal
 from temporal.facts import Analysis
 
@@ -51,3 +54,21 @@ def test_a_formula_over_an_unknown_fact_is_refused(run):
 
 def test_the_engine_finds_the_shipped_formulas_that_a_file_includes(run):
     assert run("mln check mine.mln").status == 0
+
+
+@pytest.mark.parametrize(("time_types", "label"), [([("T", "DATE")], "BEFORE"), ([], "AFTER")])
+def test_formula_10_gives_one_label_to_events_that_share_a_time_expression(time_types, label):
+    sentence = temporal.load_formulas("sentence")
+    (shared_time,) = [one for one in sentence.formulas if one.predicates >= {"argument", "e2d"}]
+    text = f"""#include "facts.mln"
+        relation = {{BEFORE, OVERLAP, AFTER}}
+        e2d(mention, relation!) for taskD
+        5 e2d(Came, BEFORE)
+        1 e2d(Left, AFTER)
+        1 {shared_time}"""
+    program = mln.parse(text, includes=sentence.sources)
+    evidence = mln.Evidence(program)
+    evidence.add("taskD", ["Came", "Left"])
+    evidence.add("argument", [("Came", "T", "AM-TMP"), ("Left", "T", "AM-TMP")])
+    evidence.add("type", time_types)
+    assert mln.infer(program, evidence, "e2d").rows("e2d") == [("Came", "BEFORE"), ("Left", label)]
