@@ -98,7 +98,7 @@ def test_an_event_and_a_time_have_the_times_order_to_the_date(vectors):
 def test_the_guesses_of_the_vectors_are_not_trusted_if_they_fail_on_new_examples(gold):
     example = examples(gold, Analysis.of(gold))[0]
     training = [
-        replace(example, label=("BEFORE", "AFTER")[number % 2], vectors=(3 * word,))
+        replace(example, kind="E-D", label=("BEFORE", "AFTER")[number % 2], vectors=(3 * word,))
         for number, word in enumerate(np.eye(100))
     ]
     stacked = Classifier.fit(training, "S2")
