@@ -20,6 +20,7 @@ from temporal.facts import (
     words,
 )
 from temporal.facts.analysis import Analysis
+from temporal.facts.grammar import GRAMMAR_FACTS
 from temporal.facts.known import KNOWN_FACTS, known_shares
 from temporal.facts.labels import LABEL_FACTS
 from temporal.facts.pairs import AskedPairs, Pairs
@@ -36,6 +37,7 @@ VALUES: dict[str, Callable[[AskedPairs], Mapping[Any, Any]]] = {
 
 __all__ = [
     "FACTS",
+    "GRAMMAR_FACTS",
     "KNOWN_FACTS",
     "LABEL_FACTS",
     "SYNTAX_FACTS",

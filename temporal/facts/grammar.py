@@ -16,6 +16,8 @@ from temporal.facts.registry import Row, fact
 from temporal.facts.words import FINITE
 from temporal.languages.language import ENGLISH
 
+GRAMMAR_FACTS: set[str] = set()  # the names of all that are found here
+
 _Finder = Callable[[Analysis], Iterator[Row]]
 
 _NONE = "NONE"
@@ -29,6 +31,7 @@ def _beyond_english(name: str) -> Callable[[_Finder], _Finder]:
     """Like `fact`, with no rows for English."""
 
     def register(find: _Finder) -> _Finder:
+        GRAMMAR_FACTS.add(name)
         fact(name)(lambda analysis: () if analysis.language is ENGLISH else find(analysis))
         return find
 
@@ -48,6 +51,13 @@ def form(analysis: Analysis) -> Iterator[Row]:
         own = [value for _, value in sorted(event.attributes.items())]
         parts = [event.pos, event.tense, event.aspect, *own]
         yield event.id, " ".join(part for part in parts if part != _NONE)
+
+
+@_beyond_english("nearWord")
+def near_word(analysis: Analysis) -> Iterator[Row]:
+    for name, before in analysis.words_before.items():
+        yield from ((name, "Before", word) for word in before[:4])
+        yield from ((name, "After", word) for word in analysis.words_after(name, 3))
 
 
 @_beyond_english("follows")

@@ -9,7 +9,16 @@ from typing import Any
 import mln
 from temporal.algebra import relations
 from temporal.document import Document, Scores
-from temporal.facts import FACTS, LABEL_FACTS, SYNTAX_FACTS, VALUES, Analysis, AskedPairs, roles
+from temporal.facts import (
+    FACTS,
+    GRAMMAR_FACTS,
+    LABEL_FACTS,
+    SYNTAX_FACTS,
+    VALUES,
+    Analysis,
+    AskedPairs,
+    roles,
+)
 from temporal.languages.identifying import foreign_language
 from temporal.languages.language import ENGLISH, Language, all_languages
 from temporal.links.questions import (
@@ -114,9 +123,12 @@ class EvidenceBuilder:
     @cached_property
     def _constant_facts(self) -> frozenset[str]:
         """Those that are the same for every document."""
+        constant = LABEL_FACTS
+        if self.language is ENGLISH:
+            constant |= GRAMMAR_FACTS
         if self.pipeline is None:
-            return LABEL_FACTS | SYNTAX_FACTS | {"wordVector"}
-        return LABEL_FACTS
+            constant |= SYNTAX_FACTS | {"wordVector"}
+        return constant
 
     @cached_property
     def _common(self) -> mln.Evidence:
