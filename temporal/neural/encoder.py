@@ -1,117 +1,130 @@
-"""A frozen pretrained encoder with LoRA adapters, and a head that scores pairs of mentions."""
+"""A frozen pretrained encoder with LoRA adapters, and a head for each set of labels."""
 
 import itertools
 import threading
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
-from typing import Any
+from collections.abc import Mapping, Sequence
 
-import peft
 import safetensors.torch
 import torch
 from torch import nn
 
 import mln
-from temporal.algebra import relations
 from temporal.document import Document, Scores
-from temporal.neural import Pin
+from temporal.neural import Pin, adapters
+from temporal.neural.head import PairHead, Pairs
 from temporal.neural.pretrained import load_pretrained
-from temporal.neural.windows import LAYOUTS, TRAITS, End, Window, windows
+from temporal.neural.tuned import TunedEncoder
+from temporal.neural.windows import End, Pair, Window, batches, windows
 
-_RANK = 8  # of the adapters
-_WIDTH = 256  # of the head
-_BATCH = 1024  # subwords, when scoring
+_BATCH = 512  # subwords, when scoring
 
-
-class PairHead(nn.Module):
-    """Scores each link as it is written and backwards, so that a label and its converse agree."""
-
-    def __init__(self, size: int, labels: Sequence[str]) -> None:
-        super().__init__()
-        self.converses = [labels.index(relations.converse(label)) for label in labels]
-        self.dropout = nn.Dropout(0.1)
-        self.words = nn.Linear(size, 2 * _WIDTH)
-        self.traits = nn.Linear(len(TRAITS), 2 * _WIDTH, bias=False)
-        self.layouts = nn.Linear(len(LAYOUTS), _WIDTH, bias=False)
-        self.product = nn.Linear(_WIDTH, _WIDTH, bias=False)
-        self.output = nn.Linear(_WIDTH, len(labels))
-
-    def forward(
-        self, words: torch.Tensor, traits: torch.Tensor, layouts: torch.Tensor
-    ) -> torch.Tensor:
-        """Each argument has the axes (source or target, pair, feature)."""
-        ends = self.words(self.dropout(words)) + self.traits(traits)
-        as_source, as_target = ends.chunk(2, dim=-1)
-        as_target = as_target.flip(0)  # the first axis is now (forwards or backwards)
-        hidden = as_source + as_target + self.product(as_source * as_target) + self.layouts(layouts)
-        forwards, backwards = self.output(self.dropout(nn.functional.gelu(hidden)))
-        return torch.as_tensor(forwards + backwards[:, self.converses]).float()
+Tensors = dict[str, torch.Tensor]
 
 
 class Encoder(nn.Module):
+    """It is made by `for_tuning` or by `for_scoring`."""
+
     def __init__(
-        self,
-        base: str,
-        labels: Sequence[str],
-        adapters: bytes | None = None,
-        pin: Pin | None = None,
+        self, base: str, label_sets: Sequence[Sequence[str]], window: int, pin: Pin | None = None
     ) -> None:
         super().__init__()
         self.base = base
-        self.labels = tuple(labels)
+        self.window = window
         self.lock = threading.Lock()
-        self.tokenizer, pretrained, self.pin = load_pretrained(base, pin.revision if pin else "")
+        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self.is_halved = has_bfloat16(self.device)
+        self.tokenizer, self.body, self.pin = load_pretrained(base, pin.revision if pin else "")
         if pin and pin.fingerprint != self.pin.fingerprint:
             raise _misfit(base)
-        config = peft.LoraConfig(r=_RANK, lora_alpha=2 * _RANK, target_modules="all-linear")
-        self.body = peft.inject_adapter_in_model(config, pretrained)
-        self.head = PairHead(pretrained.config.hidden_size, self.labels)
-        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-        if adapters is not None:
-            self.restore(adapters)
-        self.to(self.device).eval()
+        self.heads = [PairHead(self.body.config.hidden_size, labels) for labels in label_sets]
+        self.all_heads = nn.ModuleList(self.heads)
 
-    def adapters(self) -> bytes:
-        """All that training changes, as safetensors."""
+    @classmethod
+    def for_tuning(
+        cls,
+        base: str,
+        label_sets: Sequence[Sequence[str]],
+        window: int,
+        start: TunedEncoder | None = None,
+    ) -> "Encoder":
+        """With `start`, all but the heads' last layers begin as they are there."""
+        encoder = cls(base, label_sets, window)
+        first, *others = encoder.heads
+        for head in others:
+            head.share(first)
+        if start:
+            tensors = _tensors(start.adapters)
+            adapters.attach(encoder.body, adapters.layers_tuned(tensors))
+            encoder._restore(tensors | first.output.state_dict(prefix="head.output."), first)
+        else:
+            adapters.attach(encoder.body, adapters.layers_to_tune(encoder.body))
+        return encoder._ready()
+
+    @classmethod
+    def for_scoring(cls, *tuned: TunedEncoder) -> "Encoder":
+        """With the head of each of these, which one run gave. The adapters are merged in."""
+        first = tuned[0]
+        stored = [_tensors(one.adapters) for one in tuned]
+        encoder = cls(first.base, [one.labels for one in tuned], first.window, first.pin)
+        try:
+            adapted = adapters.attach(encoder.body, adapters.layers_tuned(stored[0]))
+        except ValueError:
+            raise _misfit(first.base) from None
+        for tensors, head in zip(stored, encoder.heads, strict=True):
+            encoder._restore(tensors, head)
+        adapted.merge_and_unload()
+        return encoder.requires_grad_(False)._ready()
+
+    def _ready(self) -> "Encoder":
+        """Frozen weights are halved once, and not at every use."""
+        if self.is_halved and self.device.type == "cpu":
+            self.body.set_attn_implementation("eager")  # the fused kernel is 4 times slower there
+        if self.is_halved:
+            for module in self.body.modules():
+                if isinstance(module, nn.Linear) and not module.weight.requires_grad:
+                    module.bfloat16()
+        return self.to(self.device).eval()
+
+    def stored(self, head: PairHead) -> TunedEncoder:
+        """All that tuning changes, with one of the heads."""
         halved = {
             name: parameter.detach().to("cpu", torch.float16)
-            for name, parameter in self.trainable().items()
+            for name, parameter in self._tuned_with(head).items()
         }
-        return safetensors.torch.save(halved)
-
-    def restore(self, adapters: bytes, *, output: bool = True) -> None:
-        """Without `output`, the last layer stays as it is, so the labels may differ."""
-        try:
-            tensors = safetensors.torch.load(adapters)
-        except safetensors.SafetensorError:
-            raise mln.Error("the model's adapters are damaged") from None
-        if not output:
-            tensors |= self.head.output.state_dict(prefix="head.output.")
-        if _shapes(tensors) != _shapes(self.trainable()):
-            raise _misfit(self.base)
-        self.load_state_dict(tensors, strict=False)
+        data = safetensors.torch.save(halved)
+        return TunedEncoder(self.base, data, head.labels, self.pin, self.window)
 
     def trainable(self) -> dict[str, nn.Parameter]:
-        return {
-            name: parameter
-            for name, parameter in self.named_parameters()
-            if parameter.requires_grad
-        }
+        return {name: one for name, one in self.named_parameters() if one.requires_grad}
 
-    def forward(self, batch: Sequence[Window]) -> torch.Tensor:
-        """The logits of all the windows' pairs, in order."""
-        pairs = [(number, pair) for number, window in enumerate(batch) for pair in window.pairs]
-        sources = [(number, pair.source) for number, pair in pairs]
-        targets = [(number, pair.target) for number, pair in pairs]
-        words = _mean_states(self._states(batch), sources + targets)
-        traits = _trait_matrix([end for _, end in sources + targets])
-        layout_numbers = torch.tensor([pair.layouts for _, pair in pairs]).T
-        layouts = nn.functional.one_hot(layout_numbers, len(LAYOUTS)).float()
-        shape = (2, len(pairs), -1)
-        logits: torch.Tensor = self.head(
-            words.view(shape), traits.view(shape).to(self.device), layouts.to(self.device)
-        )
-        return logits
+    def _tuned_with(self, head: PairHead) -> dict[str, nn.Parameter]:
+        in_body = self.body.named_parameters(prefix="body")
+        adapted = {name: parameter for name, parameter in in_body if parameter.requires_grad}
+        return adapted | dict(head.named_parameters(prefix="head"))
+
+    def _restore(self, tensors: Tensors, head: PairHead) -> None:
+        parameters = self._tuned_with(head)
+        # A head of format 1 has no weights for distances, which is the same as zeros.
+        tensors = {"head.distances": torch.zeros_like(head.distances)} | tensors
+        if _shapes(tensors) != _shapes(parameters):
+            raise _misfit(self.base)
+        for name, parameter in parameters.items():
+            parameter.data.copy_(tensors[name])
+
+    def forward(self, batch: Sequence[Window]) -> list[tuple[list[Pair], torch.Tensor]]:
+        """For each head, its pairs in these windows and their logits."""
+        states = self._states(batch)
+        result = []
+        for number, head in enumerate(self.heads):
+            placed = [
+                (place, pair)
+                for place, window in enumerate(batch)
+                for pair in window.pairs
+                if pair.head == number
+            ]
+            logits = head(_pairs(states, placed)) if placed else states[0, :0, : len(head.labels)]
+            result.append(([pair for _, pair in placed], logits))
+        return result
 
     def _states(self, batch: Sequence[Window]) -> torch.Tensor:
         """The last layer's, with the axes (window, subword, feature)."""
@@ -120,46 +133,48 @@ class Encoder(nn.Module):
         padding = [self.tokenizer.pad_token_id] * longest
         ids = torch.tensor([(window.ids + padding)[:longest] for window in batch])
         mask = torch.arange(longest) < torch.tensor(lengths)[:, None]
-        with self.precision():
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.is_halved):
             output = self.body(
                 input_ids=ids.to(self.device), attention_mask=mask.long().to(self.device)
             )
-        return output.last_hidden_state
+        return output.last_hidden_state.float()
 
-    def precision(self) -> AbstractContextManager[Any]:
-        """bfloat16 where the processor has it. Emulated, it is slower than float32."""
-        if self.device.type == "cuda":
-            native = torch.cuda.is_bf16_supported(including_emulation=False)
-        else:
-            native = torch.cpu._is_avx512_bf16_supported()
-        return torch.autocast(self.device.type, torch.bfloat16, enabled=native)
-
-    def scores(self, document: Document) -> Scores:
+    def scores(self, *views: Document) -> list[Scores]:
+        """Each link's log-probability for each label. There is a view for each head: the same
+        document, with the links that this head is to score."""
         with self.lock:  # a tokenizer cannot be shared between threads
-            return self.score_windows(windows(document, self.tokenizer))
+            return self.score_windows(windows(list(enumerate(views)), self.tokenizer, self.window))
 
     @torch.inference_mode()
-    def score_windows(self, some: Sequence[Window]) -> Scores:
-        """Each link's log-probability for each label."""
-        result = {}
+    def score_windows(self, some: Sequence[Window]) -> list[Scores]:
+        results: list[dict[tuple[str, str], dict[str, float]]] = [{} for _ in self.heads]
         for batch in batches(some, _BATCH):
-            links = [pair.link for window in batch for pair in window.pairs]
-            rows = self.forward(batch).log_softmax(-1).tolist()
-            for link, row in zip(links, rows, strict=True):
-                result[link.source, link.target] = dict(zip(self.labels, row, strict=True))
-        return result
+            for head, result, (pairs, logits) in zip(self.heads, results, self(batch), strict=True):
+                for pair, row in zip(pairs, logits.log_softmax(-1).tolist(), strict=True):
+                    ends = pair.link.source, pair.link.target
+                    result[ends] = dict(zip(head.labels, row, strict=True))
+        return list(results)
 
 
-def batches(some: Sequence[Window], size: int) -> Iterator[list[Window]]:
-    """Windows of like length together, up to `size` subwords with their padding."""
-    batch: list[Window] = []
-    for window in sorted(some, key=lambda window: len(window.ids)):
-        if batch and (len(batch) + 1) * len(window.ids) > size:
-            yield batch
-            batch = []
-        batch.append(window)
-    if batch:
-        yield batch
+def has_bfloat16(device: torch.device) -> bool:
+    """Whether it is native there. Emulated, it is slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()
+
+
+def _pairs(states: torch.Tensor, placed: Sequence[tuple[int, Pair]]) -> Pairs:
+    """What a head takes. Each pair comes after the number of its window."""
+    sources = [(window, pair.source) for window, pair in placed]
+    targets = [(window, pair.target) for window, pair in placed]
+    traits = states.new_tensor([end.traits for _, end in sources + targets])
+    shape = (2, len(placed), -1)
+    return Pairs(
+        words=_mean_states(states, sources + targets).view(shape),
+        traits=traits.view(shape),
+        layouts=torch.tensor([pair.layouts for _, pair in placed], device=states.device).T,
+        distances=torch.tensor([pair.distance for _, pair in placed], device=states.device),
+    )
 
 
 def _mean_states(states: torch.Tensor, ends: Sequence[tuple[int, End]]) -> torch.Tensor:
@@ -168,15 +183,14 @@ def _mean_states(states: torch.Tensor, ends: Sequence[tuple[int, End]]) -> torch
     bags = [[window * length + subword for subword in end.subwords] for window, end in ends]
     members = torch.tensor(list(itertools.chain(*bags)), device=states.device)
     starts = torch.tensor([0, *itertools.accumulate(map(len, bags[:-1]))], device=states.device)
-    return nn.functional.embedding_bag(members, states.flatten(0, 1).float(), starts)
+    return nn.functional.embedding_bag(members, states.flatten(0, 1), starts)
 
 
-def _trait_matrix(ends: Sequence[End]) -> torch.Tensor:
-    rows = [row for row, end in enumerate(ends) for _ in end.traits]
-    columns = [trait for end in ends for trait in end.traits]
-    matrix = torch.zeros(len(ends), len(TRAITS))
-    matrix[rows, columns] = 1
-    return matrix
+def _tensors(data: bytes) -> Tensors:
+    try:
+        return safetensors.torch.load(data)
+    except safetensors.SafetensorError:
+        raise mln.Error("the model's adapters are damaged") from None
 
 
 def _shapes(tensors: Mapping[str, torch.Tensor]) -> dict[str, torch.Size]:

@@ -21,27 +21,29 @@ class TunedEncoder:
     """A pretrained encoder's name, with our adapters."""
 
     def __init__(
-        self, base: str, adapters: bytes, labels: tuple[str, ...], pin: Pin | None = None
+        self, base: str, adapters: bytes, labels: tuple[str, ...], pin: Pin | None, window: int
     ) -> None:
         self.base = base
         self.adapters = adapters
         self.labels = labels
         self.pin = pin
-        self._scores: Callable[[Document], Scores] | None = None
+        self.window = window  # the subwords that it reads at once
+        self._scores: Callable[[Document], list[Scores]] | None = None
         self._lock = threading.Lock()
 
-    def load(self) -> Callable[[Document], Scores]:
+    def load(self) -> Callable[[Document], list[Scores]]:
         with self._lock:
             if self._scores is None:
                 require_neural()
                 from temporal.neural.encoder import Encoder  # noqa: PLC0415 - it imports torch
 
-                self._scores = Encoder(self.base, self.labels, self.adapters, self.pin).scores
+                self._scores = Encoder.for_scoring(self).scores
             return self._scores
 
     def scores(self, document: Document) -> Scores:
-        return self.load()(document)
+        (scores,) = self.load()(document)
+        return scores
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         """Another process, such as one of `nlp.pipe`'s, loads the encoder for itself."""
-        return TunedEncoder, (self.base, self.adapters, self.labels, self.pin)
+        return TunedEncoder, (self.base, self.adapters, self.labels, self.pin, self.window)

@@ -7,43 +7,31 @@ With four short sentences, the links (0, 1), (1, 1) and (1, 2) between them shar
 """
 
 import bisect
-import itertools
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any, NamedTuple
 
-from temporal.algebra import dates, relations
-from temporal.document import Document, Event, Link, Mention, Span
+from temporal.document import Document, Link, Mention, Span
 from temporal.facts import Analysis, Tokens
+from temporal.neural.traits import geometry, traits
 
 PIECE = 120  # subwords; fewer if two pieces and the special tokens would not fit the encoder
 SHORTEST_WINDOW = 10
-WINDOW = 110  # neighbouring pieces share a window while it stays this short
-
-# What the head is told beside the words: each of these has an embedding.
-TRAITS = (
-    *("PAST", "PRESENT", "FUTURE", "INFINITIVE", "PRESPART", "PASTPART"),
-    *("PROGRESSIVE", "PERFECTIVE", "PERFECTIVE_PROGRESSIVE", "NEG", "NOUN", "ADJECTIVE"),
-    *("OCCURRENCE", "PERCEPTION", "REPORTING", "ASPECTUAL", "STATE", "I_STATE", "I_ACTION"),
-    *("DATE", "TIME", "DURATION", "SET", "DCT", *relations.DENSE),
-)
-LAYOUTS = tuple(
-    itertools.product(("forward", "backward"), ("same sentence", "apart"), (None, "E", "F"))
-)
 
 
-@dataclass(frozen=True)
-class End:
+class End(NamedTuple):
     subwords: range  # in the window; a mention with no words has the window's first token
-    traits: list[int]
+    traits: list[bool]
 
 
-@dataclass(frozen=True)
-class Pair:
+class Pair(NamedTuple):
     link: Link
+    head: int  # the number of the head that scores it
     source: End
     target: End
-    layouts: tuple[int, int]  # as the link is written, and read backwards
+    layouts: list[int]  # as the link is written, and read backwards
+    distance: int
 
 
 @dataclass
@@ -59,32 +47,54 @@ class Piece(NamedTuple):
     offsets: list[Span]  # of those in the text
 
 
-def windows(document: Document, tokenizer: Any, *, longest: int = WINDOW) -> list[Window]:
-    """With `longest=0`, a window holds only the pieces in which a link's ends stand."""
+def windows(views: Sequence[tuple[int, Document]], tokenizer: Any, longest: int) -> list[Window]:
+    """Each view is a head's number, and the same document with the links that this head scores.
+
+    Neighbouring pieces share a window while it has no more than `longest` subwords.
+    """
+    heads = [head for head, view in views for _ in view.links]
+    links = [link for _, view in views for link in view.links]
+    document = replace(views[0][1], links=links)
     analysis = Analysis.of(document)
     room = tokenizer.model_max_length - 2  # beside the special tokens
     pieces = list(_pieces(analysis.tokens, tokenizer, min(PIECE, room // 2)))
     piece_of = _pieces_of_mentions(analysis, pieces)
-    needs = [_needed_pieces(link, piece_of) for link in document.links]
+    needs = [_needed_pieces(link, piece_of) for link in links]
     homes = _homes(set(needs), [len(piece.ids) for piece in pieces], min(longest, room))
+    traits_of = dict(zip(document.mention_ids, traits(document).tolist(), strict=True))
+    layouts, distances = geometry(document, analysis)
 
-    def end(name: str, home: Sequence[int]) -> End:
+    @cache
+    def end(name: str, home: tuple[int, ...]) -> End:
         if name not in piece_of:
-            return End(range(1), _traits(document, name))
+            return End(range(1), traits_of[name])
         own = piece_of[name]
         shift = 1 + sum(len(pieces[piece].ids) for piece in home if piece < own)
         first, stop = _subwords(document.mentions[name], pieces[own])
-        return End(range(shift + first, shift + stop), _traits(document, name))
+        return End(range(shift + first, shift + stop), traits_of[name])
 
     result: dict[tuple[int, ...], Window] = {}
-    for link, need in zip(document.links, needs, strict=True):
+    described = zip(links, heads, needs, layouts.T.tolist(), distances.tolist(), strict=True)
+    for link, head, need, its_layouts, distance in described:
         home = homes[need]
         if home not in result:
             ids = [number for piece in home for number in pieces[piece].ids]
             result[home] = Window([tokenizer.cls_token_id, *ids, tokenizer.sep_token_id])
-        pair = Pair(link, end(link.source, home), end(link.target, home), _layouts(analysis, link))
-        result[home].pairs.append(pair)
+        ends = end(link.source, home), end(link.target, home)
+        result[home].pairs.append(Pair(link, head, *ends, its_layouts, distance))
     return list(result.values())
+
+
+def batches(some: Sequence[Window], size: int) -> Iterator[list[Window]]:
+    """Windows of like length together, up to `size` subwords with their padding."""
+    batch: list[Window] = []
+    for window in sorted(some, key=lambda window: len(window.ids)):
+        if batch and (len(batch) + 1) * len(window.ids) > size:
+            yield batch
+            batch = []
+        batch.append(window)
+    if batch:
+        yield batch
 
 
 def _pieces(tokens: Tokens, tokenizer: Any, length: int) -> Iterator[Piece]:
@@ -152,26 +162,3 @@ def _homes(
             groups.append([need])
             covered = set(need)
     return {need: tuple(sorted(set().union(*group))) for group in groups for need in group}
-
-
-def _traits(document: Document, name: str) -> list[int]:
-    mention = document.mentions[name]
-    if isinstance(mention, Event):
-        traits = [mention.cls, mention.tense, mention.aspect, mention.polarity, mention.pos]
-    elif name == document.date_id:
-        traits = ["DCT"]
-    else:
-        to_date = dates.order(mention.value, document.date or "", document.date)
-        traits = [mention.type, to_date or relations.VAGUE]
-    return [TRAITS.index(trait) for trait in traits if trait in TRAITS]
-
-
-def _layouts(analysis: Analysis, link: Link) -> tuple[int, int]:
-    mentions = analysis.document.mentions
-    task = link.task if link.task in ("E", "F") else None
-    # Tasks E and F have a direction of their own; for any other link it is the text's.
-    is_forward = bool(task) or mentions[link.source].start <= mentions[link.target].start
-    gap = "same sentence" if analysis.same_sentence(link.source, link.target) else "apart"
-    forwards = LAYOUTS.index(("forward", gap, task))
-    backwards = LAYOUTS.index(("backward", gap, task))
-    return (forwards, backwards) if is_forward else (backwards, forwards)
