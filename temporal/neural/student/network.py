@@ -1,0 +1,102 @@
+"""The student's arithmetic. It is written once, in what NumPy's arrays and torch's have in common.
+
+Each token starts as the sum of its features' embeddings. Residual convolutions with gaps of 1 to 16
+tokens then let it see about 35 tokens on each side. A link is scored from its two mentions, and
+from the mean of what stands between them.
+"""
+
+from collections.abc import Mapping, Sequence
+from types import ModuleType
+from typing import NamedTuple
+
+from temporal.neural.student.inputs import MOST_BETWEEN, ROLES, Array, Links, Text
+from temporal.neural.traits import DISTANCES, LAYOUTS, TRAITS
+
+Weights = Mapping[str, Array]
+
+_GAPS = (1, 2, 4, 8, 16, 1, 2)
+_EMBEDDING = 64
+_WIDTH = 128
+_PAIR_WIDTH = 192
+
+
+class Mentions(NamedTuple):
+    """A row for each mention."""
+
+    as_earlier: Array
+    as_later: Array
+    sums: Array  # of what the tokens up to it add to a link across them
+    places: Array
+
+
+def body_shapes(vocabulary: Sequence[str]) -> dict[str, tuple[int, int]]:
+    shapes = {
+        "spellings": (len(vocabulary), _EMBEDDING),
+        "tokens": (_EMBEDDING, _WIDTH),
+        "roles": (ROLES, _WIDTH),
+        "traits": (len(TRAITS), _WIDTH),
+    }
+    for layer in range(len(_GAPS)):
+        shapes[f"convolution {layer}"] = (3 * _WIDTH, _WIDTH)
+        shapes[f"bias {layer}"] = (1, _WIDTH)
+        shapes[f"mixing {layer}"] = (_WIDTH, _WIDTH)
+    mention_width = 2 * _WIDTH + len(TRAITS)
+    return shapes | {
+        "as earlier": (mention_width, _PAIR_WIDTH),
+        "as later": (mention_width, _PAIR_WIDTH),
+        "across": (_WIDTH, _PAIR_WIDTH),
+        "product": (_PAIR_WIDTH, _PAIR_WIDTH),
+        "distances": (DISTANCES, _PAIR_WIDTH),
+        "between": (MOST_BETWEEN + 1, _PAIR_WIDTH),
+    }
+
+
+def head_shapes(labels: Sequence[str]) -> dict[str, tuple[int, int]]:
+    return {
+        "layouts": (len(LAYOUTS), _PAIR_WIDTH),
+        "output": (_PAIR_WIDTH, len(labels)),
+        "output bias": (1, len(labels)),
+    }
+
+
+def mentions_of(text: Text, weights: Weights, library: ModuleType) -> Mentions:
+    """`library` is numpy or torch."""
+    states = _states(text, weights, library)
+    described = library.concatenate([states[text.firsts], states[text.lasts], text.traits], 1)
+    return Mentions(
+        as_earlier=described @ weights["as earlier"],
+        as_later=described @ weights["as later"],
+        sums=states.cumsum(0)[text.firsts] @ weights["across"],
+        places=text.firsts,
+    )
+
+
+def logits(mentions: Mentions, links: Links, weights: Weights) -> Array:
+    """Of the earlier mention's relation to the later one."""
+    earlier = mentions.as_earlier[links.earlier]
+    later = mentions.as_later[links.later]
+    lengths = mentions.places[links.later] - mentions.places[links.earlier]
+    shares = (lengths > 0) / lengths.clip(min=1)  # a mention with no words has nothing between
+    across = (mentions.sums[links.later] - mentions.sums[links.earlier]) * shares[:, None]
+    geometry = weights["layouts"][links.layouts] + weights["distances"][links.distances]
+    geometry = geometry + weights["between"][links.between]
+    hidden = earlier + later + (earlier * later) @ weights["product"] + across + geometry
+    return hidden.clip(min=0) @ weights["output"] + weights["output bias"]
+
+
+def _states(text: Text, weights: Weights, library: ModuleType) -> Array:
+    states = weights["spellings"][text.spellings].sum(1) @ weights["tokens"]
+    states = states + weights["roles"][text.roles] + (text.traits @ weights["traits"])[text.owners]
+    for layer, gap in enumerate(_GAPS):
+        here = _normalised(states, text)
+        around = [library.roll(here, gap, 0), here, library.roll(here, -gap, 0)]
+        seen = library.concatenate(around, 1) @ weights[f"convolution {layer}"]
+        active = (seen + weights[f"bias {layer}"]).clip(min=0)
+        states = states + active @ weights[f"mixing {layer}"]
+    return _normalised(states, text)
+
+
+def _normalised(states: Array, text: Text) -> Array:
+    """The margin becomes zeros, so that no text sees another, or its own other end."""
+    power = (states * states).mean(1)[:, None]
+    return states * (text.is_token * (power + 1e-6) ** -0.5)

@@ -1,0 +1,186 @@
+"""Training a student on a teacher's probabilities, with a head for each set of labels."""
+
+import logging
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from tqdm import tqdm
+
+from temporal.algebra import relations
+from temporal.document import Document
+from temporal.facts import Analysis
+from temporal.neural.schedule import share_of_rate
+from temporal.neural.student import network
+from temporal.neural.student.inputs import (
+    UNKNOWN,
+    Links,
+    Text,
+    read_links,
+    read_text,
+    vocabulary_of,
+)
+from temporal.neural.student.trained import Student
+from temporal.support.arrays import Floats
+
+log = logging.getLogger("temporal")
+
+EPOCHS = 8
+_RATE = 4e-3
+_DECAY = 0.05
+_LONGEST_GRADIENT = 1.0
+_BATCH = 1500  # tokens, at least
+_HIDDEN_WORDS = 0.08  # this share is read by its spelling alone, as new words will be
+_HIDDEN_TRAITS = 0.1  # the share of mentions, since some corpora have no attributes
+
+
+class Answers(NamedTuple):
+    """A document with the links of one head, and each link's probability for each label."""
+
+    head: int
+    document: Document
+    probabilities: Floats
+
+
+Lesson = Sequence[Answers]  # all about the same text and mentions
+
+
+class _Example(NamedTuple):
+    text: Text
+    answers: list[tuple[int, Links, Floats]]  # a head, and its targets in the text's order
+
+
+def teach(
+    lessons: Sequence[Lesson],
+    label_sets: Sequence[tuple[str, ...]],
+    *,
+    epochs: int = EPOCHS,
+    seed: int = 0,
+) -> list[Student]:
+    """A student for each set of labels. They differ only in their heads."""
+    torch.manual_seed(seed)
+    shuffler = random.Random(seed)
+    analyses = [Analysis.of(lesson[0].document) for lesson in lessons]
+    vocabulary = vocabulary_of(analyses)
+    rows = {feature: row for row, feature in enumerate(vocabulary)}
+    examples = [
+        _example(lesson, analysis, rows, label_sets)
+        for lesson, analysis in zip(lessons, analyses, strict=True)
+    ]
+    body = _initial(network.body_shapes(vocabulary))
+    heads = [_initial(network.head_shapes(labels)) for labels in label_sets]
+    parameters = [weight for part in (body, *heads) for weight in part.values()]
+    optimiser = torch.optim.AdamW(parameters, weight_decay=_DECAY, fused=True)
+
+    for epoch in range(epochs):
+        steps = list(_batches(shuffler.sample(examples, len(examples))))
+        title = f"student, epoch {epoch + 1} of {epochs}"
+        total = 0.0
+        for number, batch in enumerate(tqdm(steps, title, leave=False, disable=None)):
+            progress = (epoch + (number + 0.5) / len(steps)) / epochs
+            optimiser.param_groups[0]["lr"] = _RATE * share_of_rate(progress)
+            loss = _loss(batch, body, heads)
+            loss.backward()
+            torch.nn.utils.clip_grad_norm_(parameters, _LONGEST_GRADIENT)
+            optimiser.step()
+            optimiser.zero_grad()
+            total += loss.item()
+        log.info("%s: loss %.4f", title, total / len(steps))
+
+    return [
+        Student(labels, vocabulary, _halved(body | head))
+        for labels, head in zip(label_sets, heads, strict=True)
+    ]
+
+
+def _example(
+    lesson: Lesson,
+    analysis: Analysis,
+    rows: Mapping[str, int],
+    label_sets: Sequence[tuple[str, ...]],
+) -> _Example:
+    answers = []
+    for head, document, probabilities in lesson:
+        links, is_reversed = read_links(document, analysis)
+        converses = probabilities[:, relations.converse_places(label_sets[head])]
+        targets = np.where(is_reversed[:, None], converses, probabilities)
+        answers.append((head, links, targets.astype(np.float32)))
+    return _Example(read_text(analysis, rows), answers)
+
+
+def _initial(shapes: Mapping[str, tuple[int, int]]) -> dict[str, torch.Tensor]:
+    """Small enough that each layer starts by passing on what it gets."""
+    scales = {name: 0.5 / max(rows, 100) ** 0.5 for name, (rows, _) in shapes.items()}
+    if "spellings" in scales:
+        scales["spellings"] = 0.1
+    return {name: (torch.randn(shapes[name]) * scales[name]).requires_grad_() for name in shapes}
+
+
+def _halved(weights: Mapping[str, torch.Tensor]) -> dict[str, np.ndarray]:
+    return {name: weight.detach().half().numpy() for name, weight in weights.items()}
+
+
+def _batches(examples: Sequence[_Example]) -> Iterator[list[_Example]]:
+    batch = []
+    tokens = 0
+    for example in examples:
+        batch.append(example)
+        tokens += len(example.text.roles)
+        if tokens >= _BATCH:
+            yield batch
+            batch = []
+            tokens = 0
+    if batch:
+        yield batch
+
+
+def _loss(
+    batch: Sequence[_Example], body: network.Weights, heads: Sequence[network.Weights]
+) -> torch.Tensor:
+    """The mean cross-entropy of each head, summed."""
+    text, first_mentions = _joined([example.text for example in batch])
+    mentions = network.mentions_of(_with_gaps(text), body, torch)
+    losses = []
+    for number, head in enumerate(heads):
+        parts = [
+            (*links._replace(earlier=links.earlier + first, later=links.later + first), targets)
+            for example, first in zip(batch, first_mentions, strict=True)
+            for its_head, links, targets in example.answers
+            if its_head == number and len(targets)
+        ]
+        if parts:
+            *columns, targets = _stacked(parts)
+            logits = network.logits(mentions, Links(*columns), {**body, **head})
+            losses.append(torch.nn.functional.cross_entropy(logits, targets))
+    return torch.stack(losses).sum()
+
+
+def _joined(texts: Sequence[Text]) -> tuple[Text, list[int]]:
+    """The texts as one, and the number that each one's first mention has there."""
+    shifted = []
+    first_mentions = []
+    token = 0
+    mention = 0
+    for text in texts:
+        first_mentions.append(mention)
+        shifted.append(
+            text._replace(
+                owners=text.owners + mention, firsts=text.firsts + token, lasts=text.lasts + token
+            )
+        )
+        token += len(text.roles)
+        mention += len(text.traits)
+    return Text(*_stacked(shifted)), first_mentions
+
+
+def _stacked(parts: Sequence[Sequence[np.ndarray]]) -> list[torch.Tensor]:
+    return [torch.from_numpy(np.concatenate(column)) for column in zip(*parts, strict=True)]
+
+
+def _with_gaps(text: Text) -> Text:
+    """With some words and some attributes hidden, so that the student leans on neither."""
+    text.spellings[torch.rand(len(text.spellings)) < _HIDDEN_WORDS, 0] = UNKNOWN
+    is_shown = torch.rand(len(text.traits), 1) >= _HIDDEN_TRAITS
+    return text._replace(traits=text.traits * is_shown)
