@@ -100,6 +100,11 @@ def converse(label: str) -> str:
     return next(other for other in MEANINGS if implied(other) == swapped)
 
 
+def converse_places(labels: tuple[str, ...]) -> list[int]:
+    """For each of the labels, where its converse stands among them."""
+    return [labels.index(converse(label)) for label in labels]
+
+
 @cache
 def compose(first: str, second: str, labels: tuple[str, ...]) -> str | None:
     """The most that these labels can say of (a, c), given the labels of (a, b) and (b, c)."""

@@ -27,7 +27,7 @@ class PairHead(nn.Module):
     def __init__(self, size: int, labels: Sequence[str]) -> None:
         super().__init__()
         self.labels = tuple(labels)
-        self.converses = [labels.index(relations.converse(label)) for label in labels]
+        self.converses = relations.converse_places(self.labels)
         self.dropout = nn.Dropout(0.1)
         self.words = nn.Linear(size, 2 * _WIDTH)
         self.traits = nn.Linear(len(TRAITS), 2 * _WIDTH, bias=False)
