@@ -19,7 +19,7 @@ _DENSE_COPIES = 3  # its texts are a tenth of all, and a network needs several l
 def english(data: Path) -> dict[str, Course]:
     """By the name of the formulas with each one's labels. TimeML's own links only help the others.
 
-    The same documents are held out of all four, for choosing settings and for the formulas' weights.
+    The same documents are held out of all four, to choose settings and the formulas' weights.
     """
     dense = corpora.timebank_dense(data)
     tempeval2 = corpora.tempeval2(data)
@@ -59,5 +59,7 @@ def _near_links(document: Document) -> Document:
     def is_near(source: int | None, target: int | None) -> bool:
         return source is None or target is None or abs(source - target) <= 1
 
-    near = [link for link in document.links if is_near(sentence(link.source), sentence(link.target))]
+    near = [
+        link for link in document.links if is_near(sentence(link.source), sentence(link.target))
+    ]
     return replace(document, links=near)

@@ -46,19 +46,20 @@ def texts(data: Path) -> list[Document]:
     """The corpora's own training texts, of which few pairs have labels, and then others."""
     english = courses.english(data)
     others = corpora.timeml(data, "silver")
-    others += [shipped_tagger().redescribe(text.document) for text in labelled.texts()[::_TEXT_STEP]]
+    others += [
+        shipped_tagger().redescribe(text.document) for text in labelled.texts()[::_TEXT_STEP]
+    ]
     random.Random(0).shuffle(others)
     unseen = courses.test_names(data) | courses.development_names(data)
     return corpora.without([*english["timeml"].training, *others], unseen)
 
 
 def lesson(document: Document, encoder: Encoder, path: Path) -> Lesson:
-    views = views_of(document)
+    analysis = Analysis.of(document)
+    views = views_of(analysis)
     if not path.exists():
-        arrays = [
-            np.exp([list(scores[link.source, link.target].values()) for link in view.links])
-            for view, scores in zip(views, encoder.scores(*views), strict=True)
-        ]
+        scored = encoder.scores(views, analysis)
+        arrays = [np.exp(scores.log_probabilities) for scores in scored]
         draft = path.with_suffix(".part.npz")
         np.savez(draft, *arrays)
         draft.replace(path)
@@ -67,9 +68,9 @@ def lesson(document: Document, encoder: Encoder, path: Path) -> Lesson:
     return [Answers(head, view, arrays[head]) for head, view in enumerate(views) if view.links]
 
 
-def views_of(document: Document) -> list[Document]:
+def views_of(analysis: Analysis) -> list[Document]:
     """With the links that TimeBank-Dense would ask about, and with those that TempEval-2 might."""
-    analysis = Analysis.of(document)
+    document = analysis.document
     dense = unlabelled_links(analysis)
     with_times = [link for link in dense if _is_task_c_or_d(link, analysis)]
     tempeval2 = [*with_times, *_main_events(analysis), *_near_events(analysis)]

@@ -7,6 +7,7 @@ from .document import Document, Event, Link, Scores, Timex
 from .formats.corpus import Corpus, read
 from .formats.pairs import read_matres, read_timebank_dense
 from .links.calibration import calibrate
+from .links.encoder_training import train_with_encoder
 from .links.evaluation import Evaluation
 from .links.explaining import LinkExplanation, explain
 from .links.formulas import load_formulas
@@ -14,7 +15,7 @@ from .links.model import Model
 from .links.scores import label_by_scores
 from .links.scoring import score
 from .links.storage import load_model, save_model
-from .links.training import train, train_with_encoder
+from .links.training import train
 from .pipeline.annotate import annotate, annotate_many, find_mentions
 from .pipeline.collections import annotate_all
 from .pipeline.reading import read_file

@@ -22,6 +22,6 @@ def run(arguments: argparse.Namespace) -> None:
     document = corpus.find(arguments.source, arguments.target, arguments.document)
     if arguments.relabel:
         document = document.unlabelled()
-    model = temporal.load_model(arguments.model or corpus.default_model)
+    model = temporal.load_model(corpus.model_for(arguments.model))
     explanation = temporal.explain(model, document, arguments.source, arguments.target)
     sys.stdout.write(explanation_text(explanation))

@@ -23,7 +23,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     corpus = temporal.read(arguments.input, encoding=arguments.encoding)
-    model_name = arguments.model or corpus.default_model
+    model_name = corpus.model_for(arguments.model)
     target = corpus.target(arguments.output)
     if target.exists():
         mln.support.check_output(target, [model_path(model_name)])

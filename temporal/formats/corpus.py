@@ -28,6 +28,12 @@ class Corpus:
         """The name of the shipped model that has this format's labels."""
         return "document" if self.format == "tempeval2" else "dense"
 
+    def model_for(self, name: str | None) -> str:
+        """The model to load: by default, or for "accurate", the one with this format's labels."""
+        if name == "accurate" and self.format == "tempeval2":
+            return "accurate-tempeval2"
+        return name or self.default_model
+
     def find(self, source: str, target: str, name: str | None = None) -> Document:
         """The one document, of this name if one is given, that may have a link between two ids."""
         documents = [document for document in self.documents if name in (None, document.name)]

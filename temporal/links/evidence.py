@@ -1,10 +1,9 @@
 """A document as the engine's evidence: its questions, the facts that a program uses, and scores."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import mln
 from temporal.algebra import relations
@@ -29,7 +28,9 @@ from temporal.links.questions import (
     ask,
     hidden_predicates,
 )
-from temporal.links.scores import checked, completed, scores_of
+from temporal.links.scorers import Scorer
+from temporal.links.scores import SCORE, add_scores
+from temporal.neural.student.trained import Student
 from temporal.support.arrays import Bools
 
 
@@ -38,6 +39,7 @@ class EvidenceBuilder:
     program: mln.Program
     pipeline: str | None = None  # the spaCy pipeline that tags and parses the documents
     language: Language = ENGLISH
+    scorer: Scorer | None = None
 
     @cached_property
     def hidden(self) -> list[HiddenPredicate]:
@@ -59,7 +61,7 @@ class EvidenceBuilder:
         used = set()
         for formula in self.program.formulas:
             for name in formula.predicates - {*self.query, *SCOPES}:
-                if name not in (*FACTS, *VALUES, "score"):
+                if name not in (*FACTS, *VALUES, SCORE, Student.fact):
                     hint = mln.support.nearest(name, FACTS)
                     raise mln.Error(f"no document has facts for {name}{hint}", formula.at)
                 used.add(name)
@@ -108,8 +110,8 @@ class EvidenceBuilder:
         pairs = questions.pairs if only is None else questions.pairs[only]
         asked = AskedPairs(analysis, pairs, self.labels, known)
         _add_facts(evidence, self.used - self._constant_facts, asked)
-        if scores:
-            _add_values(evidence, "score", self._scores(asked, scores))
+        for fact, its_scores in self._all_scores(questions.document, analysis, scores).items():
+            add_scores(evidence, fact, its_scores, questions, self.labels)
         return evidence
 
     def _mismatch(self, claim: str, found: str) -> mln.Error:
@@ -142,15 +144,16 @@ class EvidenceBuilder:
             evidence.add(name, [])
         return evidence
 
-    def _scores(self, asked: AskedPairs, scores: Scores) -> dict[tuple[str, str, str], float]:
-        if "score" not in self.used:
+    def _all_scores(
+        self, document: Document, analysis: Analysis, given: Scores | None
+    ) -> dict[str, Scores]:
+        """By their predicates. Those that are given replace a scorer's of the same predicate."""
+        if given and SCORE not in self.used:
             raise mln.Error("there are scores, but no formula is scaled by score(a, b, r)")
-        by_pair = checked(scores, asked.analysis.document)
-        return {
-            (a, b, label): score
-            for a, b in asked.pairs
-            for label, score in completed(scores_of(by_pair, a, b), self.labels).items()
-        }
+        by_fact = {SCORE: given} if given else {}
+        if self.scorer and self.scorer.fact not in by_fact:
+            by_fact[self.scorer.fact] = self.scorer.scores(document, analysis)
+        return by_fact
 
 
 def add_answers(
@@ -187,8 +190,5 @@ def _add_facts(evidence: mln.Evidence, names: Container[str], asked: AskedPairs)
             evidence.add(name, find(asked))
     for name, measure in VALUES.items():
         if name in names:
-            _add_values(evidence, name, measure(asked))
-
-
-def _add_values(evidence: mln.Evidence, name: str, values: Mapping[Any, Any]) -> None:
-    evidence.add(name, list(values), values=list(values.values()))
+            values = measure(asked)
+            evidence.add(name, list(values), values=list(values.values()))

@@ -49,7 +49,7 @@ class Model:
     calibration: Calibration | None = None
     note: str = field(default="", repr=False)  # where it came from, and its data's terms
     language: str = ENGLISH.code  # that of the documents that it takes
-    scorer: Scorer | None = None  # gives the scores, unless the caller or an encoder does
+    scorer: Scorer | None = None  # a student, or the classifiers of Mirza and Tonelli
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -143,7 +143,9 @@ class Model:
 
     @cached_property
     def _builder(self) -> EvidenceBuilder:
-        return EvidenceBuilder(self.program, self.pipeline, language_named(self.language))
+        return EvidenceBuilder(
+            self.program, self.pipeline, language_named(self.language), self.scorer
+        )
 
     def _decode_batch(
         self, batch: Sequence[_Request], *, must_be_consistent: bool
@@ -180,9 +182,7 @@ class Model:
         try:
             analysis = self._builder.analyse(document, analysis)
             if scores is None and self.encoder:
-                scores = self.encoder.scores(document)
-            if scores is None and self.scorer:
-                scores = self.scorer.scores(document, analysis)
+                scores = self.encoder.scores(document, analysis)
             return Instance.of(
                 self._builder, document, scores, analysis, must_be_consistent=must_be_consistent
             )

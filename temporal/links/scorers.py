@@ -12,9 +12,10 @@ Arrays = Mapping[str, NDArray[Any]]  # of numbers or of strings, never of object
 
 
 class Scorer(Protocol):
-    """Its scores are the facts `score(a, b, r)`. `storage.py` lists the kinds."""
+    """`storage.py` lists the kinds."""
 
     kind: ClassVar[str]
+    fact: ClassVar[str]  # the predicate, such as `score(a, b, r)`, by which formulas use its scores
 
     def scores(self, document: Document, analysis: Analysis) -> Scores:
         """For the document's links. The analysis has its tokens, and the model's pipeline."""

@@ -6,10 +6,17 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 import mln
 from temporal.algebra import relations
 from temporal.document import Document, Scores
+from temporal.facts import Pairs
+from temporal.links.questions import NO_QUESTION, Questions
+from temporal.neural.link_scores import LinkScores
+from temporal.support.arrays import Floats
 
+SCORE = "score"  # the predicate for a caller's scores, or an encoder's
 _OMITTED = 20.0  # below a pair's lowest score: as a log-probability, 500 million times less likely
 
 
@@ -22,6 +29,38 @@ def label_by_scores(document: Document, scores: Scores) -> Document:
         best = max(row, key=row.__getitem__, default=relations.VAGUE)
         links.append(replace(link, relation=best))
     return replace(document, links=links)
+
+
+def add_scores(
+    evidence: mln.Evidence, fact: str, scores: Scores, questions: Questions, labels: tuple[str, ...]
+) -> None:
+    """An atom of this predicate for each question's pair and each label."""
+    document = questions.document
+    if isinstance(scores, LinkScores) and scores.document is document and scores.labels == labels:
+        pairs, values = _by_pair(scores, questions)
+        each = pairs[np.arange(len(pairs)).repeat(len(labels))]
+        its_labels = mln.Coded(np.tile(np.arange(len(labels)), len(pairs)), labels)
+        evidence.add(fact, each.facts(its_labels), values=values.ravel())
+        return
+    by_pair = checked(scores, document)
+    atoms = {
+        (a, b, label): score
+        for a, b in questions.pairs
+        for label, score in completed(scores_of(by_pair, a, b), labels).items()
+    }
+    evidence.add(fact, list(atoms), values=list(atoms.values()))
+
+
+def _by_pair(scores: LinkScores, questions: Questions) -> tuple[Pairs, Floats]:
+    """The questions' distinct pairs, each with the scores of its first link, read its way."""
+    links = np.flatnonzero(questions.of_link != NO_QUESTION)
+    pairs = questions.pairs[questions.of_link[links]]
+    values = scores.log_probabilities[links]
+    is_reversed = questions.document.link_ends[links, 0] != pairs.first
+    values[is_reversed] = values[is_reversed][:, relations.converse_places(scores.labels)]
+    codes = pairs.first * len(questions.document.mentions) + pairs.second
+    _, firsts = np.unique(codes, return_index=True)
+    return pairs[firsts], values[firsts]
 
 
 def checked(scores: Scores, document: Document) -> Scores:

@@ -23,14 +23,16 @@ from temporal.links.model import Model
 from temporal.links.scorers import Scorer
 from temporal.links.stacking.stack import Stack
 from temporal.neural import Pin
+from temporal.neural.student.trained import Student
 from temporal.neural.tuned import TunedEncoder
 
 FORMAT_VERSION = 2  # format 1 has no language, and is English
 MAX_BYTES = 1_000_000_000  # unpacked
-SHIPPED = ("document", "dense", "accurate")
+SHIPPED = ("document", "dense", "accurate", "accurate-tempeval2")
 _ADAPTERS = "adapters.safetensors"
-_SCORERS: dict[str, type[Scorer]] = {Stack.kind: Stack}
+_SCORERS: dict[str, type[Scorer]] = {Stack.kind: Stack, Student.kind: Student}
 _SCORER_FOLDER = "scorer/"
+_FORMAT_1_WINDOW = 110
 # A model of format 1 may have no pin. Then its encoder's name stands for these weights.
 _FORMAT_1_PINS = dict.fromkeys(
     ("FacebookAI/roberta-base", "roberta-base"),
@@ -77,12 +79,13 @@ def save_model(model: Model, path: mln.PathLike) -> None:
         "note": model.note,
         "language": language_named(model.language).code,
         "spacy": model.pipeline and lasting_name(model.pipeline),
-        "encoder": model.encoder and model.encoder.base,
+        "encoder": model.encoder and lasting_name(model.encoder.base),
         "calibration": model.calibration,
     }
     attachments = {}
     if model.encoder:
         attachments[_ADAPTERS] = model.encoder.adapters
+        fields["encoder_window"] = model.encoder.window
         if model.encoder.pin:
             fields["encoder_pin"] = model.encoder.pin
     if model.scorer:
@@ -127,7 +130,8 @@ def _encoder(
     base = str(fields["encoder"])
     recorded = fields.get("encoder_pin")
     pin = Pin(*map(str, recorded)) if recorded else _FORMAT_1_PINS.get(base)
-    return TunedEncoder(base, archive.read(_ADAPTERS), labels, pin)
+    window = _FORMAT_1_WINDOW if fields["version"] == 1 else int(fields["encoder_window"])
+    return TunedEncoder(base, archive.read(_ADAPTERS), labels, pin, window)
 
 
 def _calibration(numbers: Sequence[Any]) -> Calibration:

@@ -4,7 +4,6 @@ import math
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import mln
 from temporal.document import Document, Link, Scores
@@ -19,7 +18,6 @@ from temporal.links.likelihood import fit_by_likelihood, has_only_pair_formulas
 from temporal.links.model import Model
 from temporal.links.questions import NO_QUESTION
 from temporal.links.stacking.training import is_stacked, train_stacked
-from temporal.neural.tuned import TunedEncoder, require_neural
 from temporal.support.progress import with_progress
 
 # Chosen by cross-validation on TempEval-2 and TimeBank-Dense.
@@ -29,10 +27,7 @@ _RATE_WITH_SCORES = 0.0003  # the scores already know most of what the other for
 _KNOWN_SHARE = 0.6  # of the links in a document's second copy: see `worlds`
 _EPOCHS_WITH_COPIES = 10
 
-_HELD_OUT_SHARE = 0.15  # of the documents, which an encoder does not see
-_MOST_HELD_OUT = 30
-
-_OWN_SCORES = f"{STACKED} makes its own scores, so it takes no others and no encoder"
+OWN_SCORES = f"{STACKED} makes its own scores, so it takes no others and no encoder"
 
 
 def train(
@@ -56,10 +51,10 @@ def train(
     which need no epochs, rate or seed. "dense" and "matres" are learned by likelihood, unless
     `scores`, `epochs` or `rate` asks for the perceptron.
     """
-    builder = EvidenceBuilder(_as_program(formulas), spacy, language_named(language))
+    builder = EvidenceBuilder(as_program(formulas), spacy, language_named(language))
     if is_stacked(builder.program):
         if scores is not None:
-            raise mln.Error(_OWN_SCORES)
+            raise mln.Error(OWN_SCORES)
         return train_stacked(builder, documents, development)
     if scores is not None and development:
         raise mln.Error("development documents have no scores; use calibrate() with theirs")
@@ -120,74 +115,6 @@ def _mean_links(documents: Sequence[Document]) -> float:
     return max(sum(len(document.links) for document in documents) / max(len(documents), 1), 1)
 
 
-def train_with_encoder(
-    documents: Sequence[Document],
-    formulas: mln.PathLike | mln.Program,
-    encoder: str,
-    *,
-    language: str = ENGLISH.code,
-    spacy: str | None = None,
-    development: Sequence[Document] = (),
-    epochs: int | None = None,
-    seed: int = 0,
-    checkpoint: mln.PathLike | None = None,
-    start: Model | None = None,
-) -> Model:
-    """Fine-tune an encoder, then learn the formulas' weights on documents that it did not see.
-
-    Those are `development`, or else some that are held out at random. `checkpoint` is a file that
-    is written after each epoch, and that the same run goes on from. With `start`, tuning begins
-    from that model's adapters; none of its training documents may be scored afterwards.
-    """
-    require_neural()
-    from temporal.neural.tuning import fine_tune  # noqa: PLC0415 - it imports torch
-
-    builder = EvidenceBuilder(_as_program(formulas), spacy, language_named(language))
-    if is_stacked(builder.program):
-        raise mln.Error(_OWN_SCORES)
-    if "score" not in builder.used:
-        raise mln.Error("an encoder gives scores, but no formula is scaled by score(a, b, r)")
-    for document in (*documents, *development):  # now, since tuning takes long
-        builder.check_language(document)
-    if not development:
-        documents, development = hold_out(documents, seed)
-    if start and not start.encoder:
-        raise mln.Error("the model to start from has no encoder")
-
-    tuned = fine_tune(
-        encoder,
-        builder.labels,
-        documents,
-        development,
-        epochs=epochs,
-        seed=seed,
-        checkpoint=Path(checkpoint) if checkpoint else None,
-        start=start.encoder.adapters if start and start.encoder else None,
-    )
-    scores = [tuned.scores(document) for document in development]
-    model = train(
-        development, builder.program, language=language, spacy=spacy, scores=scores, seed=seed
-    )
-    cases = [(model, gold, its) for gold, its in zip(development, scores, strict=True)]
-    stored = TunedEncoder(storage.lasting_name(encoder), tuned.adapters(), model.labels, tuned.pin)
-    return replace(model, encoder=stored, calibration=calibrate(cases))
-
-
-def hold_out(documents: Sequence[Document], seed: int) -> tuple[list[Document], list[Document]]:
-    """Documents for the encoder, and others for the formulas. Those of one name stay together."""
-    labelled = [d for d in documents if any(link.relation for link in d.links)]
-    names = sorted({document.name for document in labelled})
-    if len(names) < 2:
-        raise mln.Error(
-            "an encoder needs labelled documents of two names at least: some are held out"
-        )
-    count = min(max(1, round(_HELD_OUT_SHARE * len(names))), _MOST_HELD_OUT)
-    held_names = set(random.Random(seed).sample(names, count))
-    seen = [document for document in documents if document.name not in held_names]
-    held = [document for document in documents if document.name in held_names]
-    return seen, held
-
-
 def worlds(
     builder: EvidenceBuilder,
     documents: Sequence[Document],
@@ -233,5 +160,5 @@ def _world(
     return evidence
 
 
-def _as_program(formulas: mln.PathLike | mln.Program) -> mln.Program:
+def as_program(formulas: mln.PathLike | mln.Program) -> mln.Program:
     return formulas if isinstance(formulas, mln.Program) else load_formulas(formulas)

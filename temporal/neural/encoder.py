@@ -4,14 +4,17 @@ import itertools
 import threading
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 import safetensors.torch
 import torch
 from torch import nn
 
 import mln
-from temporal.document import Document, Scores
+from temporal.document import Document
+from temporal.facts import Analysis
 from temporal.neural import Pin, adapters
 from temporal.neural.head import PairHead, Pairs
+from temporal.neural.link_scores import LinkScores
 from temporal.neural.pretrained import load_pretrained
 from temporal.neural.tuned import TunedEncoder
 from temporal.neural.windows import End, Pair, Window, batches, windows
@@ -139,21 +142,23 @@ class Encoder(nn.Module):
             )
         return output.last_hidden_state.float()
 
-    def scores(self, *views: Document) -> list[Scores]:
-        """Each link's log-probability for each label. There is a view for each head: the same
-        document, with the links that this head is to score."""
+    def scores(self, views: Sequence[Document], analysis: Analysis) -> list[LinkScores]:
+        """There is a view for each head: the same document, with the links that it is to score."""
         with self.lock:  # a tokenizer cannot be shared between threads
-            return self.score_windows(windows(list(enumerate(views)), self.tokenizer, self.window))
+            some = windows(list(enumerate(views)), analysis, self.tokenizer, self.window)
+            return self.score_windows(views, some)
 
     @torch.inference_mode()
-    def score_windows(self, some: Sequence[Window]) -> list[Scores]:
-        results: list[dict[tuple[str, str], dict[str, float]]] = [{} for _ in self.heads]
+    def score_windows(self, views: Sequence[Document], some: Sequence[Window]) -> list[LinkScores]:
+        results = [
+            LinkScores(view, head.labels, np.empty((len(view.links), len(head.labels))))
+            for view, head in zip(views, self.heads, strict=True)
+        ]
         for batch in batches(some, _BATCH):
-            for head, result, (pairs, logits) in zip(self.heads, results, self(batch), strict=True):
-                for pair, row in zip(pairs, logits.log_softmax(-1).tolist(), strict=True):
-                    ends = pair.link.source, pair.link.target
-                    result[ends] = dict(zip(head.labels, row, strict=True))
-        return list(results)
+            for result, (pairs, logits) in zip(results, self(batch), strict=True):
+                rows = [pair.number for pair in pairs]
+                result.log_probabilities[rows] = logits.log_softmax(-1).cpu().numpy()
+        return results
 
 
 def has_bfloat16(device: torch.device) -> bool:

@@ -1,11 +1,16 @@
 """An encoder as a model stores it. Torch is imported only when it is first used."""
 
 import threading
-from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import mln
-from temporal.document import Document, Scores
+from temporal.document import Document
+from temporal.facts import Analysis
 from temporal.neural import Pin
+from temporal.neural.link_scores import LinkScores
+
+if TYPE_CHECKING:
+    from temporal.neural.encoder import Encoder
 
 
 def require_neural() -> None:
@@ -28,20 +33,20 @@ class TunedEncoder:
         self.labels = labels
         self.pin = pin
         self.window = window  # the subwords that it reads at once
-        self._scores: Callable[[Document], list[Scores]] | None = None
+        self._encoder: Encoder | None = None
         self._lock = threading.Lock()
 
-    def load(self) -> Callable[[Document], list[Scores]]:
+    def load(self) -> "Encoder":
         with self._lock:
-            if self._scores is None:
+            if self._encoder is None:
                 require_neural()
                 from temporal.neural.encoder import Encoder  # noqa: PLC0415 - it imports torch
 
-                self._scores = Encoder.for_scoring(self).scores
-            return self._scores
+                self._encoder = Encoder.for_scoring(self)
+            return self._encoder
 
-    def scores(self, document: Document) -> Scores:
-        (scores,) = self.load()(document)
+    def scores(self, document: Document, analysis: Analysis | None = None) -> LinkScores:
+        (scores,) = self.load().scores([document], analysis or Analysis.of(document))
         return scores
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:

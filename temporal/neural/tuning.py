@@ -17,6 +17,8 @@ from tqdm import tqdm
 import mln
 from temporal.algebra import relations
 from temporal.document import Document
+from temporal.facts import Analysis
+from temporal.languages.language import ENGLISH, Language
 from temporal.neural import Course, checkpoints
 from temporal.neural.encoder import Encoder
 from temporal.neural.schedule import share_of_rate
@@ -29,9 +31,9 @@ WINDOW = 200  # subwords
 _RATE = 0.46  # divided by the encoder's width
 _LONGEST_GRADIENT = 2.0
 _BATCH = 400  # subwords
-_SUBWORDS = 500_000  # by default, there are as many epochs as make this many
+_SUBWORDS = 450_000  # by default, there are as many epochs as make this many
 _FEWEST_EPOCHS = 2
-_MOST_EPOCHS = 8
+_MOST_EPOCHS = 5
 _UNLABELLED = -100
 _FORMAT = "2"
 
@@ -40,6 +42,7 @@ def fine_tune(
     base: str,
     courses: Sequence[Course],
     *,
+    language: Language = ENGLISH,
     epochs: int | None = None,
     seed: int = 0,
     window: int = WINDOW,
@@ -52,8 +55,8 @@ def fine_tune(
     """
     torch.manual_seed(seed)
     encoder = Encoder.for_tuning(base, [course.labels for course in courses], window, start)
-    examples = _labelled_windows([course.training for course in courses], encoder)
-    held_out = _labelled_windows([course.development for course in courses], encoder)
+    examples = _labelled_windows([course.training for course in courses], encoder, language)
+    held_out = _labelled_windows([course.development for course in courses], encoder, language)
     if not examples:
         raise mln.Error("there is nothing to learn from: no link is labelled")
     epochs = epochs or _default_epochs(examples)
@@ -69,7 +72,9 @@ def fine_tune(
     return [encoder.stored(head) for head in encoder.heads]
 
 
-def _labelled_windows(corpora: Sequence[Sequence[Document]], encoder: Encoder) -> list[Window]:
+def _labelled_windows(
+    corpora: Sequence[Sequence[Document]], encoder: Encoder, language: Language
+) -> list[Window]:
     """There is a corpus for each head. A document that it lists twice is in two sets of windows."""
     views_of = defaultdict(list)
     for head, documents in enumerate(corpora):
@@ -78,12 +83,16 @@ def _labelled_windows(corpora: Sequence[Sequence[Document]], encoder: Encoder) -
             marked_text = (document.text, document.dct, *document.marked)
             copies[marked_text] += 1
             views_of[marked_text, copies[marked_text]].append((head, document))
-    return [
-        window
-        for views in views_of.values()
-        for window in windows(views, encoder.tokenizer, encoder.window)
-        if any(_target(pair, encoder) != _UNLABELLED for pair in window.pairs)
-    ]
+    result = []
+    for views in views_of.values():
+        _, document = views[0]
+        analysis = Analysis.of(document, language=language)
+        result += windows(views, analysis, encoder.tokenizer, encoder.window)
+    return [window for window in result if _has_label(window, encoder)]
+
+
+def _has_label(window: Window, encoder: Encoder) -> bool:
+    return any(_target(pair, encoder) != _UNLABELLED for pair in window.pairs)
 
 
 def _default_epochs(examples: Sequence[Window]) -> int:

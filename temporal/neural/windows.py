@@ -26,8 +26,9 @@ class End(NamedTuple):
 
 
 class Pair(NamedTuple):
-    link: Link
     head: int  # the number of the head that scores it
+    number: int  # its place among that head's links
+    link: Link
     source: End
     target: End
     layouts: list[int]  # as the link is written, and read backwards
@@ -47,15 +48,16 @@ class Piece(NamedTuple):
     offsets: list[Span]  # of those in the text
 
 
-def windows(views: Sequence[tuple[int, Document]], tokenizer: Any, longest: int) -> list[Window]:
+def windows(
+    views: Sequence[tuple[int, Document]], analysis: Analysis, tokenizer: Any, longest: int
+) -> list[Window]:
     """Each view is a head's number, and the same document with the links that this head scores.
 
     Neighbouring pieces share a window while it has no more than `longest` subwords.
     """
-    heads = [head for head, view in views for _ in view.links]
+    places = [(head, number) for head, view in views for number in range(len(view.links))]
     links = [link for _, view in views for link in view.links]
     document = replace(views[0][1], links=links)
-    analysis = Analysis.of(document)
     room = tokenizer.model_max_length - 2  # beside the special tokens
     pieces = list(_pieces(analysis.tokens, tokenizer, min(PIECE, room // 2)))
     piece_of = _pieces_of_mentions(analysis, pieces)
@@ -74,14 +76,14 @@ def windows(views: Sequence[tuple[int, Document]], tokenizer: Any, longest: int)
         return End(range(shift + first, shift + stop), traits_of[name])
 
     result: dict[tuple[int, ...], Window] = {}
-    described = zip(links, heads, needs, layouts.T.tolist(), distances.tolist(), strict=True)
-    for link, head, need, its_layouts, distance in described:
+    described = zip(places, links, needs, layouts.T.tolist(), distances.tolist(), strict=True)
+    for place, link, need, its_layouts, distance in described:
         home = homes[need]
         if home not in result:
             ids = [number for piece in home for number in pieces[piece].ids]
             result[home] = Window([tokenizer.cls_token_id, *ids, tokenizer.sep_token_id])
         ends = end(link.source, home), end(link.target, home)
-        result[home].pairs.append(Pair(link, head, *ends, its_layouts, distance))
+        result[home].pairs.append(Pair(*place, link, *ends, its_layouts, distance))
     return list(result.values())
 
 

@@ -24,6 +24,7 @@ _FLOOR = 1e-3  # the probability of a label that a classifier never saw, or that
 @dataclass(frozen=True, eq=False)
 class Stack:
     kind: ClassVar[str] = "mirza-tonelli"
+    fact: ClassVar[str] = "score"
 
     classifiers: Mapping[str, Classifier]  # for each kind of pair that training had
 

@@ -19,9 +19,12 @@ Array = Any  # NumPy's, or torch's while it learns
 MARGIN = 16  # empty rows after a text: as far as any one layer looks
 UNKNOWN = 0  # the row of a word, a beginning or an ending that is not in the vocabulary
 SPELLINGS = 4  # the features of each word
-ROLES = 12  # of a token: no mention, an event or a time; first in its sentence or not; quoted or not
+ROLES = (
+    12  # in no mention, an event or a time; first in its sentence or not; quoted or not
+)
 MOST_BETWEEN = 6  # mentions
 _FEWEST_USES = 4
+_LONGEST_WORD = 16
 _DIGIT = re.compile(r"\d")
 
 
@@ -55,12 +58,12 @@ def vocabulary_of(analyses: Iterable[Analysis]) -> list[str]:
     return ["", *sorted(feature for feature, count in features.items() if count >= _FEWEST_USES)]
 
 
-def read_text(analysis: Analysis, rows: Mapping[str, int]) -> Text:
+def read_text(document: Document, analysis: Analysis, rows: Mapping[str, int]) -> Text:
     """`rows` has each feature's place in the vocabulary."""
     words = _words(analysis)
     rows_of = {word: [rows.get(one, UNKNOWN) for one in _spellings(word)] for word in set(words)}
     spellings = [rows_of[word] for word in words] + [[UNKNOWN] * SPELLINGS] * MARGIN
-    its_traits = traits(analysis.document)
+    its_traits = traits(document)
     owners = _owners(analysis, len(spellings))
     places = analysis.places
     has_words = places.start != NOWHERE
@@ -106,7 +109,12 @@ def _words(analysis: Analysis) -> list[str]:
 def _spellings(word: str) -> tuple[str, ...]:
     plain = _DIGIT.sub("9", word.lower())
     case = "capital" if word[:1].isupper() else "small"
-    return f"word {plain}", f"start {plain[:3]}", f"end {plain[-3:]}", f"{case} {plain[-1:]}"
+    return (
+        f"word {plain[:_LONGEST_WORD]}",
+        f"start {plain[:3]}",
+        f"end {plain[-3:]}",
+        f"{case} {plain[-1:]}",
+    )
 
 
 def _owners(analysis: Analysis, length: int) -> Ints:

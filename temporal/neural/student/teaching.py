@@ -107,7 +107,7 @@ def _example(
         converses = probabilities[:, relations.converse_places(label_sets[head])]
         targets = np.where(is_reversed[:, None], converses, probabilities)
         answers.append((head, links, targets.astype(np.float32)))
-    return _Example(read_text(analysis, rows), answers)
+    return _Example(read_text(analysis.document, analysis, rows), answers)
 
 
 def _initial(shapes: Mapping[str, tuple[int, int]]) -> dict[str, torch.Tensor]:

@@ -3,12 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, ClassVar, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from temporal.algebra import relations
-from temporal.document import Document, Scores
+from temporal.document import Document
 from temporal.facts import Analysis
+from temporal.neural.link_scores import LinkScores
 from temporal.neural.student import network
 from temporal.neural.student.inputs import Links, read_links, read_text
 
@@ -17,14 +20,15 @@ _LINKS_AT_ONCE = 5_000
 
 @dataclass(frozen=True, eq=False)
 class Student:
+    kind: ClassVar[str] = "student"
+    fact: ClassVar[str] = "studentScore"
+
     labels: tuple[str, ...]
     vocabulary: Sequence[str]
-    weights: Mapping[str, np.ndarray]  # in half precision
+    weights: Mapping[str, NDArray[np.float16]]
 
-    def scores(self, document: Document, analysis: Analysis | None = None) -> Scores:
-        """Each link's log-probability for each label."""
-        analysis = analysis or Analysis.of(document)
-        mentions = network.mentions_of(read_text(analysis, self._rows), self._floats, np)
+    def scores(self, document: Document, analysis: Analysis) -> LinkScores:
+        mentions = network.mentions_of(read_text(document, analysis, self._rows), self._floats, np)
         links, is_reversed = read_links(document, analysis)
         logits = np.empty((len(is_reversed), len(self.labels)))
         for first in range(0, len(logits), _LINKS_AT_ONCE):
@@ -32,13 +36,29 @@ class Student:
             some = Links(*(column[part] for column in links))
             logits[part] = network.logits(mentions, some, self._floats)
         logits[is_reversed] = logits[is_reversed][:, relations.converse_places(self.labels)]
-        logits -= np.logaddexp.reduce(logits, axis=1, keepdims=True)
-        return {(l.source, l.target): dict(zip(self.labels, row)) for l, row in zip(document.links, logits.tolist())}
+        totals = np.logaddexp.reduce(logits, axis=1, keepdims=True)
+        return LinkScores(document, self.labels, logits - totals)
+
+    def to_arrays(self) -> dict[str, NDArray[Any]]:
+        names = {"labels": np.array(self.labels), "vocabulary": np.array(self.vocabulary)}
+        return {**names, **self.weights}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
+        labels = tuple(arrays["labels"].tolist())
+        vocabulary = arrays["vocabulary"].tolist()
+        if not all(relations.converse(label) in labels for label in labels):
+            raise ValueError("the student has a label without its converse")
+        shapes = network.body_shapes(vocabulary) | network.head_shapes(labels)
+        for name, shape in shapes.items():
+            if arrays[name].shape != shape or not np.isfinite(arrays[name]).all():
+                raise ValueError(f"the student's {name} are not {shape[0]} by {shape[1]} numbers")
+        return cls(labels, vocabulary, {name: arrays[name] for name in shapes})
 
     @cached_property
     def _rows(self) -> dict[str, int]:
         return {feature: row for row, feature in enumerate(self.vocabulary)}
 
     @cached_property
-    def _floats(self) -> dict[str, np.ndarray]:
+    def _floats(self) -> dict[str, NDArray[np.float32]]:
         return {name: weight.astype(np.float32) for name, weight in self.weights.items()}

@@ -57,7 +57,7 @@ def test_held_out_documents_are_not_trained_on():
         Document("x", [Event("e", 0, 1)], [], [Link("e", "t0", "BEFORE")], name=str(i % 10))
         for i in range(20)
     ]
-    seen, held = training.hold_out(documents, 0)
+    seen, held = encoder_training.hold_out(documents, 0)
     assert len(seen) == 16
     assert len(held) == 4
     assert not {d.name for d in seen} & {d.name for d in held}
