@@ -7,7 +7,7 @@ import pytest
 import mln
 import temporal
 from temporal import Document, Event, Link
-from temporal.links import training
+from temporal.links import encoder_training, training
 from temporal.links.evidence import EvidenceBuilder
 from temporal.links.formulas import FORMULAS, STACKED
 
