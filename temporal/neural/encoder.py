@@ -19,7 +19,7 @@ from temporal.neural.pretrained import load_pretrained
 from temporal.neural.tuned import TunedEncoder
 from temporal.neural.windows import End, Pair, Window, batches, windows
 
-_BATCH = 512  # subwords, when scoring
+_BATCH = 256  # subwords, when scoring. A processor gains nothing from more.
 
 Tensors = dict[str, torch.Tensor]
 
