@@ -1,76 +1,106 @@
-"""The encoder alone and under the joint model, on TimeBank-Dense, MATRES and TempEval-2.
+"""One encoder tuned on all the English corpora, alone and under the formulas, on each test set.
 
-TempEval-2 starts from MATRES's adapters, which have not seen its test documents. A seed takes about
-an hour on one core. Checkpoints are kept, so a run can go on later.
+A seed takes half an hour on one core that has bfloat16. Checkpoints are kept, so a run can go on
+later. To compare settings, give `--parts development`, which reads no test document.
 """
 
 import argparse
-import itertools
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import corpora
+import courses
 import harness
+import numpy as np
 import tempeval2
 
 import temporal
 from temporal import Document, Evaluation, Model
+from temporal.facts import Analysis
 from temporal.links import storage
+from temporal.links.encoder_training import model_over
+from temporal.links.evidence import EvidenceBuilder
+from temporal.neural.link_scores import LinkScores
+from temporal.neural.tuned import TunedEncoder
+from temporal.neural.tuning import WINDOW, fine_tune
+from temporal.neural.windows import Window, windows
 
-BASE = "FacebookAI/roberta-base"
-SPLITS = {"matres": corpora.matres, "dense": corpora.timebank_dense, "tempeval2": corpora.tempeval2}
-_EPOCHS_AFTER_MATRES = 2
+BASE = "FacebookAI/roberta-large"
+TESTS = {"dense": corpora.timebank_dense, "document": corpora.tempeval2, "matres": corpora.matres}
+
+Runs = Mapping[str, Sequence[Sequence[Document]]]  # for each way of labelling: each seed's answers
+Measures = Mapping[str, Callable[[Evaluation], float]]
 
 
-def tuned(
-    name: str,
-    data: Path,
-    seed: int,
-    checkpoints: Path,
-    start: Model | None = None,
-    base: str = BASE,
-) -> Model:
-    split = SPLITS[name](data)
+class Settings(NamedTuple):
+    base: str = BASE
+    window: int = WINDOW
+    only: str | None = None  # the one course to learn from, if not all
+
+
+def tuned(data: Path, seed: int, checkpoints: Path, settings: Settings) -> dict[str, TunedEncoder]:
+    """By the names of the courses."""
+    english = courses.english(data)
+    chosen = {name: course for name, course in english.items() if settings.only in (None, name)}
     checkpoints.mkdir(exist_ok=True)
-    return temporal.train_with_encoder(
-        split.training,
-        "document" if name == "tempeval2" else name,
-        base,
-        development=split.development,
-        epochs=_EPOCHS_AFTER_MATRES if start else None,
+    name = f"{Path(settings.base).name}-{settings.window}-{settings.only or 'all'}-{seed}"
+    heads = fine_tune(
+        settings.base,
+        list(chosen.values()),
+        epochs=3,
         seed=seed,
-        checkpoint=checkpoints / f"{name}-{seed}.checkpoint",
-        start=start,
+        window=settings.window,
+        checkpoint=checkpoints / f"{name}.checkpoint",
     )
+    return dict(zip(chosen, heads, strict=True))
 
 
-def predictions(model: Model, test: Sequence[Document]) -> dict[str, list[Document]]:
-    scores = [model.encoder.scores(document) for document in test]
-    return {
-        "encoder alone": list(map(temporal.label_by_scores, test, scores)),
-        "joint": list(model.label_all(test, relabel=True, scores=scores)),
-    }
+def model_of(encoder: TunedEncoder, name: str, data: Path, seed: int = 0) -> Model:
+    builder = EvidenceBuilder(temporal.load_formulas(name))
+    return model_over(encoder, builder, courses.english(data)[name].development, seed=seed)
+
+
+def predictions(
+    encoders: Sequence[TunedEncoder], name: str, data: Path, test: Sequence[Document]
+) -> Runs:
+    """There is an encoder for each seed."""
+    runs: dict[str, list[list[Document]]] = {"encoder alone": [], "joint": []}
+    all_scores = []
+    for seed, encoder in enumerate(encoders):
+        model = model_of(encoder, name, data, seed)
+        scores = [encoder.scores(document) for document in test]
+        encoder.unload()
+        runs["encoder alone"].append(list(map(temporal.label_by_scores, test, scores)))
+        runs["joint"].append(list(model.label_all(test, relabel=True, scores=scores)))
+        all_scores.append(scores)
+    if len(encoders) > 1:
+        means = [mean_of(scores) for scores in zip(*all_scores, strict=True)]
+        runs["joint, on the seeds' mean"] = [list(model.label_all(test, relabel=True, scores=means))]
+    return runs
+
+
+def mean_of(scores: Sequence[LinkScores]) -> LinkScores:
+    mean = np.mean([one.log_probabilities for one in scores], axis=0)
+    return replace(scores[0], log_probabilities=mean)
 
 
 def table(
-    report: harness.Report,
-    title: str,
-    gold: Sequence[Document],
-    runs: Sequence[dict],
-    measures: dict[str, Callable[[Evaluation], float]],
+    report: harness.Report, title: str, gold: Sequence[Document], runs: Runs, measures: Measures
 ) -> None:
     rows = []
-    for name in runs[0]:
-        scores = [temporal.score(gold, run[name]) for run in runs]
+    for name, by_seed in runs.items():
+        scores = [temporal.score(gold, predicted) for predicted in by_seed]
         figures = [harness.spread(list(map(measure, scores))) for measure in measures.values()]
         contradictory = ", ".join(str(score.contradictory) for score in scores)
         rows.append((name, *figures, contradictory))
     report.table(title, ("", *measures, "contradictory"), rows)
 
 
-def accuracies(*kinds: str) -> dict[str, Callable[[Evaluation], float]]:
+def accuracies(*kinds: str) -> Measures:
     def on_kind(kind: str, score: Evaluation) -> float:
         return score.by_kind[kind].accuracy
 
@@ -78,27 +108,49 @@ def accuracies(*kinds: str) -> dict[str, Callable[[Evaluation], float]]:
     return {**by_kind, "all": lambda score: score.accuracy}
 
 
+def test_tables(report: harness.Report, name: str, data: Path, runs: Runs) -> None:
+    test = TESTS[name](data).test
+    if name == "matres":
+        table(report, "MATRES", test, runs, {"F1": lambda score: score.without_vague.f1})
+    elif name == "dense":
+        table(report, "TimeBank-Dense", test, runs, accuracies("T-T", "E-D", "E-T", "E-E"))
+    else:
+        table(report, "TempEval-2, the 20 test documents", test, runs, accuracies(*"CDEF"))
+        asked = corpora.tempeval2_participants(data)
+        fewer = {way: [tempeval2.only(some, asked) for some in its] for way, its in runs.items()}
+        table(report, "TempEval-2, the participants' 11 documents", test, fewer, accuracies(*"CDEF"))
+
+
+def development_table(
+    report: harness.Report, data: Path, by_seed: Sequence[Mapping[str, TunedEncoder]]
+) -> None:
+    rows = []
+    for name in TESTS.keys() & by_seed[0].keys():
+        gold = courses.english(data)[name].development
+        figures = []
+        for encoder in (heads[name] for heads in by_seed):
+            labelled = [temporal.label_by_scores(one, encoder.scores(one)) for one in gold]
+            encoder.unload()
+            figures.append(temporal.score(gold, labelled).accuracy)
+        rows.append((name, harness.spread(figures)))
+    report.table("The encoder alone, on development documents", ("", "accuracy"), sorted(rows))
+
+
 def gain_from_windows(report: harness.Report, sample: Document) -> None:
     """Beside the same encoder with a pass for each pair, batched by length too."""
-    from temporal.neural.encoder import Encoder  # noqa: PLC0415 - it imports torch
-    from temporal.neural.windows import Window, windows  # noqa: PLC0415
-
     model = temporal.load_model("accurate")
-    encoder = Encoder(BASE, model.labels, model.encoder.adapters)
-    single = [
-        Window(window.ids, [pair])
-        for window in windows(sample, encoder.tokenizer, longest=0)
-        for pair in window.pairs
-    ]
-    model.label(sample, relabel=True)  # this loads its encoder
+    encoder = model.encoder.load()
+    shortest = windows([(0, sample)], Analysis.of(sample), encoder.tokenizer, longest=0)
+    single = [Window(window.ids, [pair]) for window in shortest for pair in window.pairs]
     ours, _ = harness.timed(lambda: model.label(sample, relabel=True), 3)
-    theirs, _ = harness.timed(lambda: encoder.score_windows(single))
+    theirs, _ = harness.timed(lambda: encoder.score_windows([sample], single))
     report.figures(speedup_over_a_pass_for_each_pair=theirs / ours)
 
 
 def shipped_row(name: str, data: Path, test: Sequence[Document]) -> tuple:
     model = temporal.load_model(name)
-    seconds, labelled = harness.timed(lambda: list(model.label_all(test, relabel=True)))
+    model.label(test[0], relabel=True)  # the first use loads what it needs
+    seconds, labelled = harness.cpu_timed(lambda: list(model.label_all(test, relabel=True)))
     score = temporal.score(test, labelled)
     longest = max(test, key=lambda document: len(document.text))
     source = data / f"tempeval3/TBAQ-cleaned/TimeBank/{longest.name}.tml"
@@ -107,58 +159,40 @@ def shipped_row(name: str, data: Path, test: Sequence[Document]) -> tuple:
         peak = harness.process("-m", "temporal", *command).megabytes
     rate = len(score.answers) / seconds
     size = storage.shipped(name).stat().st_size / 1e6
-    return name, score.accuracy, score.by_kind["E-E"].accuracy, round(rate), round(peak), size
+    return name, score.accuracy, round(rate), round(peak), size
 
 
-def speed(report: harness.Report, data: Path, test: Sequence[Document]) -> None:
-    gain_from_windows(report, min(test, key=lambda document: len(document.links)))
-    header = ("", "all", "E-E", "links a second", "peak MB", "file MB")
-    rows = [shipped_row(name, data, test) for name in ("dense", "accurate")]
-    report.table("The shipped models on TimeBank-Dense", header, rows)
-
-
-def tempeval2_tables(report: harness.Report, data: Path, models: Iterable[Model]) -> None:
+def speed(report: harness.Report, data: Path) -> None:
+    dense = corpora.timebank_dense(data).test
     key = corpora.tempeval2(data).test
-    runs = [predictions(model, key) for model in models]
-    table(report, "TempEval-2, the 20 test documents", key, runs, accuracies(*"CDEF"))
-    asked = corpora.tempeval2_participants(data)
-    runs = [{name: tempeval2.only(some, asked) for name, some in run.items()} for run in runs]
-    table(report, "TempEval-2, the participants' 11 documents", key, runs, accuracies(*"CDEF"))
+    gain_from_windows(report, min(dense, key=lambda document: len(document.links)))
+    tests = {"dense": dense, "accurate": dense, "document": key, "accurate-tempeval2": key}
+    rows = [shipped_row(name, data, test) for name, test in tests.items()]
+    header = ("", "accuracy", "links a second", "peak MB", "file MB")
+    report.table("The shipped models", header, rows)
 
 
 def run(arguments: argparse.Namespace, report: harness.Report) -> None:
     data = arguments.data
-    parts = set(arguments.parts)
-    seeds = range(arguments.seeds)
-
-    def tune(name: str, seed: int, start: Model | None = None) -> Model:
-        return tuned(name, data, seed, arguments.checkpoints, start, arguments.encoder)
-
-    on_matres = []
-    if parts & {"matres", "tempeval2"}:
-        on_matres = [tune("matres", seed) for seed in seeds[: arguments.matres_seeds]]
-    if "matres" in parts:
-        test = corpora.matres(data).test
-        runs = [predictions(model, test) for model in on_matres]
-        table(report, "MATRES", test, runs, {"F1": lambda score: score.without_vague.f1})
-    if "dense" in parts:
-        test = corpora.timebank_dense(data).test
-        runs = [predictions(tune("dense", seed), test) for seed in seeds]
-        table(report, "TimeBank-Dense", test, runs, accuracies("E-D", "E-T", "E-E"))
-    if "tempeval2" in parts:
-        starts = zip(seeds, itertools.cycle(on_matres))
-        tempeval2_tables(report, data, (tune("tempeval2", seed, start) for seed, start in starts))
-    if "speed" in parts:
-        speed(report, data, corpora.timebank_dense(data).test)
+    settings = Settings(arguments.encoder, arguments.window, arguments.only)
+    seeds = range(arguments.seeds) if arguments.parts != ["speed"] else ()
+    by_seed = [tuned(data, seed, arguments.checkpoints, settings) for seed in seeds]
+    if "development" in arguments.parts:
+        development_table(report, data, by_seed)
+    for name, split in TESTS.items():
+        if name in arguments.parts and settings.only in (None, name):
+            encoders = [heads[name] for heads in by_seed]
+            test_tables(report, name, data, predictions(encoders, name, data, split(data).test))
+    if "speed" in arguments.parts:
+        speed(report, data)
 
 
 def options(parser: argparse.ArgumentParser) -> None:
-    parts = ["matres", "dense", "tempeval2", "speed"]
+    parts = ["development", *TESTS, "speed"]
     parser.add_argument("--encoder", default=BASE)
+    parser.add_argument("--window", type=int, default=WINDOW, metavar="SUBWORDS")
+    parser.add_argument("--only", choices=list(TESTS), help="learn from this corpus alone")
     parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument(
-        "--matres-seeds", type=int, help="fewer of these slow runs; the others share them"
-    )
     parser.add_argument("--checkpoints", type=Path, default=Path("checkpoints"), metavar="DIR")
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
 

@@ -45,6 +45,11 @@ class TunedEncoder:
                 self._encoder = Encoder.for_scoring(self)
             return self._encoder
 
+    def unload(self) -> None:
+        """Give back its memory, until it is next used."""
+        with self._lock:
+            self._encoder = None
+
     def scores(self, document: Document, analysis: Analysis | None = None) -> LinkScores:
         (scores,) = self.load().scores([document], analysis or Analysis.of(document))
         return scores
