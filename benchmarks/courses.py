@@ -9,7 +9,7 @@ import corpora
 from temporal import Document
 from temporal.algebra import relations
 from temporal.facts import Analysis
-from temporal.neural import Course
+from temporal.neural.lessons import Course
 
 _HELD_OUT_STEP = 10
 _DENSE_COPIES = 3  # its texts are a tenth of all, and a network needs several looks at them

@@ -79,7 +79,9 @@ def predictions(
         all_scores.append(scores)
     if len(encoders) > 1:
         means = [mean_of(scores) for scores in zip(*all_scores, strict=True)]
-        runs["joint, on the seeds' mean"] = [list(model.label_all(test, relabel=True, scores=means))]
+        runs["joint, on the seeds' mean"] = [
+            list(model.label_all(test, relabel=True, scores=means))
+        ]
     return runs
 
 
@@ -118,7 +120,9 @@ def test_tables(report: harness.Report, name: str, data: Path, runs: Runs) -> No
         table(report, "TempEval-2, the 20 test documents", test, runs, accuracies(*"CDEF"))
         asked = corpora.tempeval2_participants(data)
         fewer = {way: [tempeval2.only(some, asked) for some in its] for way, its in runs.items()}
-        table(report, "TempEval-2, the participants' 11 documents", test, fewer, accuracies(*"CDEF"))
+        table(
+            report, "TempEval-2, the participants' 11 documents", test, fewer, accuracies(*"CDEF")
+        )
 
 
 def development_table(

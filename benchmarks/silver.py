@@ -6,8 +6,9 @@ No text here is a test's or a development document, and the encoder has learned 
 import hashlib
 import itertools
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import corpora
@@ -16,56 +17,66 @@ import labelled
 import numpy as np
 
 from temporal import Document, Event, Link
-from temporal.algebra import relations
 from temporal.facts import Analysis
 from temporal.mentions.pairs import unlabelled_links
 from temporal.mentions.tagger import shipped_tagger
 from temporal.neural.encoder import Encoder
-from temporal.neural.student.teaching import Answers, Lesson
+from temporal.neural.lessons import Answers, Lesson
 from temporal.neural.tuned import TunedEncoder
+from temporal.support.arrays import Floats
 from temporal.support.progress import with_progress
 
 HEADS = ("dense", "document")
+_TEMPERATURE = 1.5  # the teacher is too sure of itself by this much, on development documents
 _TEXT_STEP = 3  # of data/texts, which bring genres other than news
 _TENSED = ("PAST", "PRESENT", "FUTURE")
 _NEAR_EVENTS = 3
 _MAIN_EVENTS = 3
 
 
-def lessons(data: Path, teachers: Sequence[TunedEncoder], folder: Path) -> list[Lesson]:
+def lessons(
+    documents: Sequence[Document], teachers: Sequence[TunedEncoder], folder: Path
+) -> list[Lesson]:
     """There is a teacher for each of HEADS. Their answers are kept in `folder`, text by text."""
-    encoder = Encoder.for_scoring(*teachers)
+    load = cache(lambda: Encoder.for_scoring(*teachers))
     folder = folder / f"answers-{hashlib.sha256(teachers[0].adapters).hexdigest()[:12]}"
     folder.mkdir(parents=True, exist_ok=True)
-    documents = texts(data)
-    numbered = with_progress(enumerate(documents), "labelling", total=len(documents))
-    return [lesson(one, encoder, folder / f"{number}.npz") for number, one in numbered]
+    found = (
+        _lesson(document, load, folder / f"{document.name}.npz")
+        for document in with_progress(documents, "labelling", total=len(documents))
+    )
+    return [lesson for lesson in found if lesson]
 
 
 def texts(data: Path) -> list[Document]:
-    """The corpora's own training texts, of which few pairs have labels, and then others."""
-    english = courses.english(data)
-    others = corpora.timeml(data, "silver")
-    others += [
-        shipped_tagger().redescribe(text.document) for text in labelled.texts()[::_TEXT_STEP]
-    ]
-    random.Random(0).shuffle(others)
-    unseen = courses.test_names(data) | courses.development_names(data)
-    return corpora.without([*english["timeml"].training, *others], unseen)
+    """TempEval-3's silver news and some of data/texts, shuffled."""
+    written = [text.document for text in labelled.texts()[::_TEXT_STEP]]
+    documents = corpora.timeml(data, "silver") + list(map(shipped_tagger().redescribe, written))
+    random.Random(0).shuffle(documents)
+    return corpora.without(documents, courses.test_names(data) | courses.development_names(data))
 
 
-def lesson(document: Document, encoder: Encoder, path: Path) -> Lesson:
+def _lesson(document: Document, load: Callable[[], Encoder], path: Path) -> Lesson:
     analysis = Analysis.of(document)
     views = views_of(analysis)
     if not path.exists():
-        scored = encoder.scores(views, analysis)
+        scored = load().scores(views, analysis)
         arrays = [np.exp(scores.log_probabilities) for scores in scored]
         draft = path.with_suffix(".part.npz")
         np.savez(draft, *arrays)
         draft.replace(path)
     with np.load(path) as stored:
         arrays = list(stored.values())
-    return [Answers(head, view, arrays[head]) for head, view in enumerate(views) if view.links]
+    return [
+        Answers(head, view, _softened(arrays[head]))
+        for head, view in enumerate(views)
+        if view.links
+    ]
+
+
+def _softened(probabilities: Floats) -> Floats:
+    powers = probabilities ** (1 / _TEMPERATURE)
+    return powers / powers.sum(axis=1, keepdims=True)
 
 
 def views_of(analysis: Analysis) -> list[Document]:
@@ -75,20 +86,6 @@ def views_of(analysis: Analysis) -> list[Document]:
     with_times = [link for link in dense if _is_task_c_or_d(link, analysis)]
     tempeval2 = [*with_times, *_main_events(analysis), *_near_events(analysis)]
     return [replace(document, links=dense), replace(document, links=tempeval2)]
-
-
-def gold_lessons(data: Path) -> list[Lesson]:
-    """The annotators' own labels, as certainties."""
-    result = []
-    for head, name in enumerate(HEADS):
-        course = courses.english(data)[name]
-        for document in course.training:
-            links = [link for link in document.links if link.relation]
-            labels = [relations.coarsen(link.relation, course.labels) for link in links]
-            certainties = np.equal.outer(labels, course.labels).astype(float) if links else None
-            if links:
-                result.append([Answers(head, replace(document, links=links), certainties)])
-    return result
 
 
 def _is_task_c_or_d(link: Link, analysis: Analysis) -> bool:

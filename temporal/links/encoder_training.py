@@ -14,7 +14,7 @@ from temporal.links.model import Model
 from temporal.links.scores import SCORE
 from temporal.links.stacking.training import is_stacked
 from temporal.links.training import OWN_SCORES, as_program, train
-from temporal.neural import Course
+from temporal.neural.lessons import Course
 from temporal.neural.tuned import TunedEncoder, require_neural
 
 _HELD_OUT_SHARE = 0.15  # of the documents, which an encoder does not see

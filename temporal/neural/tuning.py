@@ -1,29 +1,28 @@
-"""Fine-tuning the adapters and the heads. A run that is killed goes on from its last epoch.
-
-Corpora often label the same texts. Such a text is encoded once, for the links of all of them.
-"""
+"""Fine-tuning the adapters and the heads. A run that is killed goes on from its last epoch."""
 
 import hashlib
+import itertools
 import logging
 import math
 import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import torch
 from tqdm import tqdm
 
 import mln
-from temporal.algebra import relations
-from temporal.document import Document
 from temporal.facts import Analysis
 from temporal.languages.language import ENGLISH, Language
-from temporal.neural import Course, checkpoints
+from temporal.neural import checkpoints
 from temporal.neural.encoder import Encoder
+from temporal.neural.lessons import Course, Lesson, gold_lessons
 from temporal.neural.schedule import share_of_rate
 from temporal.neural.tuned import TunedEncoder
-from temporal.neural.windows import Pair, Window, batches, windows
+from temporal.neural.windows import Window, batches, windows
 
 log = logging.getLogger("temporal")
 
@@ -34,7 +33,6 @@ _BATCH = 400  # subwords
 _SUBWORDS = 450_000  # by default, there are as many epochs as make this many
 _FEWEST_EPOCHS = 2
 _MOST_EPOCHS = 5
-_UNLABELLED = -100
 _FORMAT = "2"
 
 
@@ -42,6 +40,7 @@ def fine_tune(
     base: str,
     courses: Sequence[Course],
     *,
+    taught: Sequence[Lesson] = (),
     language: Language = ENGLISH,
     epochs: int | None = None,
     seed: int = 0,
@@ -51,48 +50,53 @@ def fine_tune(
 ) -> list[TunedEncoder]:
     """The same adapters for each course, with its own head. `start` is an encoder to go on from.
 
+    `taught` is a teacher's lessons, which are mixed into the first epoch.
     Accuracy on the development documents is logged after each epoch; it chooses nothing.
     """
     torch.manual_seed(seed)
     encoder = Encoder.for_tuning(base, [course.labels for course in courses], window, start)
-    examples = _labelled_windows([course.training for course in courses], encoder, language)
-    held_out = _labelled_windows([course.development for course in courses], encoder, language)
+    examples = _windows(gold_lessons(courses), encoder, language)
+    held_out = _windows(gold_lessons(courses, development=True), encoder, language)
     if not examples:
         raise mln.Error("there is nothing to learn from: no link is labelled")
-    epochs = epochs or _default_epochs(examples)
+    syllabus = [examples] * (epochs or _default_epochs(examples))
+    syllabus[0] = examples + _windows(taught, encoder, language)
     optimiser = torch.optim.AdamW(encoder.trainable().values(), weight_decay=0.01, fused=True)
-    settings = repr((_FORMAT, base, [course.labels for course in courses], epochs, seed, examples))
-    run = hashlib.sha256(settings.encode() + (start.adapters if start else b"")).hexdigest()
+    run = _digest((base, [course.labels for course in courses], seed), syllabus, start)
+    sizes = [0, *itertools.accumulate(map(len, syllabus))]
 
-    for epoch in range(checkpoints.resume(checkpoint, run, encoder, optimiser), epochs):
-        _train_epoch(encoder, optimiser, examples, epoch, epochs, seed=seed * 1000 + epoch)
+    for epoch in range(checkpoints.resume(checkpoint, run, encoder, optimiser), len(syllabus)):
+        title = f"encoder, epoch {epoch + 1} of {len(syllabus)}"
+        stretch = sizes[epoch] / sizes[-1], sizes[epoch + 1] / sizes[-1]
+        _train_epoch(encoder, optimiser, syllabus[epoch], stretch, title, seed * 1000 + epoch)
         if checkpoint:
             checkpoints.save(checkpoint, run, epoch + 1, encoder, optimiser)
-        log.info("encoder, epoch %d of %d%s", epoch + 1, epochs, _accuracy(encoder, held_out))
+        log.info("%s%s", title, _accuracy(encoder, held_out))
     return [encoder.stored(head) for head in encoder.heads]
 
 
-def _labelled_windows(
-    corpora: Sequence[Sequence[Document]], encoder: Encoder, language: Language
-) -> list[Window]:
-    """There is a corpus for each head. A document that it lists twice is in two sets of windows."""
-    views_of = defaultdict(list)
-    for head, documents in enumerate(corpora):
-        copies: Counter[tuple[object, ...]] = Counter()
-        for document in documents:
-            marked_text = (document.text, document.dct, *document.marked)
-            copies[marked_text] += 1
-            views_of[marked_text, copies[marked_text]].append((head, document))
+def _windows(lessons: Sequence[Lesson], encoder: Encoder, language: Language) -> list[Window]:
     result = []
-    for views in views_of.values():
-        _, document = views[0]
-        analysis = Analysis.of(document, language=language)
-        result += windows(views, analysis, encoder.tokenizer, encoder.window)
-    return [window for window in result if _has_label(window, encoder)]
+    for lesson in lessons:
+        analysis = Analysis.of(lesson[0].document, language=language)
+        views = [(answers.head, answers.document) for answers in lesson]
+        targets = {answers.head: answers.probabilities for answers in lesson}
+        its_windows = windows(views, analysis, encoder.tokenizer, encoder.window)
+        result += [replace(window, targets=targets) for window in its_windows]
+    return result
 
 
-def _has_label(window: Window, encoder: Encoder) -> bool:
-    return any(_target(pair, encoder) != _UNLABELLED for pair in window.pairs)
+def _digest(
+    settings: object, syllabus: Sequence[Sequence[Window]], start: TunedEncoder | None
+) -> str:
+    """Of all that decides a run's result. The first epoch has every window."""
+    digest = hashlib.sha256(repr((_FORMAT, settings, len(syllabus))).encode())
+    digest.update(start.adapters if start else b"")
+    for window in syllabus[0]:
+        digest.update(repr((window.ids, window.pairs)).encode())
+        for pair in window.pairs:
+            digest.update(window.targets[pair.head][pair.number].tobytes())
+    return digest.hexdigest()
 
 
 def _default_epochs(examples: Sequence[Window]) -> int:
@@ -104,21 +108,21 @@ def _train_epoch(
     encoder: Encoder,
     optimiser: torch.optim.Optimizer,
     examples: Sequence[Window],
-    epoch: int,
-    epochs: int,
-    *,
+    stretch: tuple[float, float],
+    title: str,
     seed: int,
 ) -> None:
+    """`stretch` has the shares of the whole run that are done before this epoch and after it."""
     torch.manual_seed(seed)
     shuffler = random.Random(seed)
     steps = list(batches(shuffler.sample(examples, len(examples)), _BATCH))
     shuffler.shuffle(steps)
     typical_pairs = _typical_pairs(steps)
     rate = _RATE / encoder.body.config.hidden_size
-    title = f"encoder, epoch {epoch + 1} of {epochs}"
-    encoder.all_heads.train()  # dropout in the body would take a quarter of a processor's time
+    before, after = stretch
+    encoder.all_heads.train()  # dropout in the body would slow a processor much
     for number, batch in enumerate(tqdm(steps, title, leave=False, disable=None)):
-        progress = (epoch + (number + 0.5) / len(steps)) / epochs
+        progress = before + (after - before) * (number + 0.5) / len(steps)
         optimiser.param_groups[0]["lr"] = rate * share_of_rate(progress)
         _loss(encoder, batch, typical_pairs).backward()
         torch.nn.utils.clip_grad_norm_(encoder.trainable().values(), _LONGEST_GRADIENT)
@@ -142,32 +146,30 @@ def _loss(
     losses = []
     for head, (pairs, logits) in enumerate(encoder(batch)):
         if pairs:
-            targets = _targets(pairs, encoder)
+            targets = _targets(batch, head).to(logits)
             loss = torch.nn.functional.cross_entropy(logits, targets, reduction="sum")
             # Between each pair counting alike and each batch: long sentences have many pairs.
             losses.append(loss / math.sqrt(typical_pairs[head] * len(pairs)))
     return torch.stack(losses).sum()
 
 
-def _targets(pairs: Sequence[Pair], encoder: Encoder) -> torch.Tensor:
-    numbers = [_target(pair, encoder) for pair in pairs]
-    return torch.tensor(numbers, dtype=torch.long, device=encoder.device)
-
-
-def _target(pair: Pair, encoder: Encoder) -> int:
-    labels = encoder.heads[pair.head].labels
-    label = pair.link.relation and relations.coarsen(pair.link.relation, labels)
-    return labels.index(label) if label else _UNLABELLED
+def _targets(batch: Sequence[Window], head: int) -> torch.Tensor:
+    rows = [
+        window.targets[head][pair.number]
+        for window in batch
+        for pair in window.pairs
+        if pair.head == head
+    ]
+    return torch.from_numpy(np.stack(rows))
 
 
 @torch.inference_mode()
 def _accuracy(encoder: Encoder, held_out: Sequence[Window]) -> str:
-    right: Counter[int] = Counter()
-    total: Counter[int] = Counter()
+    is_right = defaultdict(list)
     for batch in batches(held_out, _BATCH):
         for head, (pairs, logits) in enumerate(encoder(batch)):
-            targets = _targets(pairs, encoder)
-            right[head] += int((logits.argmax(-1) == targets).sum())
-            total[head] += int((targets != _UNLABELLED).sum())
-    shares = [f"{right[head] / count:.3f}" for head, count in total.items() if count]
+            if pairs:
+                agrees = logits.argmax(-1).cpu() == _targets(batch, head).argmax(-1)
+                is_right[head] += agrees.tolist()
+    shares = [f"{np.mean(is_right[head]):.3f}" for head in sorted(is_right)]
     return f": development accuracy {', '.join(shares)}" if shares else ""

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from temporal.document import Document, Link, Mention, Span
 from temporal.facts import Analysis, Tokens
 from temporal.neural.traits import geometry, traits
+from temporal.support.arrays import Floats
 
 PIECE = 120  # subwords; fewer if two pieces and the special tokens would not fit the encoder
 SHORTEST_WINDOW = 10
@@ -39,6 +40,8 @@ class Pair(NamedTuple):
 class Window:
     ids: list[int]
     pairs: list[Pair] = field(default_factory=list)
+    # In tuning: for each head, the probabilities that its links should get.
+    targets: Mapping[int, Floats] = field(default_factory=dict)
 
 
 class Piece(NamedTuple):

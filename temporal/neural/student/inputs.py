@@ -19,9 +19,7 @@ Array = Any  # NumPy's, or torch's while it learns
 MARGIN = 16  # empty rows after a text: as far as any one layer looks
 UNKNOWN = 0  # the row of a word, a beginning or an ending that is not in the vocabulary
 SPELLINGS = 4  # the features of each word
-ROLES = (
-    12  # in no mention, an event or a time; first in its sentence or not; quoted or not
-)
+ROLES = 12  # in no mention, an event or a time; first in its sentence or not; quoted or not
 MOST_BETWEEN = 6  # mentions
 _FEWEST_USES = 4
 _LONGEST_WORD = 16

@@ -10,8 +10,8 @@ import torch
 from tqdm import tqdm
 
 from temporal.algebra import relations
-from temporal.document import Document
 from temporal.facts import Analysis
+from temporal.neural.lessons import Lesson
 from temporal.neural.schedule import share_of_rate
 from temporal.neural.student import network
 from temporal.neural.student.inputs import (
@@ -34,17 +34,6 @@ _LONGEST_GRADIENT = 1.0
 _BATCH = 1500  # tokens, at least
 _HIDDEN_WORDS = 0.08  # this share is read by its spelling alone, as new words will be
 _HIDDEN_TRAITS = 0.1  # the share of mentions, since some corpora have no attributes
-
-
-class Answers(NamedTuple):
-    """A document with the links of one head, and each link's probability for each label."""
-
-    head: int
-    document: Document
-    probabilities: Floats
-
-
-Lesson = Sequence[Answers]  # all about the same text and mentions
 
 
 class _Example(NamedTuple):
