@@ -15,9 +15,16 @@ from temporal.neural.traits import DISTANCES, LAYOUTS, TRAITS
 Weights = Mapping[str, Array]
 
 _GAPS = (1, 2, 4, 8, 16, 1, 2)
-_EMBEDDING = 64
-_WIDTH = 128
-_PAIR_WIDTH = 192
+
+
+class Widths(NamedTuple):
+    spelling: int = 64
+    token: int = 128
+    pair: int = 192
+
+    @classmethod
+    def of(cls, weights: Weights) -> "Widths":
+        return cls(*weights["tokens"].shape, len(weights["product"]))
 
 
 class Mentions(NamedTuple):
@@ -29,32 +36,32 @@ class Mentions(NamedTuple):
     places: Array
 
 
-def body_shapes(vocabulary: Sequence[str]) -> dict[str, tuple[int, int]]:
+def body_shapes(vocabulary: Sequence[str], widths: Widths) -> dict[str, tuple[int, int]]:
     shapes = {
-        "spellings": (len(vocabulary), _EMBEDDING),
-        "tokens": (_EMBEDDING, _WIDTH),
-        "roles": (ROLES, _WIDTH),
-        "traits": (len(TRAITS), _WIDTH),
+        "spellings": (len(vocabulary), widths.spelling),
+        "tokens": (widths.spelling, widths.token),
+        "roles": (ROLES, widths.token),
+        "traits": (len(TRAITS), widths.token),
     }
     for layer in range(len(_GAPS)):
-        shapes[f"convolution {layer}"] = (3 * _WIDTH, _WIDTH)
-        shapes[f"bias {layer}"] = (1, _WIDTH)
-        shapes[f"mixing {layer}"] = (_WIDTH, _WIDTH)
-    mention_width = 2 * _WIDTH + len(TRAITS)
+        shapes[f"convolution {layer}"] = (3 * widths.token, widths.token)
+        shapes[f"bias {layer}"] = (1, widths.token)
+        shapes[f"mixing {layer}"] = (widths.token, widths.token)
+    mention_width = 2 * widths.token + len(TRAITS)
     return shapes | {
-        "as earlier": (mention_width, _PAIR_WIDTH),
-        "as later": (mention_width, _PAIR_WIDTH),
-        "across": (_WIDTH, _PAIR_WIDTH),
-        "product": (_PAIR_WIDTH, _PAIR_WIDTH),
-        "distances": (DISTANCES, _PAIR_WIDTH),
-        "between": (MOST_BETWEEN + 1, _PAIR_WIDTH),
+        "as earlier": (mention_width, widths.pair),
+        "as later": (mention_width, widths.pair),
+        "across": (widths.token, widths.pair),
+        "product": (widths.pair, widths.pair),
+        "distances": (DISTANCES, widths.pair),
+        "between": (MOST_BETWEEN + 1, widths.pair),
     }
 
 
-def head_shapes(labels: Sequence[str]) -> dict[str, tuple[int, int]]:
+def head_shapes(labels: Sequence[str], widths: Widths) -> dict[str, tuple[int, int]]:
     return {
-        "layouts": (len(LAYOUTS), _PAIR_WIDTH),
-        "output": (_PAIR_WIDTH, len(labels)),
+        "layouts": (len(LAYOUTS), widths.pair),
+        "output": (widths.pair, len(labels)),
         "output bias": (1, len(labels)),
     }
 

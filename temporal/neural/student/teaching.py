@@ -28,6 +28,7 @@ from temporal.support.arrays import Floats
 log = logging.getLogger("temporal")
 
 EPOCHS = 8
+_WIDTHS = network.Widths()
 _RATE = 4e-3
 _DECAY = 0.05
 _LONGEST_GRADIENT = 1.0
@@ -45,6 +46,7 @@ def teach(
     lessons: Sequence[Lesson],
     label_sets: Sequence[tuple[str, ...]],
     *,
+    widths: network.Widths = _WIDTHS,
     epochs: int = EPOCHS,
     seed: int = 0,
 ) -> list[Student]:
@@ -58,8 +60,8 @@ def teach(
         _example(lesson, analysis, rows, label_sets)
         for lesson, analysis in zip(lessons, analyses, strict=True)
     ]
-    body = _initial(network.body_shapes(vocabulary))
-    heads = [_initial(network.head_shapes(labels)) for labels in label_sets]
+    body = _initial(network.body_shapes(vocabulary, widths))
+    heads = [_initial(network.head_shapes(labels, widths)) for labels in label_sets]
     parameters = [weight for part in (body, *heads) for weight in part.values()]
     optimiser = torch.optim.AdamW(parameters, weight_decay=_DECAY, fused=True)
 

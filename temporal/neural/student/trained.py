@@ -49,7 +49,8 @@ class Student:
         vocabulary = arrays["vocabulary"].tolist()
         if not all(relations.converse(label) in labels for label in labels):
             raise ValueError("the student has a label without its converse")
-        shapes = network.body_shapes(vocabulary) | network.head_shapes(labels)
+        widths = network.Widths.of(arrays)
+        shapes = network.body_shapes(vocabulary, widths) | network.head_shapes(labels, widths)
         for name, shape in shapes.items():
             if arrays[name].shape != shape or not np.isfinite(arrays[name]).all():
                 raise ValueError(f"the student's {name} are not {shape[0]} by {shape[1]} numbers")
