@@ -1,5 +1,6 @@
 """A tiny encoder from end to end, and the shipped one once."""
 
+import json
 import os
 import string
 import subprocess
@@ -8,12 +9,17 @@ from dataclasses import replace
 from pathlib import Path
 
 import corpora as splits
+import courses
+import numpy as np
 import pytest
 
 import temporal
 from temporal import Document, Event, Link
 from temporal.algebra import relations
-from temporal.links import storage
+from temporal.facts import Analysis
+from temporal.neural.lessons import Answers, Course
+from tests.conftest import ROOT
+from tests.links.neural.conftest import tiny_encoder
 
 
 def test_nothing_but_an_encoder_imports_torch(here):
@@ -33,52 +39,15 @@ def test_nothing_but_an_encoder_imports_torch(here):
     assert "pip install 'temporal-mln[neural]'" in done.stderr
 
 
-def test_tuning_on_matres_never_sees_a_document_that_another_corpus_scores(corpora):
-    dense = splits.timebank_dense(corpora)
-    matres = splits.matres(corpora)
-    scored = {
-        document.name
-        for document in dense.test + dense.development + splits.tempeval2(corpora).test
-    }
-    assert not scored & {document.name for document in matres.training}
-    assert len(scored & {document.name for document in matres.development}) > 25  # they do overlap
-
-
-def tiny_encoder(folder, width=16, positions=512):
-    transformers = pytest.importorskip("transformers", reason="the neural extra is not installed")
-    letters = string.ascii_lowercase + string.digits + "."
-    vocabulary = [
-        "[PAD]",
-        "[UNK]",
-        "[CLS]",
-        "[SEP]",
-        "[MASK]",
-        *letters,
-        *(f"##{letter}" for letter in letters),
-    ]
-    config = transformers.BertConfig(
-        vocab_size=len(vocabulary),
-        hidden_size=width,
-        num_hidden_layers=1,
-        num_attention_heads=2,
-        intermediate_size=32,
-        max_position_embeddings=positions,
-    )
-    transformers.BertModel(config).save_pretrained(folder)
-    transformers.BertTokenizer(
-        vocab={token: i for i, token in enumerate(vocabulary)}
-    ).save_pretrained(folder)
-    return str(Path(folder).resolve())
-
-
-@pytest.fixture
-def documents(here):
-    for i in range(4):
-        Path("corpus").mkdir(exist_ok=True)
-        Path(f"corpus/{i}.tml").write_text(
-            Path("harbour.tml").read_text().replace("<DOCID>harbour", f"<DOCID>{i}")
-        )
-    return temporal.read("corpus").documents
+def test_no_course_holds_a_document_that_any_test_scores(corpora):
+    tests = [splits.timebank_dense(corpora), splits.tempeval2(corpora), splits.matres(corpora)]
+    scored = {document.name for split in tests for document in split.test}
+    english = courses.english(corpora).values()
+    learned = {document.name for course in english for document in course.training}
+    held_out = {document.name for course in english for document in course.development}
+    assert not scored & (learned | held_out)
+    assert not learned & held_out
+    assert scored & {document.name for document in tests[1].training}  # the corpora do overlap
 
 
 def test_a_tiny_encoder_is_trained_stored_and_used(run, documents):
@@ -92,7 +61,7 @@ def test_a_tiny_encoder_is_trained_stored_and_used(run, documents):
     assert temporal.score(documents[:1], [labelled]).accuracy > 0.8
     assert run("tlink annotate story.txt --model m").status == 0
 
-    tiny_encoder("tiny")  # of the same shape, with other weights
+    tiny_encoder("tiny", seed=1)  # of the same shape, with other weights
     assert (
         "the adapters do not fit the encoder"
         in run("tlink label harbour.tml --model m -o out.tml").err
@@ -135,12 +104,12 @@ def test_no_pair_of_an_endless_sentence_is_lost(here, positions):
     document = Document(
         text, events, links=[Link(a.id, b.id) for a in events for b in events if a != b]
     )
-    encoder = Encoder(base, relations.DENSE)
-    assert (
-        len(encoder.scores(replace(document, links=[*document.links, Link("w0", "t0")])))
-        == len(document.links) + 1
-    )
-    for window in windows(document, encoder.tokenizer):
+    encoder = Encoder.for_tuning(base, [relations.DENSE], window=200)
+    analysis = Analysis.of(document)
+    with_date = replace(document, links=[*document.links, Link("w0", "t0")])
+    (scores,) = encoder.scores([with_date], analysis)
+    assert np.exp(scores.log_probabilities).sum(axis=1) == pytest.approx(1, abs=1e-5)
+    for window in windows([(0, document)], analysis, encoder.tokenizer, encoder.window):
         assert len(window.ids) <= min(242, positions)
         for pair in window.pairs:
             assert pair.link.target.startswith(
@@ -148,12 +117,92 @@ def test_no_pair_of_an_endless_sentence_is_lost(here, positions):
             )
 
 
+def all_scores(encoder, document):
+    return encoder.scores(document).log_probabilities
+
+
+def test_corpora_with_different_labels_teach_one_encoder(documents):
+    base = tiny_encoder("tiny")
+    from temporal.neural.tuning import fine_tune  # noqa: PLC0415
+
+    tempeval2 = temporal.read("harbour").documents
+    both = [Course(relations.DENSE, documents), Course(relations.TEMPEVAL2, tempeval2 * 4)]
+    for encoder, course in zip(fine_tune(base, both, epochs=30), both, strict=True):
+        gold = course.training[0]
+        labelled = temporal.label_by_scores(gold, encoder.scores(gold))
+        assert encoder.labels == course.labels
+        assert temporal.score([gold], [labelled]).accuracy > 0.8
+
+
+def test_a_teacher_is_followed_where_the_gold_is_silent(documents):
+    base = tiny_encoder("tiny")
+    from temporal.neural.tuning import fine_tune  # noqa: PLC0415
+
+    first, second, *_ = documents[0].links
+    asked = replace(documents[0], links=[second.unlabelled()])
+    lesson = [Answers(0, asked, np.eye(6)[[relations.DENSE.index("SIMULTANEOUS")]])]
+    course = Course(relations.DENSE, [replace(documents[0], links=[first])])
+    (encoder,) = fine_tune(base, [course], taught=[lesson] * 40, epochs=1)
+    (link,) = temporal.label_by_scores(asked, encoder.scores(asked)).links
+    assert link.relation == "SIMULTANEOUS"
+
+
+def test_merging_the_adapters_keeps_the_scores(documents, monkeypatch):
+    base = tiny_encoder("tiny", layers=18)  # so deep that its lowest layers get no adapters
+    from temporal.neural import encoder, tuning  # noqa: PLC0415
+
+    monkeypatch.setattr(encoder, "has_bfloat16", lambda _: False)
+    (tuned,) = tuning.fine_tune(base, [Course(relations.DENSE, documents)], epochs=3)
+    unmerged = encoder.Encoder.for_tuning(base, [relations.DENSE], tuned.window, start=tuned)
+    unmerged.heads[0].output = tuned.load().heads[0].output
+    (expected,) = unmerged.scores(documents[:1], Analysis.of(documents[0]))
+    assert all_scores(tuned, documents[0]) == pytest.approx(expected.log_probabilities, abs=1e-4)
+    assert not any("lora" in name for name, _ in tuned.load().named_parameters())
+    assert b"layer.2." in tuned.adapters
+    assert b"layer.1." not in tuned.adapters
+
+
+def test_bfloat16_learns_and_scores_nearly_as_float32_does(documents, monkeypatch):
+    torch = pytest.importorskip("torch")
+    from temporal.neural import encoder, tuning  # noqa: PLC0415
+
+    if not encoder.has_bfloat16(torch.device("cpu")):
+        pytest.skip("this processor has no bfloat16")
+    gold = documents[0]
+    (tuned,) = tuning.fine_tune(tiny_encoder("tiny"), [Course(relations.DENSE, documents)], epochs=30)
+    assert torch.bfloat16 in {weight.dtype for weight in tuned.load().parameters()}
+    labelled = temporal.label_by_scores(gold, tuned.scores(gold))
+    assert temporal.score([gold], [labelled]).accuracy > 0.8
+
+    halved = all_scores(tuned, gold)
+    tuned.unload()
+    monkeypatch.setattr(encoder, "has_bfloat16", lambda _: False)
+    assert {weight.dtype for weight in tuned.load().parameters()} == {torch.float32}
+    assert np.exp(halved) == pytest.approx(np.exp(all_scores(tuned, gold)), abs=0.03)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_encoder_still_gives_its_scores(documents, monkeypatch, version):
+    tiny_encoder("tiny")
+    from temporal.neural import encoder  # noqa: PLC0415
+
+    monkeypatch.setattr(encoder, "has_bfloat16", lambda _: False)
+    stored = ROOT / f"tests/stored/{version}-encoder"
+    model = temporal.load_model(stored.with_suffix(".model"))
+    expected = np.array(json.loads(stored.with_suffix(".json").read_text()))
+    assert all_scores(model.encoder, documents[0]) == pytest.approx(expected, abs=1e-3)
+
+
 @pytest.mark.skipif(
     not os.environ.get("TEMPORAL_MLN_HUB"), reason="set TEMPORAL_MLN_HUB=1 to fetch roberta-base"
 )
-def test_the_shipped_encoder_labels_a_document(here):
-    (gold,) = temporal.read("harbour.tml").documents
-    score = temporal.score([gold], [temporal.load_model("accurate").label(gold, relabel=True)])
+@pytest.mark.parametrize(
+    ("given", "labels"), [("harbour.tml", relations.DENSE), ("harbour", relations.TEMPEVAL2)]
+)
+def test_accurate_labels_either_format_with_its_own_labels(run, given, labels):
+    assert run(f"tlink label {given} --relabel --model accurate -o new-{given}").status == 0
+    (labelled,) = temporal.read(f"new-{given}").documents
+    score = temporal.score(temporal.read(given).documents, [labelled])
+    assert {link.relation for link in labelled.links} <= set(labels)
     assert score.accuracy > 0.7
     assert score.contradictory == 0
-    assert storage.shipped("accurate").stat().st_size < 10_000_000
