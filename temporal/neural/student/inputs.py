@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,21 +19,42 @@ Array = Any  # NumPy's, or torch's while it learns
 
 MARGIN = 16  # empty rows after a text: as far as any one layer looks
 UNKNOWN = 0  # the row of a word, a beginning or an ending that is not in the vocabulary
-SPELLINGS = 4  # the features of each word
 ROLES = 12  # in no mention, an event or a time; first in its sentence or not; quoted or not
 MOST_BETWEEN = 6  # mentions
-_FEWEST_USES = 4
+_FEWEST_USES = 10
 _LONGEST_WORD = 16
 _DIGIT = re.compile(r"\d")
 
 
-class Text(NamedTuple):
-    """The first three have a row for each token and for the margin, the others for each mention."""
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """Each list starts with an empty string, whose row stands for all that is not in it."""
 
-    spellings: Array  # its rows in the vocabulary
+    spellings: Sequence[str]  # features such as "word said" and "end ing", which are learned
+    meanings: Sequence[str]  # words whose vectors come from a pretrained encoder
+
+    def rows(self, word: str) -> list[int]:
+        """That of its meaning, and then those of its spellings."""
+        spellings = [self._spelling_rows.get(feature, UNKNOWN) for feature in _spellings(word)]
+        return [self._meaning_rows.get(word.lower(), UNKNOWN), *spellings]
+
+    @cached_property
+    def _spelling_rows(self) -> dict[str, int]:
+        return {feature: row for row, feature in enumerate(self.spellings)}
+
+    @cached_property
+    def _meaning_rows(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.meanings)}
+
+
+class Text(NamedTuple):
+    # For each token, and each row of the margin
+    meanings: Array  # its row in the vocabulary
+    spellings: Array  # its rows there
     roles: Array
-    owners: Array  # the number of its mention; if it has none, of the last row of `traits`
+    owners: Array  # the number of its mention
     is_token: Array  # 1 or 0
+    # For each mention, and for one more, which owns the tokens that are in none
     traits: Array
     firsts: Array  # its first token, or else a row of the margin
     lasts: Array
@@ -48,7 +70,7 @@ class Links(NamedTuple):
     between: Array  # how many mentions stand there
 
 
-def vocabulary_of(analyses: Iterable[Analysis]) -> list[str]:
+def common_spellings(analyses: Iterable[Analysis]) -> list[str]:
     uses = Counter(word for analysis in analyses for word in _words(analysis))
     features: Counter[str] = Counter()
     for word, count in uses.items():
@@ -56,20 +78,21 @@ def vocabulary_of(analyses: Iterable[Analysis]) -> list[str]:
     return ["", *sorted(feature for feature, count in features.items() if count >= _FEWEST_USES)]
 
 
-def read_text(document: Document, analysis: Analysis, rows: Mapping[str, int]) -> Text:
-    """`rows` has each feature's place in the vocabulary."""
+def read_text(document: Document, analysis: Analysis, vocabulary: Vocabulary) -> Text:
     words = _words(analysis)
-    rows_of = {word: [rows.get(one, UNKNOWN) for one in _spellings(word)] for word in set(words)}
-    spellings = [rows_of[word] for word in words] + [[UNKNOWN] * SPELLINGS] * MARGIN
+    padded = words + [""] * MARGIN
+    rows_of = {word: vocabulary.rows(word) for word in set(padded)}
+    rows = np.array([rows_of[word] for word in padded])
     its_traits = traits(document)
-    owners = _owners(analysis, len(spellings))
+    owners = _owners(analysis, len(rows))
     places = analysis.places
     has_words = places.start != NOWHERE
     return Text(
-        spellings=np.array(spellings),
+        meanings=rows[:, 0],
+        spellings=rows[:, 1:],
         roles=_roles(analysis, owners),
         owners=owners,
-        is_token=(np.arange(len(spellings)) < len(words)).astype(np.float32)[:, None],
+        is_token=(np.arange(len(rows)) < len(words)).astype(np.float32)[:, None],
         traits=np.pad(its_traits, ((0, 1), (0, 0))).astype(np.float32),
         firsts=np.append(np.where(has_words, places.start, len(words)), len(words)),
         lasts=np.append(np.where(has_words, places.stop - 1, len(words)), len(words)),

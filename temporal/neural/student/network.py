@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from types import ModuleType
 from typing import NamedTuple
 
-from temporal.neural.student.inputs import MOST_BETWEEN, ROLES, Array, Links, Text
+from temporal.neural.student.inputs import MOST_BETWEEN, ROLES, Array, Links, Text, Vocabulary
 from temporal.neural.traits import DISTANCES, LAYOUTS, TRAITS
 
 Weights = Mapping[str, Array]
@@ -18,13 +18,14 @@ _GAPS = (1, 2, 4, 8, 16, 1, 2)
 
 
 class Widths(NamedTuple):
+    meaning: int
     spelling: int = 64
-    token: int = 128
+    token: int = 160
     pair: int = 192
 
     @classmethod
     def of(cls, weights: Weights) -> "Widths":
-        return cls(*weights["tokens"].shape, len(weights["product"]))
+        return cls(len(weights["meaning"]), *weights["spelling"].shape, len(weights["product"]))
 
 
 class Mentions(NamedTuple):
@@ -36,10 +37,12 @@ class Mentions(NamedTuple):
     places: Array
 
 
-def body_shapes(vocabulary: Sequence[str], widths: Widths) -> dict[str, tuple[int, int]]:
+def body_shapes(vocabulary: Vocabulary, widths: Widths) -> dict[str, tuple[int, int]]:
     shapes = {
-        "spellings": (len(vocabulary), widths.spelling),
-        "tokens": (widths.spelling, widths.token),
+        "meanings": (len(vocabulary.meanings), widths.meaning),
+        "meaning": (widths.meaning, widths.token),
+        "spellings": (len(vocabulary.spellings), widths.spelling),
+        "spelling": (widths.spelling, widths.token),
         "roles": (ROLES, widths.token),
         "traits": (len(TRAITS), widths.token),
     }
@@ -92,7 +95,8 @@ def logits(mentions: Mentions, links: Links, weights: Weights) -> Array:
 
 
 def _states(text: Text, weights: Weights, library: ModuleType) -> Array:
-    states = weights["spellings"][text.spellings].sum(1) @ weights["tokens"]
+    states = weights["spellings"][text.spellings].sum(1) @ weights["spelling"]
+    states = states + weights["meanings"][text.meanings] @ weights["meaning"]
     states = states + weights["roles"][text.roles] + (text.traits @ weights["traits"])[text.owners]
     for layer, gap in enumerate(_GAPS):
         here = _normalised(states, text)

@@ -18,22 +18,22 @@ from temporal.neural.student.inputs import (
     UNKNOWN,
     Links,
     Text,
+    Vocabulary,
+    common_spellings,
     read_links,
     read_text,
-    vocabulary_of,
 )
 from temporal.neural.student.trained import Student
 from temporal.support.arrays import Floats
 
 log = logging.getLogger("temporal")
 
-EPOCHS = 8
-_WIDTHS = network.Widths()
+EPOCHS = 9
 _RATE = 4e-3
 _DECAY = 0.05
 _LONGEST_GRADIENT = 1.0
 _BATCH = 1500  # tokens, at least
-_HIDDEN_WORDS = 0.08  # this share is read by its spelling alone, as new words will be
+_HIDDEN_WORDS = 0.1  # this share is read without its own embedding, as rare words are
 _HIDDEN_TRAITS = 0.1  # the share of mentions, since some corpora have no attributes
 
 
@@ -45,24 +45,31 @@ class _Example(NamedTuple):
 def teach(
     lessons: Sequence[Lesson],
     label_sets: Sequence[tuple[str, ...]],
+    meanings: Mapping[str, Floats],
     *,
-    widths: network.Widths = _WIDTHS,
+    widths: network.Widths | None = None,
     epochs: int = EPOCHS,
     seed: int = 0,
 ) -> list[Student]:
-    """A student for each set of labels. They differ only in their heads."""
+    """A student for each set of labels. They differ only in their heads.
+
+    `meanings` has a vector for each of many words in lower case. Those are not changed, so that a
+    word which the lessons lack still stands near the words that are like it.
+    """
     torch.manual_seed(seed)
     shuffler = random.Random(seed)
     analyses = [Analysis.of(lesson[0].document) for lesson in lessons]
-    vocabulary = vocabulary_of(analyses)
-    rows = {feature: row for row, feature in enumerate(vocabulary)}
+    vocabulary = Vocabulary(common_spellings(analyses), ["", *meanings])
+    vectors = np.pad(list(meanings.values()), ((1, 0), (0, 0)))
+    widths = widths or network.Widths(meaning=vectors.shape[1])
     examples = [
-        _example(lesson, analysis, rows, label_sets)
+        _example(lesson, analysis, vocabulary, label_sets)
         for lesson, analysis in zip(lessons, analyses, strict=True)
     ]
     body = _initial(network.body_shapes(vocabulary, widths))
+    body["meanings"] = torch.tensor(vectors, dtype=torch.float32)
     heads = [_initial(network.head_shapes(labels, widths)) for labels in label_sets]
-    parameters = [weight for part in (body, *heads) for weight in part.values()]
+    parameters = [one for part in (body, *heads) for one in part.values() if one.requires_grad]
     optimiser = torch.optim.AdamW(parameters, weight_decay=_DECAY, fused=True)
 
     for epoch in range(epochs):
@@ -89,7 +96,7 @@ def teach(
 def _example(
     lesson: Lesson,
     analysis: Analysis,
-    rows: Mapping[str, int],
+    vocabulary: Vocabulary,
     label_sets: Sequence[tuple[str, ...]],
 ) -> _Example:
     answers = []
@@ -98,7 +105,7 @@ def _example(
         converses = probabilities[:, relations.converse_places(label_sets[head])]
         targets = np.where(is_reversed[:, None], converses, probabilities)
         answers.append((head, links, targets.astype(np.float32)))
-    return _Example(read_text(analysis.document, analysis, rows), answers)
+    return _Example(read_text(analysis.document, analysis, vocabulary), answers)
 
 
 def _initial(shapes: Mapping[str, tuple[int, int]]) -> dict[str, torch.Tensor]:

@@ -1,6 +1,6 @@
 """A student as a model stores and uses it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Self
@@ -13,7 +13,7 @@ from temporal.document import Document
 from temporal.facts import Analysis
 from temporal.neural.link_scores import LinkScores
 from temporal.neural.student import network
-from temporal.neural.student.inputs import Links, read_links, read_text
+from temporal.neural.student.inputs import Links, Vocabulary, read_links, read_text
 
 _LINKS_AT_ONCE = 5_000
 
@@ -24,11 +24,12 @@ class Student:
     fact: ClassVar[str] = "studentScore"
 
     labels: tuple[str, ...]
-    vocabulary: Sequence[str]
+    vocabulary: Vocabulary
     weights: Mapping[str, NDArray[np.float16]]
 
     def scores(self, document: Document, analysis: Analysis) -> LinkScores:
-        mentions = network.mentions_of(read_text(document, analysis, self._rows), self._floats, np)
+        text = read_text(document, analysis, self.vocabulary)
+        mentions = network.mentions_of(text, self._floats, np)
         links, is_reversed = read_links(document, analysis)
         logits = np.empty((len(is_reversed), len(self.labels)))
         for first in range(0, len(logits), _LINKS_AT_ONCE):
@@ -40,13 +41,17 @@ class Student:
         return LinkScores(document, self.labels, logits - totals)
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
-        names = {"labels": np.array(self.labels), "vocabulary": np.array(self.vocabulary)}
-        return {**names, **self.weights}
+        return {
+            "labels": np.array(self.labels),
+            "spelling names": np.array(self.vocabulary.spellings),
+            "meaning names": np.array(self.vocabulary.meanings),
+            **self.weights,
+        }
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
         labels = tuple(arrays["labels"].tolist())
-        vocabulary = arrays["vocabulary"].tolist()
+        vocabulary = Vocabulary(arrays["spelling names"].tolist(), arrays["meaning names"].tolist())
         if not all(relations.converse(label) in labels for label in labels):
             raise ValueError("the student has a label without its converse")
         widths = network.Widths.of(arrays)
@@ -55,10 +60,6 @@ class Student:
             if arrays[name].shape != shape or not np.isfinite(arrays[name]).all():
                 raise ValueError(f"the student's {name} are not {shape[0]} by {shape[1]} numbers")
         return cls(labels, vocabulary, {name: arrays[name] for name in shapes})
-
-    @cached_property
-    def _rows(self) -> dict[str, int]:
-        return {feature: row for row, feature in enumerate(self.vocabulary)}
 
     @cached_property
     def _floats(self) -> dict[str, NDArray[np.float32]]:

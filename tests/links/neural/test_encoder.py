@@ -169,7 +169,9 @@ def test_bfloat16_learns_and_scores_nearly_as_float32_does(documents, monkeypatc
     if not encoder.has_bfloat16(torch.device("cpu")):
         pytest.skip("this processor has no bfloat16")
     gold = documents[0]
-    (tuned,) = tuning.fine_tune(tiny_encoder("tiny"), [Course(relations.DENSE, documents)], epochs=30)
+    (tuned,) = tuning.fine_tune(
+        tiny_encoder("tiny"), [Course(relations.DENSE, documents)], epochs=30
+    )
     assert torch.bfloat16 in {weight.dtype for weight in tuned.load().parameters()}
     labelled = temporal.label_by_scores(gold, tuned.scores(gold))
     assert temporal.score([gold], [labelled]).accuracy > 0.8
