@@ -13,7 +13,7 @@ from temporal.links.evidence import EvidenceBuilder
 from temporal.links.model import Model
 from temporal.links.scores import SCORE
 from temporal.links.stacking.training import is_stacked
-from temporal.links.training import OWN_SCORES, as_program, train
+from temporal.links.training import OWN_SCORES, as_program, train_with
 from temporal.neural.lessons import Course
 from temporal.neural.tuned import TunedEncoder, require_neural
 
@@ -72,14 +72,7 @@ def model_over(
 ) -> Model:
     """The formulas' weights and the confidences, from documents that the encoder has not seen."""
     scores = [encoder.scores(document, builder.analyse(document)) for document in unseen]
-    model = train(
-        unseen,
-        builder.program,
-        language=builder.language.code,
-        spacy=builder.pipeline,
-        scores=scores,
-        seed=seed,
-    )
+    model = train_with(builder, unseen, scores, seed=seed)
     cases = [(model, gold, its) for gold, its in zip(unseen, scores, strict=True)]
     return replace(model, encoder=encoder, calibration=calibrate(cases))
 

@@ -6,7 +6,7 @@ import mln
 from temporal.support import resources
 
 STACKED = "mirza-tonelli"  # its scores come from classifiers, which training fits
-FORMULAS = ("local", "sentence", "document", "dense", "matres", STACKED)
+FORMULAS = ("local", "sentence", "document", "dense", "matres", "student-document", "student-dense", STACKED)
 
 
 def shipped_formulas(name: str) -> mln.Program:
@@ -20,3 +20,7 @@ def load_formulas(formulas: mln.PathLike) -> mln.Program:
     if not Path(formulas).exists():
         raise mln.Error(f"{formulas} is neither a file nor one of {', '.join(FORMULAS)}")
     return mln.load(formulas, search=[resources.FORMULAS])
+
+
+def is_shipped(formula: mln.Formula) -> bool:
+    return Path(formula.at.file).resolve().parent == resources.FORMULAS.resolve()

@@ -2,10 +2,9 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 import mln
-from temporal.support import resources
+from temporal.links.formulas import is_shipped
 
 log = logging.getLogger("temporal")
 
@@ -13,13 +12,9 @@ log = logging.getLogger("temporal")
 def warn_of_idle_formulas(learned: mln.Program, worlds: Sequence[mln.Evidence]) -> None:
     """The shipped files have formulas for a parser and an encoder, which are meant to lie idle."""
     for formula in learned.idle:
-        if not _is_shipped(formula):
+        if not is_shipped(formula):
             cause = next(_causes(formula, worlds), "its atoms never hold together")
             log.warning("%s: this formula never applies in training: %s", formula.at, cause)
-
-
-def _is_shipped(formula: mln.Formula) -> bool:
-    return Path(formula.at.file).resolve().parent == resources.FORMULAS.resolve()
 
 
 def _causes(formula: mln.Formula, worlds: Sequence[mln.Evidence]) -> Iterator[str]:

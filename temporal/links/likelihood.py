@@ -1,4 +1,4 @@
-"""Learning the formulas of `pairs.mln` by likelihood.
+"""Learning the shipped formulas for pairs by likelihood.
 
 A densely labelled corpus has few documents with many links each. The perceptron takes one large
 step for each, and ends less accurate than the exact optimum of a penalised likelihood. That is out
@@ -8,22 +8,22 @@ weights. The other formulas are then a logistic regression.
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import mln
 from temporal.links import storage
 from temporal.links.evidence import EvidenceBuilder
-from temporal.support import resources
+from temporal.links.formulas import is_shipped
 
 # The more links a document has, the more of them repeat one event's facts.
 _PENALTY_FOR_EACH_LINK = 0.1  # chosen by cross-validation on TimeBank-Dense
 _ITERATIONS = 40
 
 
-def has_only_pair_formulas(program: mln.Program) -> bool:
-    shipped = (resources.FORMULAS / "pairs.mln").resolve()
-    return all(Path(formula.at.file).resolve() == shipped for formula in program.formulas)
+def has_only_pair_formulas(builder: EvidenceBuilder) -> bool:
+    """A user's own formulas may tie links together in ways that likelihood cannot take."""
+    decides_pairs = [predicate.scope for predicate in builder.hidden] == ["pair"]
+    return decides_pairs and all(map(is_shipped, builder.program.formulas))
 
 
 def fit_by_likelihood(

@@ -17,7 +17,9 @@ from temporal.links.idle import warn_of_idle_formulas
 from temporal.links.likelihood import fit_by_likelihood, has_only_pair_formulas
 from temporal.links.model import Model
 from temporal.links.questions import NO_QUESTION
+from temporal.links.scorers import Scorer
 from temporal.links.stacking.training import is_stacked, train_stacked
+from temporal.neural.student.trained import Student
 from temporal.support.progress import with_progress
 
 # Chosen by cross-validation on TempEval-2 and TimeBank-Dense.
@@ -61,9 +63,27 @@ def train(
     if scores is not None and (isinstance(scores, Mapping) or len(scores) != len(documents)):
         raise mln.Error(f"give a list of scores, one for each of the {len(documents)} documents")
 
+    if Student.fact in builder.used:
+        builder = replace(builder, scorer=_shipped_student(builder))
+    return train_with(
+        builder, documents, scores, development=development, epochs=epochs, rate=rate, seed=seed
+    )
+
+
+def train_with(
+    builder: EvidenceBuilder,
+    documents: Sequence[Document],
+    scores: Sequence[Scores] | None = None,
+    *,
+    development: Sequence[Document] = (),
+    epochs: int | None = None,
+    rate: float | None = None,
+    seed: int = 0,
+) -> Model:
+    """Like `train`, once the program has its language, its pipeline and any student."""
     answered = worlds(builder, documents, scores, seed=seed)
     held_out = worlds(builder, development)
-    if scores is None and not (epochs or rate) and has_only_pair_formulas(builder.program):
+    if scores is None and not (epochs or rate) and has_only_pair_formulas(builder):
         program = fit_by_likelihood(builder, answered, _mean_links(documents), held_out)
     else:
         default_epochs = _EPOCHS_WITH_COPIES if builder.used & KNOWN_FACTS else EPOCHS
@@ -77,10 +97,21 @@ def train(
         )
     warn_of_idle_formulas(program, answered)
 
-    model = Model(program, spacy, language=builder.language.code)
+    model = Model(program, builder.pipeline, language=builder.language.code, scorer=builder.scorer)
     if not development:
         return model
     return replace(model, calibration=calibrate((model, gold, None) for gold in development))
+
+
+def _shipped_student(builder: EvidenceBuilder) -> Scorer | None:
+    """The one with these labels. The new model keeps its own copy."""
+    if builder.language is not ENGLISH:
+        raise mln.Error(f"{Student.fact} is for English only, since the student learned no other")
+    for name in ("dense", "document"):
+        model = storage.load_model(name)
+        if set(model.labels) == set(builder.labels):
+            return model.scorer
+    raise mln.Error(f"{Student.fact} needs the labels of TimeBank-Dense or of TempEval-2")
 
 
 def fit(
