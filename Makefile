@@ -18,10 +18,12 @@ lint: $(VENV)/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# make models DATA=DIR [EXCERPTS=FILE] rebuilds the shipped models that need no encoder.
+# make models DATA=DIR [EXCERPTS=FILE] [MODELS=NAMES] rebuilds the shipped models.
+MODELS ?= tagger times dating order roles document dense accurate accurate-tempeval2
 models: $(VENV)/installed-dev
-	$(BIN)/python benchmarks/build_models.py tagger times dating order roles document dense \
-		--data $(DATA) $(if $(EXCERPTS),--excerpts $(EXCERPTS))
+	$(BIN)/pip install --quiet --editable '.[neural]'
+	$(BIN)/python benchmarks/build_models.py $(MODELS) --data $(DATA) \
+		$(if $(EXCERPTS),--excerpts $(EXCERPTS))
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

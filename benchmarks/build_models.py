@@ -2,11 +2,10 @@
 that the benchmark scores."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import corpora
 import dated
 import dating_lessons
 import harness
@@ -15,24 +14,29 @@ import propbank
 import time_corpora
 
 import temporal
-from temporal import Document, Model
+from temporal import Model
 from temporal.dating.anchors.dater import Dater
 from temporal.dating.order.model import OrderModel
-from temporal.mentions.tagger import Tagger, shipped_tagger
+from temporal.links.storage import SHIPPED
+from temporal.mentions.tagger import Tagger
 
 FOLDER = Path(__file__).parents[1] / "temporal/models"
+_CORPORA = """TimeBank-Dense (Cassidy, McDowell, Chambers and Bethard 2014), TempEval-2 (Verhagen,
+Saurí, Caselli and Pustejovsky 2010; CC BY-SA 3.0), MATRES (Ning, Wu and Roth 2018), TimeBank and
+AQUAINT (UzZaman et al. 2013), without any of their test documents"""
+_TEXTS = "TempEval-3's silver texts and this project's model-written ones"
+_STUDENT = f"""The student learned from the labels that an encoder gave to {_TEXTS}.
+That encoder was tuned on {_CORPORA}. The word vectors derive from roberta-base (MIT).
+The corpora are for research use."""
+_ENCODER = f"""LoRA adapters for FacebookAI/roberta-base, tuned on {_CORPORA}, and on the labels
+that a larger encoder gave to {_TEXTS}. The corpora are for research use."""
 NOTES = {
-    "document": """Trained with no parser on the 162 English training documents of TempEval-2
-(Verhagen, Saurí, Caselli and Pustejovsky 2010). Their annotations are CC BY-SA 3.0, and their
-text is its publishers'.""",
     "tagger": """Trained on TempEval-3's TimeBank, AQUAINT and machine-labelled silver data
 (UzZaman et al. 2013), without TimeBank-Dense's 36 documents, and on this project's model-labelled
 texts. TempEval-3's data is for research use.""",
     "times": """Trained on WikiWars (Mazur and Dale 2010; CC BY-SA 3.0), on TempEval-3's TimeBank
 and AQUAINT (UzZaman et al. 2013; for research use) without TimeBank-Dense's test documents, and on
 the model-written texts of data/texts.""",
-    "dense": """Trained with no parser on TimeBank-Dense's 27 training and development documents
-(Cassidy, McDowell, Chambers and Bethard 2014). The data is for research use.""",
     "dating": """Trained on the model-written texts of data/texts, on TDG's training articles (Yao,
 Qiu, Min and Xue 2020), on EventTime (Reimers, Dehghani and Gurevych 2016), TimeBank and AQUAINT
 without TimeBank-Dense's test documents, and on 53 model-labelled excerpts of public texts. The
@@ -42,10 +46,14 @@ TDG, CaTeRS's training stories and data/texts, without any test document. The co
 research use.""",
     "roles": """Trained on en_core_web_sm's parses of the development file of Universal Propositions
 1.0 (CDLA-Sharing 1.0), whose text is the English Web Treebank's (CC BY-SA 4.0).""",
-    "accurate": """LoRA adapters for FacebookAI/roberta-base, tuned on TimeBank-Dense's 22 training
-documents (Cassidy, McDowell, Chambers and Bethard 2014). The formulas' weights are from its 5
-development documents. The data is for research use.""",
+    "document": f"""The formulas were trained with no parser on the 162 English training documents
+of TempEval-2 (Verhagen, Saurí, Caselli and Pustejovsky 2010; CC BY-SA 3.0). {_STUDENT}""",
+    "dense": f"""The formulas were trained on TimeBank-Dense's 27 training and development documents
+(Cassidy, McDowell, Chambers and Bethard 2014). {_STUDENT}""",
+    "accurate": _ENCODER,
+    "accurate-tempeval2": _ENCODER,
 }
+_ACCURATE = {"accurate": "dense", "accurate-tempeval2": "document"}  # each one's formulas
 
 
 def tagger(data: Path, without_fold: int | None = None) -> Tagger:
@@ -59,29 +67,15 @@ def dater(data: Path, excerpts: Path | None) -> Dater:
     return Dater.train(dating_lessons.lessons(data) + dating_lessons.of_excerpts(cases))
 
 
-def dense_model(documents: Sequence[Document], spacy: str | None = None) -> Model:
-    """Each document with its gold attributes, and again with those that the tagger gives it."""
-    both = [*documents, *map(shipped_tagger().redescribe, documents)]
-    return temporal.train(both, "dense", spacy=spacy, epochs=6)
+def link_models(names: Sequence[str], data: Path, checkpoints: Path) -> Iterator[tuple[str, Model]]:
+    from networks import Networks  # noqa: PLC0415 - it imports torch
 
-
-def calibrated_dense_model(documents: Sequence[Document]) -> Model:
-    """Its confidences are fitted by cross-validation, on the tagger's attributes."""
-    cases = []
-    for seen, unseen in corpora.folds(documents, 3):
-        model = dense_model(seen)
-        cases += [(model, shipped_tagger().redescribe(document), None) for document in unseen]
-    return replace(dense_model(documents), calibration=temporal.calibrate(cases))
-
-
-def build(name: str, data: Path, checkpoints: Path) -> Model:
-    if name == "document":
-        return temporal.train(corpora.tempeval2(data).training, "document")
-    if name == "dense":
-        return calibrated_dense_model(corpora.timebank_dense(data).known)
-    import encoder  # noqa: PLC0415 - only this model needs it
-
-    return encoder.tuned("dense", data, 0, checkpoints)
+    networks = Networks(data, checkpoints)
+    for name in names:
+        if formulas := _ACCURATE.get(name):
+            yield name, networks.with_encoder(formulas, networks.encoder(seed=0)[formulas])
+        else:
+            yield name, networks.with_student(name)
 
 
 def run(arguments: argparse.Namespace, report: harness.Report) -> None:
@@ -96,9 +90,10 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
             OrderModel.train(order_lessons.lessons(arguments.data)).save(FOLDER, NOTES[name])
         elif name == "roles":
             propbank.role_model(propbank.lessons(arguments.data, "dev")).save(FOLDER, NOTES[name])
-        else:
-            model = build(name, arguments.data, arguments.checkpoints)
-            temporal.save_model(replace(model, note=NOTES[name]), FOLDER / f"{name}.model")
+    if of_links := [name for name in arguments.models if name in SHIPPED]:
+        for name, model in link_models(of_links, arguments.data, arguments.checkpoints):
+            note = " ".join(NOTES[name].split())
+            temporal.save_model(replace(model, note=note), FOLDER / f"{name}.model")
     sizes = [(path.name, path.stat().st_size / 1e6) for path in sorted(FOLDER.glob("*.model"))]
     report.table("Shipped", ("", "MB"), sizes)
 

@@ -89,18 +89,12 @@ def timebank_dense(data: Path) -> Split:
 
 
 def matres(data: Path) -> Split:
-    """Development is on the documents that the other two corpora score.
-
-    So an encoder that is tuned on MATRES has not seen those, and can be tuned further on either.
-    """
     documents = timeml(data, "TBAQ-cleaned", "te3-platinum")
 
     def read(name: str) -> list[Document]:
         return temporal.read_matres(data / f"matres/{name}.txt", documents)
 
-    known = read("timebank") + read("aquaint")
-    scored = DENSE_DEVELOPMENT + DENSE_TEST + [document.name for document in tempeval2(data).test]
-    return Split(without(known, scored), named(known, scored), read("platinum"))
+    return Split(read("timebank") + read("aquaint"), [], read("platinum"))
 
 
 def named(documents: Iterable[Document], names: Iterable[str]) -> list[Document]:

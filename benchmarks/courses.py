@@ -11,6 +11,7 @@ from temporal.algebra import relations
 from temporal.facts import Analysis
 from temporal.neural.lessons import Course
 
+SPLITS = {"dense": corpora.timebank_dense, "document": corpora.tempeval2, "matres": corpora.matres}
 _HELD_OUT_STEP = 10
 _DENSE_COPIES = 3  # its texts are a tenth of all, and a network needs several looks at them
 
@@ -39,11 +40,12 @@ def english(data: Path) -> dict[str, Course]:
     }
 
 
+@cache
 def test_names(data: Path) -> set[str]:
-    splits = corpora.timebank_dense(data), corpora.tempeval2(data), corpora.matres(data)
-    return {document.name for split in splits for document in split.test}
+    return {document.name for split in SPLITS.values() for document in split(data).test}
 
 
+@cache
 def development_names(data: Path) -> set[str]:
     """TimeBank-Dense's, and every tenth of the documents that only TempEval-2 learns from."""
     dense = corpora.timebank_dense(data)

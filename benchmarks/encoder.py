@@ -1,7 +1,7 @@
 """One encoder tuned on all the English corpora, alone and under the formulas, on each test set.
 
-A seed takes half an hour on one core that has bfloat16. Checkpoints are kept, so a run can go on
-later. To compare settings, give `--parts development`, which reads no test document.
+networks.py has the recipe and its cost. To compare settings, give `--encoder` and `--parts
+development`: that encoder then learns from the corpora alone, and no test document is scored.
 """
 
 import argparse
@@ -10,68 +10,35 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import corpora
 import courses
 import harness
 import numpy as np
 import tempeval2
+from networks import Heads, Networks
 
 import temporal
-from temporal import Document, Evaluation, Model
+from temporal import Document, Evaluation
 from temporal.facts import Analysis
 from temporal.links import storage
-from temporal.links.encoder_training import model_over
-from temporal.links.evidence import EvidenceBuilder
 from temporal.neural.link_scores import LinkScores
 from temporal.neural.tuned import TunedEncoder
-from temporal.neural.tuning import WINDOW, fine_tune
+from temporal.neural.tuning import WINDOW
 from temporal.neural.windows import Window, windows
-
-BASE = "FacebookAI/roberta-large"
-TESTS = {"dense": corpora.timebank_dense, "document": corpora.tempeval2, "matres": corpora.matres}
 
 Runs = Mapping[str, Sequence[Sequence[Document]]]  # for each way of labelling: each seed's answers
 Measures = Mapping[str, Callable[[Evaluation], float]]
 
 
-class Settings(NamedTuple):
-    base: str = BASE
-    window: int = WINDOW
-    only: str | None = None  # the one course to learn from, if not all
-
-
-def tuned(data: Path, seed: int, checkpoints: Path, settings: Settings) -> dict[str, TunedEncoder]:
-    """By the names of the courses."""
-    english = courses.english(data)
-    chosen = {name: course for name, course in english.items() if settings.only in (None, name)}
-    checkpoints.mkdir(exist_ok=True)
-    name = f"{Path(settings.base).name}-{settings.window}-{settings.only or 'all'}-{seed}"
-    heads = fine_tune(
-        settings.base,
-        list(chosen.values()),
-        epochs=3,
-        seed=seed,
-        window=settings.window,
-        checkpoint=checkpoints / f"{name}.checkpoint",
-    )
-    return dict(zip(chosen, heads, strict=True))
-
-
-def model_of(encoder: TunedEncoder, name: str, data: Path, seed: int = 0) -> Model:
-    builder = EvidenceBuilder(temporal.load_formulas(name))
-    return model_over(encoder, builder, courses.english(data)[name].development, seed=seed)
-
-
 def predictions(
-    encoders: Sequence[TunedEncoder], name: str, data: Path, test: Sequence[Document]
+    encoders: Sequence[TunedEncoder], name: str, networks: Networks, test: Sequence[Document]
 ) -> Runs:
     """There is an encoder for each seed."""
     runs: dict[str, list[list[Document]]] = {"encoder alone": [], "joint": []}
     all_scores = []
     for seed, encoder in enumerate(encoders):
-        model = model_of(encoder, name, data, seed)
+        model = networks.with_encoder(name, encoder, seed)
         scores = [encoder.scores(document) for document in test]
         encoder.unload()
         runs["encoder alone"].append(list(map(temporal.label_by_scores, test, scores)))
@@ -111,7 +78,7 @@ def accuracies(*kinds: str) -> Measures:
 
 
 def test_tables(report: harness.Report, name: str, data: Path, runs: Runs) -> None:
-    test = TESTS[name](data).test
+    test = courses.SPLITS[name](data).test
     if name == "matres":
         table(report, "MATRES", test, runs, {"F1": lambda score: score.without_vague.f1})
     elif name == "dense":
@@ -125,11 +92,9 @@ def test_tables(report: harness.Report, name: str, data: Path, runs: Runs) -> No
         )
 
 
-def development_table(
-    report: harness.Report, data: Path, by_seed: Sequence[Mapping[str, TunedEncoder]]
-) -> None:
+def development_table(report: harness.Report, data: Path, by_seed: Sequence[Heads]) -> None:
     rows = []
-    for name in TESTS.keys() & by_seed[0].keys():
+    for name in courses.SPLITS.keys() & by_seed[0].keys():
         gold = courses.english(data)[name].development
         figures = []
         for encoder in (heads[name] for heads in by_seed):
@@ -176,29 +141,36 @@ def speed(report: harness.Report, data: Path) -> None:
     report.table("The shipped models", header, rows)
 
 
+def heads_of(networks: Networks, seed: int, arguments: argparse.Namespace) -> Heads:
+    if arguments.encoder:
+        return networks.untaught(arguments.encoder, seed, arguments.window, arguments.only)
+    return networks.encoder(seed)
+
+
 def run(arguments: argparse.Namespace, report: harness.Report) -> None:
     data = arguments.data
-    settings = Settings(arguments.encoder, arguments.window, arguments.only)
+    networks = Networks(data, arguments.checkpoints)
     seeds = range(arguments.seeds) if arguments.parts != ["speed"] else ()
-    by_seed = [tuned(data, seed, arguments.checkpoints, settings) for seed in seeds]
+    by_seed = [heads_of(networks, seed, arguments) for seed in seeds]
     if "development" in arguments.parts:
         development_table(report, data, by_seed)
-    for name, split in TESTS.items():
-        if name in arguments.parts and settings.only in (None, name):
+    for name, split in courses.SPLITS.items():
+        if name in arguments.parts and name in by_seed[0]:
             encoders = [heads[name] for heads in by_seed]
-            test_tables(report, name, data, predictions(encoders, name, data, split(data).test))
+            test_tables(report, name, data, predictions(encoders, name, networks, split(data).test))
     if "speed" in arguments.parts:
         speed(report, data)
 
 
 def options(parser: argparse.ArgumentParser) -> None:
-    parts = ["development", *TESTS, "speed"]
-    parser.add_argument("--encoder", default=BASE)
-    parser.add_argument("--window", type=int, default=WINDOW, metavar="SUBWORDS")
-    parser.add_argument("--only", choices=list(TESTS), help="learn from this corpus alone")
-    parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--checkpoints", type=Path, default=Path("checkpoints"), metavar="DIR")
-    parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
+    parts = ["development", *courses.SPLITS, "speed"]
+    add = parser.add_argument
+    add("--encoder", metavar="MODEL", help="tune this one, with no teacher")
+    add("--window", type=int, default=WINDOW, metavar="SUBWORDS", help="with --encoder")
+    add("--only", choices=list(courses.SPLITS), default="", help="with --encoder: the one corpus")
+    add("--seeds", type=int, default=3)
+    add("--checkpoints", type=Path, default=Path("checkpoints"), metavar="DIR")
+    add("--parts", nargs="+", choices=parts, default=parts)
 
 
 if __name__ == "__main__":

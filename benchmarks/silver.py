@@ -48,6 +48,7 @@ def lessons(
     return [lesson for lesson in found if lesson]
 
 
+@cache
 def texts(data: Path) -> list[Document]:
     """TempEval-3's silver news and some of data/texts, shuffled."""
     written = [text.document for text in labelled.texts()[::_TEXT_STEP]]

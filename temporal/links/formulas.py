@@ -6,7 +6,16 @@ import mln
 from temporal.support import resources
 
 STACKED = "mirza-tonelli"  # its scores come from classifiers, which training fits
-FORMULAS = ("local", "sentence", "document", "dense", "matres", "student-document", "student-dense", STACKED)
+FORMULAS = (
+    "local",
+    "sentence",
+    "document",
+    "dense",
+    "matres",
+    "student-document",
+    "student-dense",
+    STACKED,
+)
 
 
 def shipped_formulas(name: str) -> mln.Program:

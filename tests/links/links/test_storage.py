@@ -11,10 +11,18 @@ import temporal
 from temporal.links import storage
 
 
-@pytest.mark.parametrize("name", ["document", "dense", "accurate"])
-def test_a_shipped_model_has_todays_formulas_and_states_its_terms(name):
+@pytest.mark.parametrize(
+    ("name", "formulas"),
+    [
+        ("document", "student-document"),
+        ("dense", "student-dense"),
+        ("accurate", "dense"),
+        ("accurate-tempeval2", "document"),
+    ],
+)
+def test_a_shipped_model_has_todays_formulas_and_states_its_terms(name, formulas):
     model = temporal.load_model(name)
-    today = temporal.load_formulas("dense" if name == "accurate" else name)
+    today = temporal.load_formulas(formulas)
     assert list(map(str, model.program.formulas)) == list(map(str, today.formulas))
     assert "research use" in model.note or "CC BY-SA" in model.note
 
