@@ -25,6 +25,7 @@ from temporal.support.progress import with_progress
 # Chosen by cross-validation on TempEval-2 and TimeBank-Dense.
 EPOCHS = 15
 _RATE = 0.04
+_RATE_WITH_STUDENT = 0.01
 _RATE_WITH_SCORES = 0.0003  # the scores already know most of what the other formulas could learn
 _KNOWN_SHARE = 0.6  # of the links in a document's second copy: see `worlds`
 _EPOCHS_WITH_COPIES = 10
@@ -90,7 +91,7 @@ def train_with(
         program = fit(
             builder,
             answered,
-            rate=rate or default_rate(documents, scored=scores is not None),
+            rate=rate or default_rate(documents, _base_rate(builder, scores)),
             epochs=epochs or default_epochs,
             seed=seed,
             development=held_out,
@@ -136,10 +137,15 @@ def fit(
     return storage.rounded(learned)
 
 
-def default_rate(documents: Sequence[Document], *, scored: bool = False) -> float:
+def default_rate(documents: Sequence[Document], base: float = _RATE) -> float:
     """A step adds up all the mistakes in a document, so longer documents get a lower rate."""
-    rate = _RATE_WITH_SCORES if scored else _RATE
-    return rate / math.sqrt(_mean_links(documents))
+    return base / math.sqrt(_mean_links(documents))
+
+
+def _base_rate(builder: EvidenceBuilder, scores: Sequence[Scores] | None) -> float:
+    if scores is not None:
+        return _RATE_WITH_SCORES
+    return _RATE_WITH_STUDENT if builder.scorer else _RATE
 
 
 def _mean_links(documents: Sequence[Document]) -> float:
