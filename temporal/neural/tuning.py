@@ -165,7 +165,7 @@ def _targets(batch: Sequence[Window], head: int) -> torch.Tensor:
 
 @torch.inference_mode()
 def _accuracy(encoder: Encoder, held_out: Sequence[Window]) -> str:
-    is_right = defaultdict(list)
+    is_right: dict[int, list[bool]] = defaultdict(list)
     for batch in batches(held_out, _BATCH):
         for head, (pairs, logits) in enumerate(encoder(batch)):
             if pairs:

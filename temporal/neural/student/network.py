@@ -25,7 +25,8 @@ class Widths(NamedTuple):
 
     @classmethod
     def of(cls, weights: Weights) -> "Widths":
-        return cls(len(weights["meaning"]), *weights["spelling"].shape, len(weights["product"]))
+        spelling, token = weights["spelling"].shape
+        return cls(len(weights["meaning"]), spelling, token, len(weights["product"]))
 
 
 class Mentions(NamedTuple):

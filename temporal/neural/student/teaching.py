@@ -16,6 +16,7 @@ from temporal.neural.schedule import share_of_rate
 from temporal.neural.student import network
 from temporal.neural.student.inputs import (
     UNKNOWN,
+    Array,
     Links,
     Text,
     Vocabulary,
@@ -39,7 +40,7 @@ _HIDDEN_TRAITS = 0.1  # the share of mentions, since some corpora have no attrib
 
 class _Example(NamedTuple):
     text: Text
-    answers: list[tuple[int, Links, Floats]]  # a head, and its targets in the text's order
+    answers: list[tuple[int, Links, Array]]  # a head, and its targets in the text's order
 
 
 def teach(
