@@ -41,7 +41,7 @@ def asked_about(document, pairs, pipeline=None):
 
 def test_the_declared_facts_are_those_that_python_offers():
     declared = set(temporal.load_formulas("dense").predicates)
-    assert declared == {*FACTS, *VALUES, *SCOPES, "score", "rel"}
+    assert declared == {*FACTS, *VALUES, *SCOPES, "score", "studentScore", "rel"}
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ def tiny_encoder(folder, width=16, positions=512, layers=1, seed=0):
         max_position_embeddings=positions,
     )
     model = transformers.BertModel(config)
-    chance = np.random.RandomState(seed)  # noqa: NPY002 - its stream is the same in every release
+    chance = np.random.RandomState(seed)
     for name, parameter in sorted(model.named_parameters()):
         if parameter.ndim == 2 and "pooler" not in name:
             parameter.detach().numpy()[:] = chance.normal(0, 0.1, parameter.shape)

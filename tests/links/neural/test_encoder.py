@@ -2,7 +2,6 @@
 
 import json
 import os
-import string
 import subprocess
 import sys
 from dataclasses import replace
