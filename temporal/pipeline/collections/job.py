@@ -26,11 +26,14 @@ log = logging.getLogger("temporal")
 _VERSION = version("temporal-mln")
 # Part of every digest. A release that changes the results puts its own number here.
 _RESULTS = "0.4.0"
-# What the digests of earlier releases hold: their number, and their default model's digest.
-_EARLIER_RESULTS = {
-    "0.1.0": "c4fac3cbd46267cccf00244ba409d3bfb439a7e32bc35a125ba9a9622baf75cd",
-    "0.3.0": "",
+# The digests of the shipped models' files, up to release 0.4.0.
+_EARLIER_MODELS = {
+    "accurate": "3f78e7a4af1666cb73e329ac02707ec9cf13245559a1ca99a0e6b68501bce6e5",
+    "dense": "c4fac3cbd46267cccf00244ba409d3bfb439a7e32bc35a125ba9a9622baf75cd",
+    "document": "6c475e7068a4733eb9591932654de551ca5c6647468ab01a3cc91ba76d66263b",
 }
+# What the digests of earlier releases hold: their number, and their default model's digest.
+_EARLIER_RESULTS = {"0.1.0": _EARLIER_MODELS["dense"], "0.3.0": ""}
 
 
 @dataclass(frozen=True)
@@ -70,10 +73,12 @@ class Job:
 
     def earlier_digests(self, text: str, date: str | None) -> list[str]:
         """The same, in an output that an earlier release began."""
-        return [
-            _digest(release, self.model_digest or default, text, date)
+        model = _EARLIER_MODELS.get(str(self.model), self.model_digest)
+        digests = [
+            _digest(release, model or default, text, date)
             for release, default in _EARLIER_RESULTS.items()
         ]
+        return [*digests, replace(self, model_digest=model).digest(text, date)]
 
 
 def _digest(*decisive: object) -> str:
