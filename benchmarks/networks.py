@@ -52,7 +52,9 @@ class Networks:
 
     def with_encoder(self, name: str, encoder: TunedEncoder, seed: int = 0) -> Model:
         builder = EvidenceBuilder(temporal.load_formulas(name))
-        return model_over(encoder, builder, courses.english(self.data)[name].development, seed=seed)
+        course = courses.english(self.data)[name]
+        once_each = {document.name: document for document in course.training}
+        return model_over(encoder, builder, list(once_each.values()), course.development, seed=seed)
 
     def with_student(self, name: str) -> Model:
         """The student has seen no labelled document, so the formulas can learn from them all.

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -33,6 +33,19 @@ def calibrate(cases: Iterable[tuple[Model, Document, Scores | None]]) -> Calibra
         return None
     fitted = LogisticRegression().fit(np.array(margins)[:, None], is_right)
     return float(fitted.coef_[0, 0]), float(fitted.intercept_[0])
+
+
+def share_right(
+    model: Model, golds: Sequence[Document], scores: Sequence[Scores] | None = None
+) -> float:
+    """Of the labelled links that the model decides. Unlike `score`, it needs no distinct names."""
+    decodings = model.decode_all((gold.unlabelled() for gold in golds), scores=scores)
+    is_right = [
+        right
+        for gold, decoding in zip(golds, decodings, strict=True)
+        for _, right in _outcomes(gold, decoding)
+    ]
+    return sum(is_right) / max(len(is_right), 1)
 
 
 def _outcomes(gold: Document, decoding: Decoding) -> Iterator[tuple[float, bool]]:

@@ -5,20 +5,24 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 import mln
 from temporal.document import Document
-from temporal.languages.language import ENGLISH, language_named
-from temporal.links.calibration import calibrate
+from temporal.languages.language import ENGLISH
+from temporal.links.calibration import calibrate, share_right
 from temporal.links.evidence import EvidenceBuilder
 from temporal.links.model import Model
 from temporal.links.scores import SCORE
 from temporal.links.stacking.training import is_stacked
-from temporal.links.training import OWN_SCORES, as_program, train_with
+from temporal.links.training import OWN_SCORES, builder_for, train_with
 from temporal.neural.lessons import Course
+from temporal.neural.link_scores import LinkScores
 from temporal.neural.tuned import TunedEncoder, require_neural
 
 _HELD_OUT_SHARE = 0.15  # of the documents, which an encoder does not see
 _MOST_HELD_OUT = 30
+_SCORE_WEIGHTS = (2.0, 1.0, 4.0, 0.5, 8.0, 0.25)  # of those that tie, the first is taken
 
 
 def train_with_encoder(
@@ -34,7 +38,8 @@ def train_with_encoder(
     checkpoint: mln.PathLike | None = None,
     start: Model | None = None,
 ) -> Model:
-    """Fine-tune an encoder, then learn the formulas' weights on documents that it did not see.
+    """Fine-tune an encoder, and weigh its scores against the formulas on documents that it did
+    not see.
 
     Those are `development`, or else some that are held out at random. `checkpoint` is a file that
     is written after each epoch, and that the same run goes on from. With `start`, tuning begins
@@ -43,7 +48,7 @@ def train_with_encoder(
     require_neural()
     from temporal.neural.tuning import fine_tune  # noqa: PLC0415 - it imports torch
 
-    builder = EvidenceBuilder(as_program(formulas), spacy, language_named(language))
+    builder = builder_for(formulas, language, spacy)
     if is_stacked(builder.program):
         raise mln.Error(OWN_SCORES)
     if SCORE not in builder.used:
@@ -64,17 +69,47 @@ def train_with_encoder(
         checkpoint=Path(checkpoint) if checkpoint else None,
         start=start.encoder if start else None,
     )
-    return model_over(tuned, builder, development, seed=seed)
+    return model_over(tuned, builder, documents, development, seed=seed)
 
 
 def model_over(
-    encoder: TunedEncoder, builder: EvidenceBuilder, unseen: Sequence[Document], *, seed: int = 0
+    encoder: TunedEncoder,
+    builder: EvidenceBuilder,
+    seen: Sequence[Document],
+    unseen: Sequence[Document],
+    *,
+    seed: int = 0,
 ) -> Model:
-    """The formulas' weights and the confidences, from documents that the encoder has not seen."""
+    """The formulas learn apart from the encoder, so that their mistakes are not the same.
+
+    The scores' weight and the confidences come from documents that neither has seen.
+    """
     scores = [encoder.scores(document, builder.analyse(document)) for document in unseen]
-    model = train_with(builder, unseen, scores, seed=seed)
-    cases = [(model, gold, its) for gold, its in zip(unseen, scores, strict=True)]
-    return replace(model, encoder=encoder, calibration=calibrate(cases))
+    trial = _without_scores(builder, seen, seed)
+
+    def accuracy(weight: float) -> float:
+        return share_right(_with_score_weight(trial, weight), unseen, scores)
+
+    best = max(_SCORE_WEIGHTS, key=accuracy)
+    trial = _with_score_weight(trial, best)
+    calibration = calibrate((trial, gold, its) for gold, its in zip(unseen, scores, strict=True))
+    model = _with_score_weight(_without_scores(builder, [*seen, *unseen], seed), best)
+    return replace(model, encoder=encoder, calibration=calibration)
+
+
+def _without_scores(builder: EvidenceBuilder, documents: Sequence[Document], seed: int) -> Model:
+    """Scores of zero teach nothing, but they give each formula on scores its weights."""
+    labels = builder.labels
+    zeros = [LinkScores(one, labels, np.zeros((len(one.links), len(labels)))) for one in documents]
+    return train_with(builder, documents, zeros, seed=seed)
+
+
+def _with_score_weight(model: Model, weight: float) -> Model:
+    entries = mln.weights_to_data(model.program)
+    for formula, entry in zip(model.program.formulas, entries, strict=True):
+        if SCORE in formula.predicates:
+            entry["values"] = np.full(np.shape(entry["values"]), weight)
+    return replace(model, program=mln.with_weights(model.program, entries))
 
 
 def hold_out(documents: Sequence[Document], seed: int) -> tuple[list[Document], list[Document]]:

@@ -36,7 +36,7 @@ def add_scores(
 ) -> None:
     """An atom of this predicate for each question's pair and each label."""
     document = questions.document
-    if isinstance(scores, LinkScores) and scores.document is document and scores.labels == labels:
+    if isinstance(scores, LinkScores) and scores.is_for(document, labels):
         pairs, values = _by_pair(scores, questions)
         each = pairs[np.arange(len(pairs)).repeat(len(labels))]
         its_labels = mln.Coded(np.tile(np.arange(len(labels)), len(pairs)), labels)

@@ -54,7 +54,7 @@ def train(
     which need no epochs, rate or seed. "dense" and "matres" are learned by likelihood, unless
     `scores`, `epochs` or `rate` asks for the perceptron.
     """
-    builder = EvidenceBuilder(as_program(formulas), spacy, language_named(language))
+    builder = builder_for(formulas, language, spacy)
     if is_stacked(builder.program):
         if scores is not None:
             raise mln.Error(OWN_SCORES)
@@ -64,11 +64,21 @@ def train(
     if scores is not None and (isinstance(scores, Mapping) or len(scores) != len(documents)):
         raise mln.Error(f"give a list of scores, one for each of the {len(documents)} documents")
 
-    if Student.fact in builder.used:
-        builder = replace(builder, scorer=_shipped_student(builder))
+    if scores is not None:
+        rate = rate or default_rate(documents, _RATE_WITH_SCORES)
     return train_with(
         builder, documents, scores, development=development, epochs=epochs, rate=rate, seed=seed
     )
+
+
+def builder_for(
+    formulas: mln.PathLike | mln.Program, language: str, spacy: str | None
+) -> EvidenceBuilder:
+    program = formulas if isinstance(formulas, mln.Program) else load_formulas(formulas)
+    builder = EvidenceBuilder(program, spacy, language_named(language))
+    if Student.fact in builder.used:
+        return replace(builder, scorer=_shipped_student(builder))
+    return builder
 
 
 def train_with(
@@ -84,14 +94,14 @@ def train_with(
     """Like `train`, once the program has its language, its pipeline and any student."""
     answered = worlds(builder, documents, scores, seed=seed)
     held_out = worlds(builder, development)
-    if scores is None and not (epochs or rate) and has_only_pair_formulas(builder):
+    if not (epochs or rate) and has_only_pair_formulas(builder):
         program = fit_by_likelihood(builder, answered, _mean_links(documents), held_out)
     else:
         default_epochs = _EPOCHS_WITH_COPIES if builder.used & KNOWN_FACTS else EPOCHS
         program = fit(
             builder,
             answered,
-            rate=rate or default_rate(documents, _base_rate(builder, scores)),
+            rate=rate or default_rate(documents, _RATE_WITH_STUDENT if builder.scorer else _RATE),
             epochs=epochs or default_epochs,
             seed=seed,
             development=held_out,
@@ -142,12 +152,6 @@ def default_rate(documents: Sequence[Document], base: float = _RATE) -> float:
     return base / math.sqrt(_mean_links(documents))
 
 
-def _base_rate(builder: EvidenceBuilder, scores: Sequence[Scores] | None) -> float:
-    if scores is not None:
-        return _RATE_WITH_SCORES
-    return _RATE_WITH_STUDENT if builder.scorer else _RATE
-
-
 def _mean_links(documents: Sequence[Document]) -> float:
     return max(sum(len(document.links) for document in documents) / max(len(documents), 1), 1)
 
@@ -195,7 +199,3 @@ def _world(
             answers.append((place, label))
     add_answers(evidence, questions, answers)
     return evidence
-
-
-def as_program(formulas: mln.PathLike | mln.Program) -> mln.Program:
-    return formulas if isinstance(formulas, mln.Program) else load_formulas(formulas)

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from temporal.document import Document
 from temporal.support.arrays import Floats
 
@@ -17,6 +19,14 @@ class LinkScores(Mapping[Ends, Mapping[str, float]]):
     document: Document
     labels: tuple[str, ...]
     log_probabilities: Floats  # a row for each link, and a column for each label
+
+    def is_for(self, document: Document, labels: tuple[str, ...]) -> bool:
+        """Whether its rows are this document's links, and its columns these labels."""
+        return (
+            self.labels == labels
+            and self.document.mention_ids == document.mention_ids
+            and np.array_equal(self.document.link_ends, document.link_ends)
+        )
 
     def __getitem__(self, ends: Ends) -> Mapping[str, float]:
         row = self.log_probabilities[self._rows[ends]]

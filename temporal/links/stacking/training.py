@@ -6,10 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import mln
-from temporal.algebra import relations
 from temporal.document import Document
 from temporal.languages.language import ENGLISH
-from temporal.links.calibration import calibrate
+from temporal.links.calibration import calibrate, share_right
 from temporal.links.evidence import EvidenceBuilder
 from temporal.links.formulas import STACKED
 from temporal.links.likelihood import written_weight
@@ -45,16 +44,5 @@ def train_stacked(
     model = Model(program, builder.pipeline, note=_NOTE, scorer=stack)
     if not development:
         return model
-    _log_accuracy(model, development)
+    log.info("development accuracy %.3f", share_right(model, development))
     return replace(model, calibration=calibrate((model, gold, None) for gold in development))
-
-
-def _log_accuracy(model: Model, development: Sequence[Document]) -> None:
-    is_right = [
-        relations.coarsen(link.relation, model.labels) == answer.relation
-        for gold in development
-        for link, answer in zip(gold.links, model.label(gold, relabel=True).links, strict=True)
-        if link.relation
-    ]
-    if is_right:
-        log.info("development accuracy %.3f", sum(is_right) / len(is_right))

@@ -116,6 +116,22 @@ def test_no_pair_of_an_endless_sentence_is_lost(here, positions):
             )
 
 
+@pytest.mark.parametrize("formula", ["rel(a, b, r)", "kind(a, b, +k) => rel(a, b, r)"])
+def test_a_users_formula_on_scores_gets_its_weight(documents, formula):
+    Path("f.mln").write_text(
+        f"relation = {{{', '.join(relations.DENSE)}}}\n"
+        '#include "facts.mln"\n'
+        "rel(mention, mention, relation!) for pair\n"
+        f"{formula} * score(a, b, r)"
+    )
+    model = temporal.train_with_encoder(documents, "f.mln", tiny_encoder("tiny"), epochs=2)
+    gold = documents[0]
+    scores = {(link.source, link.target): {link.relation: 0.0} for link in gold.links}
+    assert model.label(gold, relabel=True, scores=scores) == gold
+    by_encoder = temporal.label_by_scores(gold, model.encoder.scores(gold))
+    assert model.label(gold, relabel=True, allow_contradictions=True) == by_encoder
+
+
 def all_scores(encoder, document):
     return encoder.scores(document).log_probabilities
 
