@@ -98,10 +98,15 @@ def model_over(
 
 
 def _without_scores(builder: EvidenceBuilder, documents: Sequence[Document], seed: int) -> Model:
-    """Scores of zero teach nothing, but they give each formula on scores its weights."""
+    """The scores are all equal, so their formulas' weights keep the start that they get here."""
+    formulas = [
+        replace(formula, stated=1.0) if SCORE in formula.predicates else formula
+        for formula in builder.program.formulas
+    ]
+    builder = replace(builder, program=replace(builder.program, formulas=tuple(formulas)))
     labels = builder.labels
-    zeros = [LinkScores(one, labels, np.zeros((len(one.links), len(labels)))) for one in documents]
-    return train_with(builder, documents, zeros, seed=seed)
+    equal = [LinkScores(one, labels, -np.ones((len(one.links), len(labels)))) for one in documents]
+    return train_with(builder, documents, equal, seed=seed)
 
 
 def _with_score_weight(model: Model, weight: float) -> Model:
