@@ -3,8 +3,7 @@
 1. The teacher, a large encoder, learns from all the corpora: 30 minutes.
 2. It labels text that has no links: 35 minutes.
 3. The encoder of `accurate` learns from the corpora and some of those labels: 17 minutes.
-4. That encoder, which is three times as fast, labels further text: 5 minutes.
-5. The student learns from the two encoders' labels alone: 12 minutes.
+4. The student learns from those labels alone: 8 minutes.
 
 All but the last keep their work in the folder `checkpoints`, so a run can go on later.
 """
@@ -19,7 +18,7 @@ import courses
 import silver
 
 import temporal
-from temporal import Document, Model
+from temporal import Model
 from temporal.links.encoder_training import model_over
 from temporal.links.evidence import EvidenceBuilder
 from temporal.links.training import train_with
@@ -47,7 +46,7 @@ class Networks:
         return self._tuned(base, seed, window, only, epochs=3)
 
     def encoder(self, seed: int) -> Heads:
-        taught = self._lessons(silver.texts(self.data)[:_TEXTS_FOR_THE_ENCODER], self._teacher)
+        taught = self._lessons(_TEXTS_FOR_THE_ENCODER)
         return self._tuned(BASE, seed, WINDOW, epochs=2, taught=taught)
 
     def with_encoder(self, name: str, encoder: TunedEncoder, seed: int = 0) -> Model:
@@ -72,17 +71,16 @@ class Networks:
     @cached_property
     def students(self) -> dict[str, Student]:
         label_sets = [courses.english(self.data)[name].labels for name in silver.HEADS]
-        lessons = self._lessons(silver.texts(self.data), self._teacher)
-        lessons += self._lessons(silver.further_texts(self.data), self.encoder(seed=0))
-        students = teach(lessons, label_sets, word_meanings(BASE))
+        students = teach(self._lessons(), label_sets, word_meanings(BASE))
         return dict(zip(silver.HEADS, students, strict=True))
 
     @cached_property
     def _teacher(self) -> Heads:
         return self.untaught(TEACHER, seed=0)
 
-    def _lessons(self, texts: Sequence[Document], teacher: Heads) -> list[Lesson]:
-        return silver.lessons(texts, [teacher[name] for name in silver.HEADS], self.checkpoints)
+    def _lessons(self, most: int | None = None) -> list[Lesson]:
+        teachers = [self._teacher[name] for name in silver.HEADS]
+        return silver.lessons(silver.texts(self.data)[:most], teachers, self.checkpoints)
 
     def _tuned(
         self,

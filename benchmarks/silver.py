@@ -15,9 +15,8 @@ import corpora
 import courses
 import labelled
 import numpy as np
-import tdg
 
-from temporal import Document, Event, Link, find_mentions
+from temporal import Document, Event, Link
 from temporal.facts import Analysis
 from temporal.mentions.pairs import unlabelled_links
 from temporal.mentions.tagger import shipped_tagger
@@ -56,14 +55,6 @@ def texts(data: Path) -> list[Document]:
     documents = corpora.timeml(data, "silver") + list(map(shipped_tagger().redescribe, written))
     random.Random(0).shuffle(documents)
     return corpora.without(documents, courses.test_names(data) | courses.development_names(data))
-
-
-def further_texts(data: Path) -> list[Document]:
-    """TDG's Wikinews articles, with the mentions that we find, and the rest of data/texts."""
-    articles = tdg.articles(data, "train") + tdg.articles(data, "dev")
-    news = [find_mentions(article.text, article.date, name=article.name) for article in articles]
-    written = [text.document for i, text in enumerate(labelled.texts()) if i % _TEXT_STEP]
-    return news + list(map(shipped_tagger().redescribe, written))
 
 
 def _lesson(document: Document, load: Callable[[], Encoder], path: Path) -> Lesson:
