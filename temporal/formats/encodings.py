@@ -58,14 +58,18 @@ def check_words(path: Path, encoding: str, words: str) -> None:
     if encoding == DEFAULT or words.isascii():
         return
     data = _bytes_of(path)
-    as_utf8 = data.decode(DEFAULT, "replace")
-    letter = _BEYOND_ASCII.search(as_utf8)
-    if letter and as_utf8.encode() == data:
-        at = _place(path, as_utf8[: letter.start()])
+    if is_plainly_utf8(data):
+        at = _place(path, _BEYOND_ASCII.split(data.decode(), maxsplit=1)[0])
         raise mln.Error(f"this is UTF-8, not {_shown(encoding)}; leave out --encoding", at)
     is_mostly_accents = 2 * len(_UPPER_LATIN_1.findall(words)) > len(words)
     if is_mostly_accents and len(words) >= _FEWEST_TO_TELL:
         raise _wrong(encoding, path, _UPPER_LATIN_1.split(decoded(path, encoding), maxsplit=1)[0])
+
+
+def is_plainly_utf8(data: bytes) -> bool:
+    """Letters beyond ASCII in another encoding are hardly ever valid UTF-8 too."""
+    text = data.decode(DEFAULT, "replace")
+    return text.encode() == data and bool(_BEYOND_ASCII.search(text))
 
 
 def _with_byte_order(encoding: str, data: bytes) -> str:

@@ -22,7 +22,7 @@ def _causes(formula: mln.Formula, worlds: Sequence[mln.Evidence]) -> Iterator[st
     for name in sorted(formula.predicates):
         has_facts = any(world.facts.get(name) for world in worlds)
         if not has_facts and not predicates[name].scope:
-            yield f"no document has a fact for {name}; see in facts.mln whether it needs --spacy"
+            yield f"no document has a fact for {name}; facts.mln says if it needs --spacy or scores"
     for name, position, constant in formula.constants:
         seen = {found for world in worlds for found in world.constants(name, position)}
         if constant not in seen and not predicates[name].scope:

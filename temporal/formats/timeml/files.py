@@ -30,10 +30,15 @@ def encoding_of(path: Path, given: str) -> str:
             return encoding
     declaration = _DECLARATION.match(data)
     own = declaration[1].decode() if declaration else encodings.DEFAULT
+    if encodings.is_plainly_utf8(data):  # an editor saved it again, and kept its declaration
+        return encodings.DEFAULT
     try:
         data.decode(own)
-    except (LookupError, UnicodeError):
+    except LookupError:
         return given
+    except UnicodeError:
+        if given != encodings.DEFAULT:
+            return given
     return encodings.checked(own)
 
 

@@ -129,6 +129,37 @@ def test_scores_as_an_array_are_the_same_evidence_as_in_a_dict(here, name, given
     assert by_array.local_costs != pytest.approx(model.decode(document).local_costs)
 
 
+def marked(sentence, value=None):
+    """The mentions in brackets are two events, or an event and a time with this value."""
+    before, first, between, second, after = sentence.replace("]", "[").split("[")
+    text = before + first + between + second + after
+    event = Event("e1", len(before), len(before + first))
+    span = len(text) - len(second + after), len(text) - len(after)
+    if value:
+        time = Timex("t1", *span, value=value)
+        return Document(text, [event], [time], [Link("e1", "t1")], date="2023-03-08")
+    events = [replace(event, tense="PAST"), Event("e2", *span, tense="PAST")]
+    return Document(text, events, links=[Link("e1", "e2")])
+
+
+@pytest.mark.parametrize(
+    ("sentence", "value", "expected"),
+    [
+        ("The museum [reopens] on [May 2].", "2023-05-02", "IS_INCLUDED"),
+        ("[Biopsy] on [January 5].", "2023-01-05", "IS_INCLUDED"),
+        ("They will [sail] in [June].", "2023-06", "IS_INCLUDED"),
+        ("Before we [ate], we [washed].", None, "AFTER"),
+        ("After we [ate], we [washed].", None, "BEFORE"),
+        ("We [ate] before we [washed].", None, "BEFORE"),
+    ],
+)
+@pytest.mark.parametrize("name", ["dense", "document"])
+def test_the_shipped_models_obey_what_the_words_say_outright(name, sentence, value, expected):
+    model = temporal.load_model(name)
+    (link,) = model.label(marked(sentence, value)).links
+    assert link.relation == relations.coarsen(expected, model.labels)
+
+
 def test_a_models_evidence_has_its_students_scores(gold):
     model = temporal.load_model("dense")
     directly = mln.infer(model.program, model.evidence(gold.unlabelled()), "rel")

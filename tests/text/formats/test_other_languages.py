@@ -142,3 +142,20 @@ def test_each_language_has_its_published_count(corpora, language, links):
     test = splits.tempeval2(corpora, language).test
     assert sum(len(document.links) for document in test) == links
     assert all(document.date for document in test)
+
+
+def declared(encoding, words):
+    return f'<?xml version="1.0" encoding="{encoding}"?><TimeML><TEXT>{words}</TEXT></TimeML>'
+
+
+def test_timeml_saved_again_as_utf8_is_read_as_that_whatever_it_declares(tmp_path):
+    path = tmp_path / "a.tml"
+    path.write_text(declared("ISO-8859-1", "Nevó en Ávila."), encoding="utf-8")
+    assert temporal.read(path).documents[0].text == "Nevó en Ávila."
+
+
+def test_timeml_that_does_not_fit_its_declaration_is_refused_by_that_name(tmp_path):
+    path = tmp_path / "a.tml"
+    path.write_text(declared("GB2312", "镕"), encoding="gbk")
+    with pytest.raises(temporal.Error, match="this is not GB2312"):
+        temporal.read(path)
