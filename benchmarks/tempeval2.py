@@ -79,12 +79,16 @@ def only(predicted: Sequence[Document], asked: Sequence[Document]) -> list[Docum
     return kept
 
 
-def shipped(split: corpora.Split) -> Evaluation:
-    labelled = temporal.load_model("document").label_all(split.test, relabel=True)
-    return temporal.score(split.test, labelled)
+def shipped(split: corpora.Split) -> list[Document]:
+    return list(temporal.load_model("document").label_all(split.test, relabel=True))
 
 
-def table_4(report: harness.Report, baseline: Evaluation, groups: Sequence[list[Result]]) -> None:
+def table_4(
+    report: harness.Report,
+    baseline: Evaluation,
+    groups: Sequence[list[Result]],
+    of_shipped: Evaluation,
+) -> None:
     rows = [("majority", *by_task(baseline), "", "", "")]
     rows += [(f"paper, {name}", *figures, "", "", "", "") for name, figures in TABLE_4.items()]
     for group in groups:
@@ -93,14 +97,22 @@ def table_4(report: harness.Report, baseline: Evaluation, groups: Sequence[list[
             over_seeds = harness.spread([one.accuracy for one in result.by_seed])
             p = harness.p_value(score, group[0].by_seed[0])
             rows.append((result.title, *by_task(score), over_seeds, p, score.contradictory))
+    p = harness.p_value(of_shipped, groups[0][0].by_seed[0])
+    rows.append((SHIPPED, *by_task(of_shipped), "", p, of_shipped.contradictory))
     header = ("", *TASKS, "all", "all, over seeds", "p against local", "contradictory")
     report.table("Table 4: the 20 test documents", header, rows)
 
 
-def table_5(report: harness.Report, baseline: Evaluation, groups: Sequence[list[Result]]) -> None:
+def table_5(
+    report: harness.Report,
+    baseline: Evaluation,
+    groups: Sequence[list[Result]],
+    of_shipped: Evaluation,
+) -> None:
     rows = [("majority", *by_task(baseline))]
     rows += [(name, *figures, "") for name, figures in TABLE_5.items()]
     rows += [(result.title, *by_task(result.participants)) for group in groups for result in group]
+    rows.append((SHIPPED, *by_task(of_shipped)))
     report.table("Table 5: the participants' 11 documents", ("", *TASKS, "all"), rows)
 
 
@@ -146,7 +158,7 @@ def brief_table(report: harness.Report, experiment: Experiment) -> None:
         score = experiment.test(model, split.test, consistent=False)
         rows.append((f"{name}, the paper's", *TABLE_4[name], ""))
         rows.append((f"{name}, ours", *by_task(score)))
-    rows.append((SHIPPED, *by_task(shipped(split))))
+    rows.append((SHIPPED, *by_task(temporal.score(split.test, shipped(split)))))
     report.table("Table 4: the 20 test documents", ("", *TASKS, "all"), rows)
 
 
@@ -174,8 +186,11 @@ def english_tables(arguments: argparse.Namespace, report: harness.Report, data: 
         list(results(experiment, parser, asked, arguments.seeds))
         for parser, experiment in experiments.items()
     ]
-    table_4(report, majority(split, split.test), groups)
-    table_5(report, majority(split, asked), groups)
+    by_shipped = shipped(split)
+    on_all = temporal.score(split.test, by_shipped)
+    on_asked = temporal.score(split.test, only(by_shipped, asked))
+    table_4(report, majority(split, split.test), groups, on_all)
+    table_5(report, majority(split, asked), groups, on_asked)
     cross_validation_table(report, groups)
     if arguments.formulas:
         parser = "parser" if arguments.spacy else "no parser"
@@ -201,7 +216,7 @@ def options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--encoder",
         action="store_true",
-        help=f"also tune {tempeval2_languages.ENCODER} on each language but English; takes hours",
+        help=f"also tune {tempeval2_languages.ENCODER} on each language but English; takes over an hour",
     )
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument(
