@@ -216,7 +216,7 @@ def options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--encoder",
         action="store_true",
-        help=f"also tune {tempeval2_languages.ENCODER} on each language but English; takes over an hour",
+        help=f"also tune {tempeval2_languages.ENCODER} on the other languages, for an hour or more",
     )
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument(
