@@ -13,7 +13,7 @@ from temporal.algebra import relations
 from temporal.document import Document, Scores
 from temporal.facts import Pairs
 from temporal.links.questions import NO_QUESTION, Questions
-from temporal.neural.link_scores import LinkScores
+from temporal.neural.link_scores import LinkScores, turned
 from temporal.support.arrays import Floats
 
 SCORE = "score"  # the predicate for a caller's scores, or an encoder's
@@ -55,9 +55,8 @@ def _by_pair(scores: LinkScores, questions: Questions) -> tuple[Pairs, Floats]:
     """The questions' distinct pairs, each with the scores of its first link, read its way."""
     links = np.flatnonzero(questions.of_link != NO_QUESTION)
     pairs = questions.pairs[questions.of_link[links]]
-    values = scores.log_probabilities[links]
     is_reversed = questions.document.link_ends[links, 0] != pairs.first
-    values[is_reversed] = values[is_reversed][:, relations.converse_places(scores.labels)]
+    values = turned(scores.log_probabilities[links], is_reversed, scores.labels)
     codes = pairs.first * len(questions.document.mentions) + pairs.second
     _, firsts = np.unique(codes, return_index=True)
     return pairs[firsts], values[firsts]

@@ -98,10 +98,11 @@ def train_with(
         program = fit_by_likelihood(builder, answered, _mean_links(documents), held_out)
     else:
         default_epochs = _EPOCHS_WITH_COPIES if builder.used & KNOWN_FACTS else EPOCHS
+        base_rate = _RATE_WITH_STUDENT if builder.scorer else _RATE
         program = fit(
             builder,
             answered,
-            rate=rate or default_rate(documents, _RATE_WITH_STUDENT if builder.scorer else _RATE),
+            rate=rate or default_rate(documents, base_rate),
             epochs=epochs or default_epochs,
             seed=seed,
             development=held_out,

@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from temporal.algebra import relations
 from temporal.document import Document
-from temporal.support.arrays import Floats
+from temporal.support.arrays import Bools, Floats
 
 Ends = tuple[str, str]
 
@@ -44,3 +45,9 @@ class LinkScores(Mapping[Ends, Mapping[str, float]]):
     @cached_property
     def _rows(self) -> dict[Ends, int]:
         return {(link.source, link.target): row for row, link in enumerate(self.document.links)}
+
+
+def turned(rows: Floats, is_reversed: Bools, labels: tuple[str, ...]) -> Floats:
+    """A number for each link and label, with the marked links read from their other end."""
+    converses = rows[:, relations.converse_places(labels)]
+    return np.where(is_reversed[:, None], converses, rows)

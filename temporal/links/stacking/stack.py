@@ -12,6 +12,7 @@ from temporal.algebra import relations
 from temporal.document import Document, Scores
 from temporal.facts import Analysis
 from temporal.links.scorers import Arrays
+from temporal.links.scores import SCORE
 from temporal.links.stacking.examples import by_rule, examples
 from temporal.links.stacking.regression import Classifier, Setting
 
@@ -24,7 +25,7 @@ _FLOOR = 1e-3  # the probability of a label that a classifier never saw, or that
 @dataclass(frozen=True, eq=False)
 class Stack:
     kind: ClassVar[str] = "mirza-tonelli"
-    fact: ClassVar[str] = "score"
+    fact: ClassVar[str] = SCORE
 
     classifiers: Mapping[str, Classifier]  # for each kind of pair that training had
 

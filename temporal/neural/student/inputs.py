@@ -87,6 +87,9 @@ def read_text(document: Document, analysis: Analysis, vocabulary: Vocabulary) ->
     owners = _owners(analysis, len(rows))
     places = analysis.places
     has_words = places.start != NOWHERE
+    margin = len(words)  # its first row
+    firsts = np.where(has_words, places.start, margin)
+    lasts = np.where(has_words, places.stop - 1, margin)
     return Text(
         meanings=rows[:, 0],
         spellings=rows[:, 1:],
@@ -94,8 +97,8 @@ def read_text(document: Document, analysis: Analysis, vocabulary: Vocabulary) ->
         owners=owners,
         is_token=(np.arange(len(rows)) < len(words)).astype(np.float32)[:, None],
         traits=np.pad(its_traits, ((0, 1), (0, 0))).astype(np.float32),
-        firsts=np.append(np.where(has_words, places.start, len(words)), len(words)),
-        lasts=np.append(np.where(has_words, places.stop - 1, len(words)), len(words)),
+        firsts=np.append(firsts, margin),
+        lasts=np.append(lasts, margin),
     )
 
 
@@ -149,7 +152,9 @@ def _owners(analysis: Analysis, length: int) -> Ints:
 def _roles(analysis: Analysis, owners: Ints) -> Ints:
     document = analysis.document
     tokens = analysis.tokens
-    kinds = (owners < len(document.events)).astype(int) + (owners < len(document.mentions))
+    is_event = owners < len(document.events)
+    is_mention = owners < len(document.mentions)
+    kinds = np.select([is_event, is_mention], [2, 1], default=0)
     starts_sentence = np.zeros(len(owners), bool)
     is_quoted = np.zeros(len(owners), bool)
     is_quote = np.array([word == '"' for word in tokens.words], bool)

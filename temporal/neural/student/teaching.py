@@ -9,9 +9,9 @@ import numpy as np
 import torch
 from tqdm import tqdm
 
-from temporal.algebra import relations
 from temporal.facts import Analysis
 from temporal.neural.lessons import Lesson
+from temporal.neural.link_scores import turned
 from temporal.neural.schedule import share_of_rate
 from temporal.neural.student import network
 from temporal.neural.student.inputs import (
@@ -103,8 +103,7 @@ def _example(
     answers = []
     for head, document, probabilities in lesson:
         links, is_reversed = read_links(document, analysis)
-        converses = probabilities[:, relations.converse_places(label_sets[head])]
-        targets = np.where(is_reversed[:, None], converses, probabilities)
+        targets = turned(probabilities, is_reversed, label_sets[head])
         answers.append((head, links, targets.astype(np.float32)))
     return _Example(read_text(analysis.document, analysis, vocabulary), answers)
 

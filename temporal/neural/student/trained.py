@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from temporal.algebra import relations
 from temporal.document import Document
 from temporal.facts import Analysis
-from temporal.neural.link_scores import LinkScores
+from temporal.neural.link_scores import LinkScores, turned
 from temporal.neural.student import network
 from temporal.neural.student.inputs import Links, Vocabulary, read_links, read_text
 
@@ -36,7 +36,7 @@ class Student:
             part = slice(first, first + _LINKS_AT_ONCE)
             some = Links(*(column[part] for column in links))
             logits[part] = network.logits(mentions, some, self._floats)
-        logits[is_reversed] = logits[is_reversed][:, relations.converse_places(self.labels)]
+        logits = turned(logits, is_reversed, self.labels)
         totals = np.logaddexp.reduce(logits, axis=1, keepdims=True)
         return LinkScores(document, self.labels, logits - totals)
 
