@@ -35,6 +35,10 @@ class Language:
     letters: str = ""  # a pattern for those that hardly any other language has
     has_spaces: bool = True  # between its words
 
+    def __reduce__(self) -> tuple[Callable[[str], "Language"], tuple[str]]:
+        """Languages are compared by identity, so another process must get its own, not a copy."""
+        return language_named, (self.code,)
+
     @property
     def listed_words(self) -> frozenset[str]:
         in_signals = (word for phrase in self.signals for word in phrase)

@@ -1,5 +1,7 @@
 """A model's language."""
 
+import pickle
+
 import numpy as np
 import pytest
 
@@ -131,3 +133,10 @@ def test_every_language_has_only_the_signals_that_the_formulas_know():
     english, *others = all_languages()
     for language in others:
         assert set(language.signals.values()) <= set(english.signals.values())
+
+
+def test_a_model_for_another_language_can_go_to_another_process(here):
+    documents = temporal.read("puerto").documents
+    model = temporal.train(documents, "document", language="es")
+    expected = model.label(documents[0], relabel=True)
+    assert pickle.loads(pickle.dumps(model)).label(documents[0], relabel=True) == expected
