@@ -18,12 +18,12 @@ lint: $(VENV)/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# make models DATA=DIR [EXCERPTS=FILE] [MODELS=NAMES] rebuilds the shipped models.
+# make models DATA=DIR [EXCERPTS=FILE] [MODELS=NAMES] [KEEP_NETWORKS=1] rebuilds the shipped models.
 MODELS ?= tagger times dating order roles document dense accurate accurate-tempeval2
 models: $(VENV)/installed-dev
 	$(BIN)/pip install --quiet --editable '.[neural]'
 	$(BIN)/python benchmarks/build_models.py $(MODELS) --data $(DATA) \
-		$(if $(EXCERPTS),--excerpts $(EXCERPTS))
+		$(if $(EXCERPTS),--excerpts $(EXCERPTS)) $(if $(KEEP_NETWORKS),--keep-networks)
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -68,15 +68,18 @@ def dater(data: Path, excerpts: Path | None) -> Dater:
     return Dater.train(dating_lessons.lessons(data) + dating_lessons.of_excerpts(cases))
 
 
-def link_models(names: Sequence[str], data: Path, checkpoints: Path) -> Iterator[tuple[str, Model]]:
+def link_models(names: Sequence[str], arguments: argparse.Namespace) -> Iterator[tuple[str, Model]]:
     from networks import Networks  # noqa: PLC0415 - it imports torch
 
-    networks = Networks(data, checkpoints)
+    networks = Networks(arguments.data, arguments.checkpoints)
     for name in names:
+        kept = temporal.load_model(name) if arguments.keep_networks else None
         if formulas := _ACCURATE.get(name):
-            yield name, networks.with_encoder(formulas, networks.encoder(seed=0)[formulas])
+            encoder = kept.encoder if kept else networks.encoder(seed=0)[formulas]
+            yield name, networks.with_encoder(formulas, encoder)
         else:
-            yield name, networks.with_student(name)
+            student = kept.scorer if kept else networks.students[name]
+            yield name, networks.with_student(name, student)
 
 
 def run(arguments: argparse.Namespace, report: harness.Report) -> None:
@@ -92,7 +95,7 @@ def run(arguments: argparse.Namespace, report: harness.Report) -> None:
         elif name == "roles":
             propbank.role_model(propbank.lessons(arguments.data, "dev")).save(FOLDER, NOTES[name])
     if of_links := [name for name in arguments.models if name in SHIPPED]:
-        for name, model in link_models(of_links, arguments.data, arguments.checkpoints):
+        for name, model in link_models(of_links, arguments):
             note = " ".join(NOTES[name].split())
             temporal.save_model(replace(model, note=note), FOLDER / f"{name}.model")
     sizes = [(path.name, path.stat().st_size / 1e6) for path in sorted(FOLDER.glob("*.model"))]
@@ -103,6 +106,9 @@ def options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("models", nargs="+", choices=list(NOTES))
     parser.add_argument("--excerpts", type=Path, metavar="FILE", help="dated-events.jsonl")
     parser.add_argument("--checkpoints", type=Path, default=Path("checkpoints"), metavar="DIR")
+    parser.add_argument(
+        "--keep-networks", action="store_true", help="fit only the formulas over the shipped ones"
+    )
 
 
 if __name__ == "__main__":

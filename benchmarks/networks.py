@@ -62,13 +62,13 @@ class Networks:
         weights = [_SCORE_WEIGHT]
         return model_over(encoder, builder, seen, course.development, weights=weights, seed=seed)
 
-    def with_student(self, name: str) -> Model:
+    def with_student(self, name: str, student: Student) -> Model:
         """The student has seen no labelled document, so the formulas can learn from them all.
 
         The confidences come from a model that has not seen the development documents.
         """
         formulas = temporal.load_formulas(f"student-{name}")
-        builder = EvidenceBuilder(formulas, scorer=self.students[name])
+        builder = EvidenceBuilder(formulas, scorer=student)
         split = courses.SPLITS[name](self.data)
         course = courses.english(self.data)[name]
         seen = corpora.without(split.known, courses.development_names(self.data))

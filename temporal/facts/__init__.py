@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from temporal.facts import (
+    attachment,
     attributes,
     calendar,
     eras,
@@ -47,6 +48,7 @@ __all__ = [
     "AskedPairs",
     "Pairs",
     "Tokens",
+    "attachment",
     "attributes",
     "calendar",
     "eras",
