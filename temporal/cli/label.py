@@ -27,7 +27,9 @@ def run(arguments: argparse.Namespace) -> None:
     target = corpus.target(arguments.output)
     if target.exists():
         mln.support.check_output(target, [model_path(model_name)])
-    labelled = temporal.load_model(model_name).label_all(
+    model = temporal.load_model(model_name)
+    corpus.check_labels(model.labels)
+    labelled = model.label_all(
         corpus.documents,
         relabel=arguments.relabel,
         allow_contradictions=arguments.allow_contradictions,

@@ -10,6 +10,7 @@ import mln
 import temporal
 from temporal.cli.options import AN_INPUT, add_encoding_option, positive
 from temporal.links.formulas import FORMULAS
+from temporal.links.storage import check_replaceable
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -83,6 +84,7 @@ def _check(
     mln.support.check_output(arguments.output, inputs)
     if mln.support.names_folder(arguments.output):
         raise mln.Error(f"a model is one file, but {arguments.output} is a folder")
+    check_replaceable(arguments.output)
     if arguments.start_from and not arguments.encoder:
         raise mln.Error("--start-from goes with --encoder")
 

@@ -1,12 +1,13 @@
 """What the commands call an INPUT: a TempEval-2 folder, a TimeML file, or a folder of those."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 import mln
+from temporal.algebra import relations
 from temporal.document import Document
 from temporal.formats import encodings, ownership, tempeval2, timeml
 
@@ -33,6 +34,22 @@ class Corpus:
         if name == "accurate" and self.format == "tempeval2":
             return "accurate-tempeval2"
         return name or self.default_model
+
+    def check_labels(self, labels: Collection[str]) -> None:
+        """Warn if a model with these labels would write some that this format does not have."""
+        if self.format == "tempeval2":
+            name = "TempEval-2"
+            foreign = set(labels) - set(relations.TEMPEVAL2)
+        else:
+            name = "TimeML"
+            foreign = set(labels) & set(relations.TEMPEVAL2) - set(relations.DENSE)
+        if foreign:
+            log.warning(
+                "the model's labels %s are not %s's; the model %s has its own",
+                ", ".join(sorted(foreign)),
+                name,
+                self.default_model,
+            )
 
     def find(self, source: str, target: str, name: str | None = None) -> Document:
         """The one document, of this name if one is given, that may have a link between two ids."""

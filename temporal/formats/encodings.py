@@ -10,7 +10,7 @@ import mln
 
 DEFAULT = "utf-8"
 
-_ADVICE = "name its encoding with --encoding, such as latin-1 or gb18030"
+_EXAMPLES = ("latin-1", "gb18030")
 _MARKS = {
     codecs.BOM_UTF8: "utf-8-sig",
     codecs.BOM_UTF32_LE: "utf-32",  # it starts as UTF-16's does
@@ -63,7 +63,7 @@ def bytes_of(path: mln.PathLike) -> bytes:
         raise mln.Error(f"cannot read {path}: {error.strerror}") from None
 
 
-def decoded(path: mln.PathLike, data: bytes, encoding: str, advice: str = _ADVICE) -> str:
+def decoded(path: mln.PathLike, data: bytes, encoding: str, advice: str = "") -> str:
     """The text of a file's bytes, or an error at the first line that does not fit."""
     try:
         return data.decode(encoding)
@@ -123,7 +123,9 @@ def _ascii_start(text: str) -> str:
     return re.split(r"[^\x00-\x7f]", text, maxsplit=1)[0]
 
 
-def _wrong(path: mln.PathLike, encoding: str, text_before: str, advice: str = _ADVICE) -> mln.Error:
+def _wrong(path: mln.PathLike, encoding: str, text_before: str, advice: str = "") -> mln.Error:
+    others = " or ".join(name for name in _EXAMPLES if checked(name) != encoding)
+    advice = advice or f"name its encoding with --encoding, such as {others}"
     return mln.Error(f"this is not {_shown(encoding)}; {advice}", _place(path, text_before))
 
 

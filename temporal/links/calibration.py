@@ -1,8 +1,10 @@
 """Turning a link's margin into its chance of being right."""
 
 import itertools
+import logging
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +13,8 @@ from temporal.document import Document, Scores
 from temporal.links.decoding import Calibration, Decoding
 from temporal.links.model import Model
 from temporal.links.questions import NO_QUESTION
+
+log = logging.getLogger("temporal")
 
 
 def calibrate(cases: Iterable[tuple[Model, Document, Scores | None]]) -> Calibration | None:
@@ -33,6 +37,14 @@ def calibrate(cases: Iterable[tuple[Model, Document, Scores | None]]) -> Calibra
         return None
     fitted = LogisticRegression().fit(np.array(margins)[:, None], is_right)
     return float(fitted.coef_[0, 0]), float(fitted.intercept_[0])
+
+
+def developed(model: Model, development: Sequence[Document]) -> Model:
+    """With confidences that fit these documents, if there are any. Its accuracy there is logged."""
+    if not development:
+        return model
+    log.info("development accuracy %.3f, with consistent labels", share_right(model, development))
+    return replace(model, calibration=calibrate((model, gold, None) for gold in development))
 
 
 def share_right(

@@ -13,6 +13,7 @@ from temporal.languages.language import ENGLISH
 from temporal.links import storage
 from temporal.links.calibration import calibrate, share_right
 from temporal.links.evidence import EvidenceBuilder
+from temporal.links.idle import warn_of_lost_labels
 from temporal.links.model import Model
 from temporal.links.scores import SCORE
 from temporal.links.stacking.training import is_stacked
@@ -56,6 +57,7 @@ def train_with_encoder(
         raise mln.Error("an encoder gives scores, but no formula is scaled by score(a, b, r)")
     for document in (*documents, *development):  # now, since tuning takes long
         builder.check_language(document)
+    warn_of_lost_labels(documents, builder.labels)
     if not development:
         documents, development = hold_out(documents, seed)
     if start and not start.encoder:

@@ -39,6 +39,7 @@ class Evaluation:
     unanswered: int = 0  # gold links that have no predicted label
     documents: int = 0
     contradictory: int = 0  # predicted documents whose links and dates cannot all hold
+    coarsened: int = 0  # gold labels that were read as coarser ones, like the predictions
 
     @property
     def correct(self) -> int:

@@ -1,12 +1,32 @@
-"""A warning for each of the user's own formulas that training never met, with the likely cause."""
+"""Warnings of what training cannot use: formulas that it never met, and labels that it lacks."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import mln
+from temporal.algebra import relations
+from temporal.document import Document
 from temporal.links.formulas import own_files
 
 log = logging.getLogger("temporal")
+
+
+def warn_of_lost_labels(documents: Sequence[Document], labels: tuple[str, ...]) -> None:
+    """Those of which these labels can say nothing, as TimeBank-Dense's cannot of OVERLAP."""
+    given = Counter(link.relation for one in documents for link in one.links if link.relation)
+    lost = [
+        label
+        for label in given
+        if label != relations.VAGUE and relations.coarsen(label, labels) == relations.VAGUE
+    ]
+    if lost:
+        log.warning(
+            "these formulas have no label like %s, so %d of the %d links are learned as VAGUE",
+            " or ".join(sorted(lost)),
+            sum(given[label] for label in lost),
+            given.total(),
+        )
 
 
 def warn_of_idle_formulas(learned: mln.Program, worlds: Sequence[mln.Evidence]) -> None:

@@ -28,10 +28,7 @@ def suits_likelihood(builder: EvidenceBuilder) -> bool:
 
 
 def fit_by_likelihood(
-    builder: EvidenceBuilder,
-    taught: Sequence[mln.Evidence],
-    mean_links: float,
-    development: Sequence[mln.Evidence] = (),
+    builder: EvidenceBuilder, taught: Sequence[mln.Evidence], mean_links: float
 ) -> mln.Program:
     program = builder.program
     joint = _joint_formulas(builder)
@@ -43,7 +40,6 @@ def fit_by_likelihood(
         method="likelihood",
         l2=_PENALTY_FOR_EACH_LINK * mean_links,
         epochs=_ITERATIONS,
-        development=development,
     )
     local_weights = iter(mln.weights_to_data(learned))
     weights = [

@@ -20,11 +20,14 @@ def score(gold: Iterable[Document], predicted: Iterable[Document]) -> Evaluation
     predicted = list(predicted)
     labels = _label_set(predicted)
     answers = []
+    coarsened = 0
     for its_gold, document in _matching_documents(gold, predicted):
+        _check_formats(its_gold, document)
         for expected, label in _matching_links(its_gold, document):
             kind = expected.task or document.kind(expected)
             scheme = (*labels, *_ONLY_ITALIAN) if expected.task else labels
             gold_label = _coarse(expected.relation, scheme) if expected.relation else NO_GOLD
+            coarsened += gold_label not in (expected.relation, NO_GOLD)
             answers.append(Prediction(document.name, kind, gold_label, _coarse(label, scheme)))
     if not answers:
         raise mln.Error("there is nothing to score: no predicted link has a label")
@@ -33,6 +36,7 @@ def score(gold: Iterable[Document], predicted: Iterable[Document]) -> Evaluation
         unanswered=sum(len(document.links) for document in gold) - len(answers),
         documents=len(predicted),
         contradictory=sum(map(is_contradictory, predicted)),
+        coarsened=coarsened,
     )
 
 
@@ -72,6 +76,15 @@ def _check_names(documents: Iterable[Document]) -> None:
     for name, count in counts.items():
         if count > 1:
             raise mln.Error(f"{count} documents are named {name}, so they cannot be matched")
+
+
+def _check_formats(gold: Document, predicted: Document) -> None:
+    """A link of TempEval-2 is known by its task too, and one of TimeML has none."""
+    with_tasks = {any(link.task for link in one.links) for one in (gold, predicted) if one.links}
+    if len(with_tasks) > 1:
+        raise mln.Error(
+            f"only one side has TempEval-2's tasks in {gold.name}; score files of one format"
+        )
 
 
 def _matching_links(gold: Document, predicted: Document) -> Iterator[tuple[Link, str]]:

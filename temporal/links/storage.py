@@ -74,6 +74,15 @@ def lasting_name(name: str) -> str:
     return str(Path(name).resolve()) if Path(name).is_dir() else name
 
 
+def check_replaceable(path: mln.PathLike) -> None:
+    """A model's name is easily left out, as in `-o corpus/*.tml`, and a document would be lost."""
+    target = Path(path)
+    if not target.is_file() or not target.stat().st_size:
+        return
+    if not zipfile.is_zipfile(target) or not zipfile.Path(target, "model.json").exists():
+        raise mln.Error(f"{path} is not a model; move it away, or choose another output")
+
+
 def save_model(model: Model, path: mln.PathLike) -> None:
     fields: dict[str, Any] = {
         "note": model.note,

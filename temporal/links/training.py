@@ -10,10 +10,10 @@ from temporal.document import Document, Link, Scores
 from temporal.facts import KNOWN_FACTS, Analysis
 from temporal.languages.language import ENGLISH, language_named
 from temporal.links import storage
-from temporal.links.calibration import calibrate
+from temporal.links.calibration import developed
 from temporal.links.evidence import EvidenceBuilder, add_answers
 from temporal.links.formulas import STACKED, load_formulas
-from temporal.links.idle import warn_of_idle_formulas
+from temporal.links.idle import warn_of_idle_formulas, warn_of_lost_labels
 from temporal.links.likelihood import fit_by_likelihood, suits_likelihood
 from temporal.links.model import Model
 from temporal.links.questions import NO_QUESTION
@@ -55,6 +55,7 @@ def train(
     unless `scores`, `epochs` or `rate` asks for the perceptron.
     """
     builder = builder_for(formulas, language, spacy)
+    warn_of_lost_labels(documents, builder.labels)
     if is_stacked(builder.program):
         if scores is not None:
             raise mln.Error(OWN_SCORES)
@@ -93,10 +94,9 @@ def train_with(
 ) -> Model:
     """Like `train`, once the program has its language, its pipeline and any student."""
     taught = worlds(builder, documents, scores, seed=seed)
-    held_out = worlds(builder, development)
     asks_for_perceptron = bool(epochs or rate)
     if not asks_for_perceptron and suits_likelihood(builder):
-        program = fit_by_likelihood(builder, taught, _mean_links(documents), held_out)
+        program = fit_by_likelihood(builder, taught, _mean_links(documents))
     else:
         default_epochs = _EPOCHS_WITH_COPIES if builder.used & KNOWN_FACTS else EPOCHS
         base_rate = _RATE_WITH_STUDENT if builder.scorer else _RATE
@@ -106,14 +106,12 @@ def train_with(
             rate=rate or default_rate(documents, base_rate),
             epochs=epochs or default_epochs,
             seed=seed,
-            development=held_out,
+            development=worlds(builder, development),
         )
     warn_of_idle_formulas(program, taught)
 
     model = Model(program, builder.pipeline, language=builder.language.code, scorer=builder.scorer)
-    if not development:
-        return model
-    return replace(model, calibration=calibrate((model, gold, None) for gold in development))
+    return developed(model, development)
 
 
 def _shipped_student(builder: EvidenceBuilder) -> Scorer | None:

@@ -99,7 +99,7 @@ def _scores(found: LinkExplanation, opinion: Opinion) -> list[str]:
 def _part_played(found: LinkExplanation, opinion: Opinion) -> str:
     label = found.link.relation
     support = _support(opinion.reasons)
-    others = [reason for reason in found.reasons if reason not in opinion.reasons]
+    others = [one for one in found.reasons if one.supports and one not in opinion.reasons]
     if support < 0:
         return f"Those scores favour {found.runner_up} over {label}, but are overruled."
     if found.preferred:  # then the main reason is what kept it from that label

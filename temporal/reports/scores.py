@@ -19,6 +19,8 @@ def score_text(score: Evaluation) -> str:
     notes = f"contradictory documents: {score.contradictory} of {score.documents}\n"
     if score.unanswered:
         notes += f"gold links with no answer, which are not counted: {score.unanswered}\n"
+    if score.coarsened:
+        notes += f"gold labels that were read as coarser ones: {score.coarsened}\n"
     return "\n".join(
         [
             table([("pairs", "accuracy", "correct", "answers"), *kinds]),

@@ -73,7 +73,10 @@ def labelled(path: Path, document: Document, given_encoding: str = encodings.DEF
 
 def _rel_type(link: Link) -> str:
     if link.relation in relations.MATRES and link.relation != relations.VAGUE:
-        raise mln.Error(f"TimeML has no relation {link.relation}: it orders only the starts")
+        raise mln.Error(
+            f"TimeML has no relation {link.relation}, which orders only the starts; "
+            "use a model with the labels of dense, or call model.label in Python"
+        )
     return link.relation or "NONE"
 
 

@@ -1,21 +1,18 @@
 """From labelled documents to a model whose scores come from the paper's classifiers."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
 import mln
 from temporal.document import Document
 from temporal.languages.language import ENGLISH
-from temporal.links.calibration import calibrate, share_right
+from temporal.links.calibration import developed
 from temporal.links.evidence import EvidenceBuilder
 from temporal.links.formulas import STACKED
 from temporal.links.likelihood import written_weight
 from temporal.links.model import Model
 from temporal.links.stacking.stack import DEFAULT_PIPELINE, Stack
 from temporal.support.progress import with_progress
-
-log = logging.getLogger("temporal")
 
 _NOTE = "The classifiers' own weights are the arrays in the folder scorer/ of the model's zip file."
 
@@ -41,8 +38,4 @@ def train_stacked(
     # The one formula's weight needs no learning: any above zero gives the same labels.
     weights = list(map(written_weight, builder.program.formulas))
     program = mln.with_weights(builder.program, weights)
-    model = Model(program, builder.pipeline, note=_NOTE, scorer=stack)
-    if not development:
-        return model
-    log.info("development accuracy %.3f", share_right(model, development))
-    return replace(model, calibration=calibrate((model, gold, None) for gold in development))
+    return developed(Model(program, builder.pipeline, note=_NOTE, scorer=stack), development)

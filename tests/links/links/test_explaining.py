@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import mln
 import temporal
 from temporal import Document, Event, Link
 from temporal.algebra import relations
@@ -67,7 +68,6 @@ def test_the_students_part_is_told_in_words(texts_read):
     assert "For BEFORE, it leans most on 'Next'." in text
     assert "Those scores are the only reason for BEFORE." in text
     assert text.count("studentScore") == 1
-    assert "Against it" not in text
 
 
 def test_the_words_are_sought_in_a_short_part_of_a_long_text(texts_read):
@@ -114,3 +114,11 @@ def test_a_link_that_no_formula_decides_is_not_said_to_be_forced():
     text = explained(graph(0, [("t1", "t2", None)], ["PAST_REF", "P2D"]), "document")
     assert "is left open" in text
     assert "The model has no formulas for such a link" in text
+
+
+def test_scores_are_not_the_main_reason_where_others_only_cancel_out(texts_read):
+    found = temporal.explain(temporal.load_model("dense"), story(), "e1", "e2")
+    place = mln.Location("mine.mln", 1)
+    others = [mln.Reason("for", 9, True, place), mln.Reason("against", 9, False, place)]
+    text = explanation_text(replace(found, reasons=[*found.reasons, *others]))
+    assert "but other reasons weigh more" in text

@@ -1,5 +1,7 @@
 """Learning a model from labelled documents."""
 
+import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -77,3 +79,46 @@ def test_held_out_documents_are_not_trained_on():
     assert len(seen) == 16
     assert len(held) == 4
     assert not {d.name for d in seen} & {d.name for d in held}
+
+
+def test_a_model_replaces_only_a_model(run):
+    Path("other.tml").write_text(Path("harbour.tml").read_text())
+    with zipfile.ZipFile("letter.docx", "w") as archive:
+        archive.writestr("word/document.xml", "")
+    for name in ("other.tml", "letter.docx"):
+        before = Path(name).read_bytes()
+        result = run(f"tlink train --formulas dense -o {name} harbour.tml")
+        assert result.status != 0
+        assert f"{name} is not a model" in result.err
+        assert Path(name).read_bytes() == before
+    Path("mine.model").touch()
+    for _ in range(2):
+        assert run("tlink train harbour.tml --formulas dense -o mine.model").status == 0
+
+
+def test_training_says_which_labels_the_formulas_cannot_give(run):
+    lost = run("tlink train harbour --formulas dense -o a.model").err
+    assert "no label like OVERLAP" in lost
+    assert "no label like" not in run("tlink train harbour.tml --formulas document -o a.model").err
+
+
+def test_the_development_accuracy_is_the_one_that_score_gives(run):
+    Path("dev.tml").write_text(Path("harbour.tml").read_text().replace('"AFTER"', '"BEFORE"'))
+    logged = run("tlink train harbour.tml --formulas dense --dev dev.tml -o a.model").err
+    gold = temporal.read("dev.tml").documents
+    predicted = temporal.load_model("a.model").label_all(gold, relabel=True)
+    accuracy = temporal.score(gold, predicted).accuracy
+    assert accuracy < 1
+    assert f"development accuracy {accuracy:.3f}" in logged
+
+
+def test_formulas_over_the_student_learn_how_often_a_corpus_is_vague(here):
+    (gold,) = temporal.read("harbour.tml").documents
+    vague = replace(gold, links=[replace(link, relation="VAGUE") for link in gold.links])
+
+    def vague_links(taught):
+        labelled = temporal.train([taught] * 5, "student-dense").label(gold, relabel=True)
+        return sum(link.relation == "VAGUE" for link in labelled.links)
+
+    assert vague_links(gold) == 0
+    assert vague_links(vague) > 2
