@@ -21,6 +21,9 @@ def dropped_formulas(network: Network) -> dict[Formula, str]:
 
 def causes_of_dropping(atoms: AtomTable) -> dict[Formula, str]:
     formulas = [some for some in atoms.program.with_computed_terms if _is_grounded(some, atoms)]
+    if atoms.questions:
+        asked = (*atoms.questions.patterns, *atoms.questions.formulas)
+        formulas += [formula for formula in asked if formula.has_computed_terms]
     return {formula: cause for formula in formulas if (cause := _cause(formula, atoms))}
 
 

@@ -10,10 +10,12 @@ import mln
 from tests.engine.terms import (
     DOMAINS,
     FUNCTIONS,
+    NAME,
     VARIABLES,
     any_term,
     arithmetic,
     lacks_value,
+    name_for,
     spell_term,
     value,
     variables_in,
@@ -106,7 +108,7 @@ def spell(node, plus=()):
             spelt = ", ".join(spell_term(term, plus) for term in terms)
             return f"{name}({spelt})" if terms else name
         case ("compare", sign, terms):
-            return sign.format(*map(spell_term, terms))
+            return sign.format(*(spell_term(term, {NAME} & set(plus)) for term in terms))
         case ("!", body):
             return f"!({spell(body, plus)})"
         case ("quantifier", kind, count, variable, body):
@@ -256,13 +258,30 @@ class Case:
             sign = "{} >= {}"  # an equation would make the variable a name for the term
         return "compare", sign, tuple(rng.sample(sides, 2))
 
+    def with_a_name(self, body, things):
+        """As in `d = x + 1 ^ d >= y => body`, or with the equation as a conjunct."""
+        rng = self.rng
+        term = arithmetic(rng, lambda: rng.choice(things))
+        name = name_for(term)
+        equation = "compare", "{} = {}", tuple(rng.sample([name, term], 2))
+        use = rng.choice([name, arithmetic(rng, lambda: rng.choice([name, *things]))])
+        sign = rng.choice(["{} < {}", "{} >= {}", "{} != {}"])
+        condition = "compare", sign, (use, rng.choice([*things, "2"]))
+        if rng.random() < 0.5:
+            return "=>", ("^", equation, condition), body
+        return "^", equation, (rng.choice(list(CONNECT)), body, condition)
+
     def rule(self, hard):
         rng, body = self.rng, self.formula(self.rng.randint(1, 3))
+        things = sorted(arguments(body) & set(VARIABLES["thing"]))
+        names = [NAME] if self.is_rich and things and rng.random() < 0.3 else []
+        if names:
+            body = self.with_a_name(body, things)
         if rng.random() < hard:
             return Rule(body, None)
         scale = rng.choice([None, None, None, None, "Size", "Shape"])
         weights = [round(rng.uniform(-2, 2), 3) for _ in range(2)]
-        plus = tuple(name for name in sorted(free(body)) if rng.random() < 0.3)
+        plus = tuple(name for name in sorted(free(body)) + names if rng.random() < 0.3)
         rule = Rule(body, weights if scale == "Shape" else weights[0], scale, plus)
         if self.is_rich:
             rule.kept = rng.random() < 0.3

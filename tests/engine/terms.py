@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 DOMAINS = {"thing": ["1", "2", "3"], "tag": ["A", "B", "C"]}
 VARIABLES = {"thing": "xyz", "tag": "rs"}
+NAME = "d"
 FUNCTIONS = {  # the arguments' types, and then the value's
     "after": ["thing", "thing"],
     "tagOf": ["thing", "tag"],
@@ -58,6 +59,11 @@ def arithmetic(rng, operand):
     return Call(function, spelling, tuple(operand() for _ in range(spelling.count("{}"))))
 
 
+def name_for(term):
+    """The variable `d`, once an equation has made it a name for this term."""
+    return Call(int, NAME, (term,))
+
+
 def variables_in(term):
     if isinstance(term, Call):
         return set().union(*map(variables_in, term.arguments))
@@ -67,6 +73,8 @@ def variables_in(term):
 def spell_term(term, plus=()):
     if not isinstance(term, Call):
         return f"+{term}" if term in plus else term
+    if term.spelling == NAME:
+        return spell_term(NAME, plus)
     spelt = [spell_term(argument, plus) for argument in term.arguments]
     if not term.is_declared:
         spelt = [text if text.isalnum() else f"({text})" for text in spelt]

@@ -275,3 +275,10 @@ def test_a_predicate_with_no_arguments_is_read_in_every_way(people, weight, fact
         assert found.array("Rain").tolist() == pytest.approx(chance)
         assert found.probabilities["Rain"] == pytest.approx(chance)
         assert found.errors["Rain()"] == 0
+
+
+@pytest.mark.parametrize("item", ["Weather(t+{},Sun)", "Weather(t,Rain)^Weather(t+{},Sun)"])
+def test_a_query_whose_terms_never_have_a_value_gets_a_warning(run, item):
+    command = "mln infer weather/weather.mln -e weather/week.db --marginals -q Weather -q"
+    assert "t + 7 is never a constant of the type day" in run(command, item.format(7)).err
+    assert "never" not in run(command, item.format(6)).err
