@@ -17,6 +17,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import mln
+from temporal.algebra import dates
 from temporal.document import Timex
 from temporal.facts.analysis import Analysis
 from temporal.facts.calendar import orders_by_day
@@ -35,6 +36,8 @@ _AFTER = "AFTER"
 _LATER = "LATER"
 _LONGEST_NOUN_PHRASE = 5  # words
 _ERA_AGAINST_TENSE = {"PAST": "AFTER", "FUTURE": "BEFORE"}
+_TENSES_APART = {("PAST", "PRESENT"), ("PAST", "FUTURE")}
+_POINTING = lexicon.OF_THE_PAST | lexicon.OF_THE_FUTURE | {"this", "that"}
 _JOINTS = lexicon.COORDINATORS | {",", ";"}  # between two clauses of one rank
 _BREAKS = _JOINTS | {"that"}  # a phrase after one of these belongs to what follows
 _NOT_BEFORE_A_NOUN = (lexicon.CLOSED_CLASS | _JOINTS) - lexicon.DETERMINERS - lexicon.ADVERBS
@@ -84,6 +87,10 @@ class _Text:
         return events_by_head(self.analysis)
 
     @cached_property
+    def tenses(self) -> dict[str, str]:
+        return {event.id: event.tense for event in self.analysis.events}
+
+    @cached_property
     def in_times(self) -> set[int]:
         return {token for time in self.analysis.times for token in self.analysis.spans[time.id]}
 
@@ -106,6 +113,10 @@ class _Text:
     def parent(self, clause: Clause) -> Clause | None:
         return None if clause.parent is None else self.analysis.clauses.clauses[clause.parent]
 
+    def follows_a_participle(self, token: int) -> bool:
+        """One that is not marked as an event, as in "a portrait painted in 1790"."""
+        return token - 1 not in self.event_at and (self.word_before(token) or "").endswith("ed")
+
     def opens_a_subclause(self, phrase: Phrase) -> bool:
         clause = self.clause_at(phrase.last)
         return clause.start == phrase.last and clause.parent is not None
@@ -115,29 +126,46 @@ class _Text:
             yield Attachment(self.event_at[first.verb], self.event_at[second.verb], word)
 
     def _is_meant(self, phrase: Phrase) -> bool:
-        """Not so in "until after", "by then", "the day after" or "will not open before"."""
-        if phrase.first in self.in_times or self.word_before(phrase.first) in lexicon.BOUNDS:
+        """Not so in "until after", "the following", "will not open before" or "if ..., then"."""
+        previous = self.word_before(phrase.first)
+        if phrase.first in self.in_times or previous in lexicon.BOUNDS or previous == "the":
             return phrase.cluster == _IN
         earlier = self.words[self.sentence_at(phrase.first).start : phrase.first]
-        return phrase.cluster != _BEFORE or lexicon.DENIALS.isdisjoint(earlier)
+        return lexicon.UNDOING.get(phrase.cluster, frozenset()).isdisjoint(earlier)
 
 
 def _times(text: _Text) -> Iterator[Attachment]:
     """As in "opens on 10 April", "On Monday it opened", "left yesterday" and "surgery in May"."""
     analysis = text.analysis
-    tenses = {event.id: event.tense for event in analysis.events}
-    for time in analysis.times:
-        phrase = _phrase_before(text, time)
+    for parts in _dates(text):
+        phrase = _phrase_before(text, parts[0])
         if phrase is None:
             continue
-        tokens = range(phrase.first, analysis.spans[time.id].stop)
+        tokens = range(phrase.first, analysis.spans[parts[-1].id].stop)
         is_bare = phrase.last < phrase.first
         event = _head(text, tokens, may_be_an_object=not is_bare)
-        if event is None:
-            continue
         # In "booked a table on Friday", the tense may show that the time is not the booking's.
-        if _ERA_AGAINST_TENSE.get(tenses[event]) != era_of(time, analysis):
-            yield Attachment(event, time.id, phrase.cluster)
+        if event and _ERA_AGAINST_TENSE.get(text.tenses[event]) != era_of(parts[0], analysis):
+            holding = parts if phrase.cluster == _IN else parts[:1]
+            yield from (Attachment(event, time.id, phrase.cluster) for time in holding)
+
+
+def _dates(text: _Text) -> list[list[Timex]]:
+    """The times, with those together that make one date, as in "at 6:40 on Monday"."""
+    groups: list[list[Timex]] = []
+    for time in text.analysis.times:
+        if groups and _continues(text, groups[-1][-1], time):
+            groups[-1].append(time)
+        else:
+            groups.append([time])
+    return groups
+
+
+def _continues(text: _Text, first: Timex, second: Timex) -> bool:
+    spans = text.analysis.spans
+    gap = text.words[spans[first.id].stop : spans[second.id].start]
+    is_joined = len(gap) <= 1 and lexicon.WITHIN_A_DATE.issuperset(gap)
+    return is_joined and dates.order(first.value, second.value) in ("INCLUDES", "IS_INCLUDED")
 
 
 def _phrase_before(text: _Text, time: Timex) -> Phrase | None:
@@ -155,7 +183,13 @@ def _phrase_before(text: _Text, time: Timex) -> Phrase | None:
         return text.phrases[first - 1]
     if previous in lexicon.CLOSED_CLASS or previous in lexicon.BOUNDS:
         return None
-    return Phrase(first, first - 1, _IN)
+    return Phrase(first, first - 1, _IN) if _can_be_an_adverb(text, time) else None
+
+
+def _can_be_an_adverb(text: _Text, time: Timex) -> bool:
+    """A day can, and so can "last year", but not the year of "published 2019 figures"."""
+    words = (text.words[token] for token in text.analysis.spans[time.id])
+    return not _is_longer_than_a_day(time) or not _POINTING.isdisjoint(words)
 
 
 def _is_longer_than_a_day(time: Timex) -> bool:
@@ -169,6 +203,8 @@ def _head(text: _Text, tokens: range, *, may_be_an_object: bool = True) -> str |
     """
     previous = text.word_before(tokens.start)
     verb = text.clause_at(tokens[-1]).verb
+    if text.follows_a_participle(tokens.start):
+        return None
     if previous and tokens.start - 1 in text.event_at:
         is_an_object = verb < tokens.start - 1
         return text.event_at[tokens.start - 1] if may_be_an_object or not is_an_object else None
@@ -205,8 +241,13 @@ def _subclause(text: _Text, phrase: Phrase) -> Iterator[Attachment]:
     previous = text.word_before(phrase.first)
     belongs_to_what_follows = parent.verb < phrase.first and previous in _BREAKS - {","}
     has_one_subject = _JOINTS.isdisjoint(text.words[phrase.last + 1 : clause.verb])
-    if has_one_subject and not belongs_to_what_follows:
-        yield from text.between_verbs(parent, clause, phrase.cluster)
+    if belongs_to_what_follows or not has_one_subject or text.follows_a_participle(phrase.first):
+        return
+    for found in text.between_verbs(parent, clause, phrase.cluster):
+        # In "warned of cuts after it closes", the tenses show that the clause is not the warning's.
+        tenses = text.tenses[found.event], text.tenses[found.dependent]
+        if tenses not in _TENSES_APART:
+            yield found
 
 
 def _sequel(text: _Text, phrase: Phrase) -> Iterator[Attachment]:

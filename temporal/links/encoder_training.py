@@ -57,7 +57,7 @@ def train_with_encoder(
         raise mln.Error("an encoder gives scores, but no formula is scaled by score(a, b, r)")
     for document in (*documents, *development):  # now, since tuning takes long
         builder.check_language(document)
-    warn_of_lost_labels(documents, builder.labels)
+    warn_of_lost_labels([*documents, *development], builder.labels)
     if not development:
         documents, development = hold_out(documents, seed)
     if start and not start.encoder:

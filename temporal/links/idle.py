@@ -22,7 +22,7 @@ def warn_of_lost_labels(documents: Sequence[Document], labels: tuple[str, ...]) 
     ]
     if lost:
         log.warning(
-            "these formulas have no label like %s, so %d of the %d links are learned as VAGUE",
+            "these formulas have no label like %s, so %d of the %d links are read as VAGUE",
             " or ".join(sorted(lost)),
             sum(given[label] for label in lost),
             given.total(),

@@ -55,7 +55,7 @@ def train(
     unless `scores`, `epochs` or `rate` asks for the perceptron.
     """
     builder = builder_for(formulas, language, spacy)
-    warn_of_lost_labels(documents, builder.labels)
+    warn_of_lost_labels([*documents, *development], builder.labels)
     if is_stacked(builder.program):
         if scores is not None:
             raise mln.Error(OWN_SCORES)

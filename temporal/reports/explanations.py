@@ -105,7 +105,7 @@ def _part_played(found: LinkExplanation, opinion: Opinion) -> str:
     if found.preferred:  # then the main reason is what kept it from that label
         return f"Those scores favour {label} over {found.runner_up}."
     if support <= _support(others):
-        return f"Those scores favour {label} over {found.runner_up}, but other reasons weigh more."
+        return f"Those scores favour {label} over {found.runner_up}. Other reasons do so even more."
     return f"Those scores are the {'main' if others else 'only'} reason for {label}."
 
 
@@ -137,7 +137,9 @@ def _reasons(heading: str, reasons: Sequence[mln.Reason]) -> list[str]:
 
 def _notes(found: LinkExplanation, reasons: Sequence[mln.Reason]) -> list[str]:
     """How to read the formulas."""
-    notes = []
+    meanings = shipped_table("reasons")["facts"]
+    formulas = " ".join(reason.formula for reason in reasons)
+    notes = [meaning for fact, meaning in meanings.items() if f"{fact}(" in formulas]
     if any(reason.weight < 0 for reason in reasons):
         notes.append("A negative weight counts against the label that its formula gives.")
     has_formula = len(reasons) > sum(bool(opinion.reasons) for opinion in found.opinions)

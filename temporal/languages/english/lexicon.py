@@ -19,7 +19,6 @@ def by_phrase(clusters: Mapping[str, str]) -> dict[tuple[str, ...], str]:
 AUXILIARIES = frozenset(_WORDS["auxiliaries"].split())
 MODALS = frozenset(_WORDS["modals"].split())
 HEDGES = frozenset(_WORDS["hedges"].split())
-DENIALS = frozenset(_WORDS["denials"].split())
 CONNECTIVES = frozenset(_WORDS["connectives"].split())
 FUNCTION_WORDS = frozenset(_WORDS["function_words"].split())
 ADVERBS = frozenset(_WORDS["adverbs"].split())
@@ -69,5 +68,6 @@ BOUNDS: dict[str, str] = {
 }
 SIGNALS = by_phrase(_WORDS["signals"])
 ATTACHING = by_phrase(_WORDS["attaching"])
+UNDOING = {cluster: frozenset(words.split()) for cluster, words in _WORDS["undoing"].items()}
 CAUSES = {tuple(phrase.split()): "CAUSE" for phrase in _WORDS["causes"].split(",")}
 PHASES = {word: phase for phase, words in _WORDS["phases"].items() for word in words.split()}

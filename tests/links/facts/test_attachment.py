@@ -55,6 +55,11 @@ def test_the_modules_example():
             "We [left] on [Monday|2020-03-02] before it [fell].",
             {"left IN Monday", "left BEFORE fell"},
         ),
+        ("It [fell] [last year|2019].", {"fell IN last year"}),
+        (
+            "At [6:40|2020-03-02T06:40] on [Monday|2020-03-02] it [fell].",
+            {"fell IN 6:40", "fell IN Monday"},
+        ),
         ("We [ate] and then [left].", {"ate LATER left"}),
         ("We [ate] and [drank]. Later we [left].", {"drank LATER left"}),
         ("Fire [burned] the hall, which guilds had [built] in [1410|1410].", {"built IN 1410"}),
@@ -79,6 +84,11 @@ def test_a_phrase_hangs_on_its_own_event(sentence, expected):
         "The file from the archive on [Monday|2020-03-02] [came].",
         "He [came]. By then she had [left].",
         "He [came]. Ann, then a child, [hid].",
+        "It [published] [2019|2019] figures.",
+        "He [bought] a portrait painted in [1790|1790].",
+        "She [warned] of cuts after it [closes|PRESENT].",
+        "They [approved] the following [changes|NOUN].",
+        "If it [failed], then someone had [lied].",
         "She [voted] on the [merger|NOUN].",
     ],
 )

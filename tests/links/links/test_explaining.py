@@ -121,4 +121,13 @@ def test_scores_are_not_the_main_reason_where_others_only_cancel_out(texts_read)
     place = mln.Location("mine.mln", 1)
     others = [mln.Reason("for", 9, True, place), mln.Reason("against", 9, False, place)]
     text = explanation_text(replace(found, reasons=[*found.reasons, *others]))
-    assert "but other reasons weigh more" in text
+    assert "Other reasons do so even more." in text
+
+
+def test_an_outright_formulas_fact_is_put_in_words(here):
+    (gold,) = temporal.read("harbour.tml").documents
+    found = temporal.explain(temporal.load_model("dense"), gold.unlabelled(), "e4", "e5")
+    text = explanation_text(found)
+    assert 'attached("e4", "e5", AFTER) => rel("e4", "e5", AFTER)' in text
+    assert "says that b hangs on a" in text
+    assert "clauseOrder" not in text
