@@ -9,9 +9,8 @@ atoms up, each part of each ground formula that had its wished-for truth value k
 world costs no more, and a best world is among those that differ only in the needed atoms.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -42,12 +41,12 @@ class Cause(NamedTuple):
     spares: Spares | None = None  # if those will do for all the atoms of a row
 
 
-@lru_cache(maxsize=32)
-def wishes(program: Program) -> list[Wish]:
+def wishes(program: Program, formulas: Container[Formula]) -> list[Wish]:
     weights = program.require_weights()
     return [
         Wish(formula, truth)
         for formula, blocks in zip(program.formulas, weights.index.formulas, strict=True)
+        if formula in formulas
         for truth in _wished(formula, blocks, weights.values)
     ]
 

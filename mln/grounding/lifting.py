@@ -124,8 +124,10 @@ class Lifting:
 
 def of_label_variables(formula: Formula, situation: Situation) -> Lifting | None:
     """For a soft formula, lift the variables that stand only as labels of open predicates."""
+    if formula.hard or not formula.label_domains:
+        return None
     leaves = _leaves(formula.body)
-    if formula.hard or not _can_be_looked_up(leaves, situation):
+    if not _can_be_looked_up(leaves, situation):
         return None
     names = _liftable(formula.label_domains, leaves, situation)
     lifted = [

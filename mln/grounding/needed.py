@@ -45,11 +45,13 @@ _WIDE = 4  # times the evidence and the constants, past which their number is no
 _ROUND = 2_000
 _COPY = 0.02  # for each atom so far
 
+_Types = tuple[str, ...]  # of some variables
+
 
 class _Outline(NamedTuple):
     """Of a formula's join. Labels aside, it has at most a row for each combination of these."""
 
-    types: tuple[str, ...]
+    types: _Types
     evidence: tuple[str, ...]
 
 
@@ -123,7 +125,9 @@ class _Sieve:
         return any(self._atoms_of(name) >= self._many for name in suspects)
 
     def _has_many_groundings(self) -> bool:
-        outlines = _by_outline(self.batch.program, self._open)
+        program = self.batch.program
+        wide = tuple(filter(self._may_be_many, _by_types(program)))
+        outlines = _by_outline(program, self._open, wide)
         suspects = (alike for outline, alike in outlines.items() if self._may_be_many(*outline))
         return any(self._count(wish) >= self._many for alike in suspects for wish in alike)
 
@@ -163,8 +167,9 @@ class _Sieve:
     @cached_property
     def _groundings(self) -> dict[Wish, int]:
         """Of each wish that has one of the predicates."""
-        every = wishes(self.batch.program)
-        return {w: self._count(w) for w in every if w.formula.predicates.intersection(self._names)}
+        program = self.batch.program
+        formulas = {some for some in program.formulas if some.predicates.intersection(self._names)}
+        return {wish: self._count(wish) for wish in wishes(program, formulas)}
 
     def _count(self, wish: Wish) -> int:
         """About how many groundings could fail it, if every atom were made."""
@@ -236,11 +241,29 @@ def _plain(program: Program, names: frozenset[str]) -> list[str]:
 
 
 @lru_cache(maxsize=32)
-def _by_outline(program: Program, open_names: frozenset[str]) -> dict[_Outline, list[Wish]]:
-    """The wishes, but for the knots that cutting planes will only ground where they fail."""
-    plain = _plain(program, open_names)
+def _by_types(program: Program) -> dict[_Types, list[Formula]]:
     found = defaultdict(list)
-    for wish in wishes(program):
+    for formula in program.formulas:
+        found[_types_without(formula, formula.label_domains)].append(formula)
+    return found
+
+
+def _types_without(formula: Formula, names: Collection[str]) -> _Types:
+    return tuple(kind for name, kind in formula.types.items() if name not in names)
+
+
+@lru_cache(maxsize=32)
+def _by_outline(
+    program: Program, open_names: frozenset[str], wide: tuple[_Types, ...]
+) -> dict[_Outline, list[Wish]]:
+    """The wishes of the formulas whose variables have those types.
+
+    Knots are left out, since cutting planes will only ground them where they fail.
+    """
+    plain = _plain(program, open_names)
+    formulas = {formula for types in wide for formula in _by_types(program)[types]}
+    found = defaultdict(list)
+    for wish in wishes(program, formulas):
         formula = wish.formula
         hidden = sum(atom.predicate in open_names for atom in logic.atoms_in(formula.body))
         to_fail = _true_atoms(formula.body, not wish.truth)
@@ -251,7 +274,7 @@ def _by_outline(program: Program, open_names: frozenset[str]) -> dict[_Outline, 
         true = to_fail + _true_atoms(formula.body, wish.truth)
         evidence = [atom for atom in true if atom.predicate not in open_names]
         bound = set(formula.label_domains).union(*map(logic.free_names, evidence))
-        types = tuple(kind for name, kind in formula.types.items() if name not in bound)
+        types = _types_without(formula, bound)
         found[_Outline(types, tuple(atom.predicate for atom in evidence))].append(wish)
     return found
 

@@ -180,7 +180,7 @@ def _formulas(situation: Situation) -> list[_Numbered]:
 def _whole(number: int, formula: Formula, situation: Situation, lift: Lift) -> Plan | None:
     """The plan in which the formula is lifted whole, if it has one block of plain weights."""
     is_wanted = formula.hard if lift is Lift.HARD_FORMULAS else lift is Lift.SMALL_FORMULAS
-    if not is_wanted:
+    if not is_wanted or not situation.labels:
         return None
     program = situation.program
     if formula.scale and program.predicates[formula.scale.predicate].valued == "vector":
