@@ -1,5 +1,6 @@
 """Which entries of a table violate which of a formula's groundings, for rows of one signature."""
 
+import itertools
 import math
 from collections.abc import Hashable
 from functools import lru_cache
@@ -24,8 +25,15 @@ _BY_OUTLINE: WeakValueDictionary[Hashable, Pattern | SparsePattern] = WeakValueD
 
 
 class _Leaves(NamedTuple):
-    mentions: dict[logic.Expression, Mention]  # the unknown ones
-    known: dict[logic.Expression, Bools]  # the truth of the others, in each grounding
+    """What a formula's leaves are in rows of one signature."""
+
+    lifted: Lifting
+    axes: tuple[int, ...]  # by leaf: that of its variable, or KNOWN
+    values: Ints  # by leaf and grounding: the value that makes it true, or else its truth
+
+    def form(self) -> Hashable:
+        """A pattern depends only on this and the values, and many formulas have the same."""
+        return _outline(self.lifted.formula.body, self.lifted.leaves), self.axes
 
 
 @lru_cache(maxsize=4096)
@@ -34,10 +42,10 @@ def of_formula(lifted: Lifting, join: Join, signature: Signature) -> Pattern | S
     leaves = _leaves(lifted, join, signature)
     # The `+` labels come first, so the groundings that share a weight stand together.
     sharing = lifted.combinations // len(lifted.columns)
-    outline = _outline(lifted.formula.body, leaves), signature.shape, sharing
+    outline = leaves.form(), leaves.values.tobytes(), signature.shape, sharing
     if known := _BY_OUTLINE.get(outline):
         return known
-    regions, matters = _evaluate(lifted, leaves, signature.shape)
+    regions, matters = _evaluate([leaves], signature.shape)
     if not matters.any():
         return None
     pattern = _as_matrix_if_small(_sparse(signature.shape, regions, matters).shared_by(sharing))
@@ -51,14 +59,13 @@ def of_formula(lifted: Lifting, join: Join, signature: Signature) -> Pattern | S
 @lru_cache(maxsize=256)
 def of_bundle(bundle: Bundle, signature: Signature) -> Pattern | SparsePattern | None:
     """With a column for each grounding. None if none of them can matter."""
-    evaluated = [
-        _evaluate(lifted, _leaves(lifted, bundle.join, signature), signature.shape)
-        for lifted in bundle.liftings
-    ]
+    every = [_leaves(lifted, bundle.join, signature) for lifted in bundle.liftings]
+    runs = itertools.groupby(every, _Leaves.form)
+    evaluated = [_evaluate(list(alike), signature.shape) for _, alike in runs]
     matters = np.concatenate([some for _, some in evaluated])
     if not matters.any():
         return None
-    firsts = offsets(np.array([lifted.combinations for lifted in bundle.liftings]))
+    firsts = offsets(np.array([len(some) for _, some in evaluated]))
     renumbered = [
         own._replace(groundings=first + own.groundings)
         for (own, _), first in zip(evaluated, firsts, strict=False)
@@ -72,16 +79,20 @@ def _as_matrix_if_small(pattern: SparsePattern) -> Pattern | SparsePattern:
     return pattern.as_matrix() if is_small else pattern
 
 
-def _evaluate(lifted: Lifting, leaves: _Leaves, shape: tuple[int, ...]) -> tuple[Regions, Bools]:
-    """Where the groundings that matter are violated, and which those are."""
-    mentions, known = leaves
+def _evaluate(alike: list[_Leaves], shape: tuple[int, ...]) -> tuple[Regions, Bools]:
+    """For formulas of one form: where the groundings that matter are violated, and which do."""
+    lifted, axes, _ = alike[0]
     body = lifted.formula.body
-    size = lifted.combinations
+    values = np.concatenate([leaves.values for leaves in alike], axis=1)
+    size = values.shape[1]
+    states = list(zip(lifted.leaves, axes, values, strict=True))
+    mentions = {leaf: Mention(axis, own) for leaf, axis, own in states if axis != KNOWN}
+    known = {leaf: own.astype(bool) for leaf, axis, own in states if axis == KNOWN}
     regions = violated_regions(body, mentions, known, len(shape), size)
 
     starts = offsets(np.array(shape, np.int64))
     literals = {leaf: constant(truth) for leaf, truth in known.items()}
-    literals |= {leaf: 2 * (starts[axis] + values) for leaf, (axis, values) in mentions.items()}
+    literals |= {leaf: 2 * (starts[axis] + own) for leaf, (axis, own) in mentions.items()}
     connectives = Connectives(CircuitBuilder(int(starts[-1])), literals.__getitem__, size)
     matters = is_undecided(connectives.violations(body))  # exactly where a gate would be made
     if lifted.formula.hard:  # it matters even if the evidence alone breaks it
@@ -93,39 +104,31 @@ def _leaves(lifted: Lifting, join: Join, signature: Signature) -> _Leaves:
     states = zip(signature.axes, signature.values, strict=True)
     state_of = dict(zip([*join.sites, *join.parts], states, strict=True))
     state_of |= {atom: (KNOWN, truth) for atom, truth in lifted.switches}
-    mentions = {}
-    known = {}
-    for leaf in lifted.leaves:
-        value: Ints | int
+    axes = []
+    values = np.empty((len(lifted.leaves), lifted.combinations), np.int64)
+    for place, leaf in enumerate(lifted.leaves):
         if leaf in lifted.sites:
-            site, value = lifted.sites[leaf]
+            site, label = lifted.sites[leaf]
             axis, given = state_of[site]
-            truth = value == given
+            values[place] = label == given if axis == KNOWN else label
         elif leaf in state_of or leaf in join.certain:
-            axis, value = state_of.get(leaf, (KNOWN, True))
-            truth = bool(value)
+            axis, values[place] = state_of.get(leaf, (KNOWN, True))
         else:
             assert isinstance(leaf, logic.Comparison)
             axis = KNOWN
-            truth = OPERATORS[leaf.operator](*lifted.compared(leaf))
-        if axis == KNOWN:
-            known[leaf] = np.full(lifted.combinations, truth)
-        else:
-            mentions[leaf] = Mention(axis, np.full(lifted.combinations, value))
-    return _Leaves(mentions, known)
+            values[place] = OPERATORS[leaf.operator](*lifted.compared(leaf))
+        axes.append(axis)
+    return _Leaves(lifted, tuple(axes), values)
 
 
-def _outline(expression: logic.Expression, leaves: _Leaves) -> Hashable:
-    """All that a pattern depends on. A model's many features differ only in their evidence."""
+def _outline(expression: logic.Expression, leaves: list[logic.Expression]) -> Hashable:
+    """The connectives, with each leaf's place in its stead."""
     if isinstance(expression, logic.Not):
         return "!", _outline(expression.body, leaves)
     if isinstance(expression, logic.Connective):
         operands = [_outline(operand, leaves) for operand in expression.operands]
         return expression.operator, *operands
-    if expression in leaves.known:
-        return leaves.known[expression].tobytes()
-    axis, values = leaves.mentions[expression]
-    return axis, values.tobytes()
+    return leaves.index(expression)
 
 
 def _sparse(shape: tuple[int, ...], regions: Regions, matters: Bools) -> SparsePattern:
