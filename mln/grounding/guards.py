@@ -73,17 +73,17 @@ def candidates(expression: logic.Expression, predicates: Mapping[str, Predicate]
     Where the candidates list labels too, it is enough that the atom's row has some. Such a row is
     named from within a quantifier too, as that of `w` is in `EXIST h Head(w, h)`.
     """
-    scopes = _scopes(expression, predicates)
+    scopes = dict.fromkeys(_scopes(expression, predicates))
     return both((tuple(scopes),), defined(logic.free_terms(expression)))
 
 
 def defined(terms: Iterable[logic.Term]) -> Guards:
     """Where each of these terms has a value, if those inside it have."""
-    guard = tuple(
+    guard = dict.fromkeys(
         logic.Atom(leaf.operator, leaf.terms) if isinstance(leaf, logic.Comparison) else leaf
         for leaf in logic.definitions_of(terms)
     )
-    return (guard,)
+    return (tuple(guard),)
 
 
 def without_implied(guard: Guard, predicates: Mapping[str, Predicate]) -> Guard:
@@ -92,10 +92,12 @@ def without_implied(guard: Guard, predicates: Mapping[str, Predicate]) -> Guard:
         (atom, predicates[atom.predicate]) for atom in guard if atom.predicate in predicates
     ]
     implied = {_scope_of(atom, own) for atom, own in declared if own.lists_labels}
-    return tuple(atom for atom in guard if atom not in implied)
+    return tuple(atom for atom in guard if atom not in implied) if implied else guard
 
 
 def both(first: Guards, second: Guards) -> Guards:
+    if ANYWHERE in (first, second):
+        return second if first == ANYWHERE else first
     if len(first) == len(second) == 1:
         return (tuple(dict.fromkeys(first[0] + second[0])),)
     return either(tuple(dict.fromkeys(one + other)) for one in first for other in second)

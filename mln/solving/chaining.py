@@ -24,6 +24,8 @@ def first(method: Method, otherwise: Solver, problem: Problem, deadline: Deadlin
     solved, their_values = _unless_late(method, problem, deadline)
     if solved.all():
         return Answer(their_values)
+    if not solved.any():
+        return otherwise(problem, deadline)
     rest = otherwise(problem.part(~solved), deadline)
     return joined(problem, solved, Answer(their_values), rest)
 

@@ -65,6 +65,8 @@ def _trees(problem: Problem) -> Trees:
     gates = pair_gates(problem)
     edges, edge_of_gate = _edges(problem, gates)
     in_tree = _in_trees(problem, gates, edges)
+    if not in_tree[edges.ends[:, 0]].any():
+        return Trees(in_tree, in_tree.nonzero()[0], [])
     leaves, rounds = _peeled(edges.ends, in_tree)
     is_root = in_tree.copy()
     is_root[leaves[leaves >= 0]] = False
