@@ -11,7 +11,7 @@ import numpy as np
 from mln.network.cost_tables import Tables
 from mln.network.costs import Costs
 from mln.network.problem import Problem
-from mln.solving.pairs import PairGates, pair_gates, tabulated
+from mln.solving.pairs import pair_gates, tabulated
 from mln.support.arrays import Bools, Ints, distinct_rows, groups_of
 
 _MOST_ENTANGLED = 0.2  # the share of a graph's variables that may be in other factors
@@ -100,7 +100,7 @@ def with_gates_as_edges(at_least: int, problem: Problem) -> Problem:
     is_entangled = _is_in_wide_tables(problem) | problem.is_read_by(is_other)
     has_labels = problem.component_sums(problem.sizes > 2) > 0
     chosen = (has_labels & _is_mostly_free(problem, is_entangled, at_least))[gates.ends[:, 0]]
-    gates = PairGates(gates.numbers[chosen], gates.ends[chosen])
+    gates = gates.only(chosen.nonzero()[0])
     if not chosen.any():
         return problem
     entries = problem.sizes[distinct_rows(gates.ends)[0]].prod(axis=1).sum()

@@ -23,18 +23,22 @@ from mln.support.arrays import (
     sum_by,
 )
 
+_AT_ONCE = 10_000  # gates, whose cells then stay in the cache
+
 
 class PairGates(NamedTuple):
     numbers: Ints
     ends: Ints  # a row for each gate: its two variables, in increasing order
+
+    def only(self, kept: Ints) -> "PairGates":
+        return PairGates(self.numbers[kept], self.ends.take(kept, axis=0))
 
 
 class Cells(NamedTuple):
     """The joint values in which some pair gates are true."""
 
     owners: Ints  # each cell's gate, as its place among those
-    low_values: Ints  # of the gate's first variable
-    high_values: Ints
+    places: Ints  # in flat tables
 
 
 def pair_gates(problem: Problem) -> PairGates:
@@ -48,21 +52,47 @@ def pair_gates(problem: Problem) -> PairGates:
     is_pair = np.logical_and.reduceat(is_end, firsts) & (low < high) & (high < len(problem.sizes))
     is_pair &= (circuit.need == circuit.widths) & ~circuit.inner
     is_pair &= ~is_infinite(problem.gate_costs[:, 1])
-    numbers = is_pair.nonzero()[0]
-    ends = np.column_stack([low[numbers], high[numbers]])
-    has_positive = np.logical_or.reduceat(circuit.literals & 1 == 0, firsts)[numbers]
-    is_narrow = has_positive | (np.minimum(*problem.sizes[ends].T) == 2)
-    return PairGates(numbers[is_narrow], ends[is_narrow])
+    has_two_values = np.append(problem.sizes == 2, np.zeros(len(circuit), bool))
+    leaves_one_value = (circuit.literals & 1 == 0) | has_two_values[vertices]
+    numbers = (is_pair & np.logical_or.reduceat(leaves_one_value, firsts)).nonzero()[0]
+    return PairGates(numbers, np.column_stack([low[numbers], high[numbers]]))
 
 
-def cells_of(problem: Problem, gates: PairGates) -> Cells:
-    values, counts = _allowed_values(problem, gates)
-    low_starts, high_starts = offsets(counts)[:-1].reshape(-1, 2).T
-    low_counts, high_counts = counts.reshape(-1, 2).T
-    sizes = low_counts * high_counts
-    gate = owners(sizes)
-    row, column = np.divmod(ranges(0 * sizes, sizes), high_counts[gate])
-    return Cells(gate, values[low_starts[gate] + row], values[high_starts[gate] + column])
+def cells_of(problem: Problem, gates: PairGates, origins: Ints, strides: Ints) -> Cells:
+    """The cell for the values (a, b) of a gate's ends is at its origin + (a, b) @ its strides."""
+    pieces = np.array_split(np.arange(len(origins)), len(origins) // _AT_ONCE + 1)
+    found = []
+    for some in pieces:
+        own, places = _cells(problem, gates.only(some), origins[some], strides.take(some, axis=0))
+        found.append(Cells(some[own], places))
+    return Cells(*map(np.concatenate, zip(*found, strict=True)))
+
+
+def _cells(problem: Problem, gates: PairGates, origins: Ints, strides: Ints) -> Cells:
+    """A positive literal pins its end to one value, and every gate has one.
+
+    So a gate's cells are a row along its other end, less those that its negative literals deny.
+    """
+    ends, values, is_positive = _literals(problem, gates)
+    firsts = np.zeros(gates.ends.size, np.int64)
+    counts = problem.sizes[gates.ends.ravel()]
+    firsts[ends[is_positive]] = values[is_positive]
+    counts[ends[is_positive]] = 1
+    is_pinned = counts[ends] == 1
+    refutes_all = is_pinned & ((values == firsts[ends]) != is_positive)
+    lengths = counts[::2] * counts[1::2]
+    lengths[ends[refutes_all] >> 1] = 0
+
+    starts = offsets(lengths)
+    refuting = (~is_pinned & (lengths[ends >> 1] > 0)).nonzero()[0]
+    is_kept = np.ones(starts[-1], bool)
+    is_kept[starts[ends[refuting] >> 1] + values[refuting]] = False
+    kept = is_kept.nonzero()[0]
+
+    gate = owners(lengths)[kept]
+    corners = origins + firsts[::2] * strides[:, 0] + firsts[1::2] * strides[:, 1]
+    steps = np.where(counts[::2] > 1, strides[:, 0], strides[:, 1])
+    return Cells(gate, (corners - steps * starts[:-1])[gate] + steps[gate] * kept)
 
 
 def tabulated(problem: Problem, gates: PairGates) -> Problem:
@@ -72,10 +102,11 @@ def tabulated(problem: Problem, gates: PairGates) -> Problem:
     batches = list(problem.tables)
     shapes, shape_of = distinct_rows(problem.sizes[gates.ends])
     for (rows, columns), members in zip(shapes.tolist(), groups_of(shape_of), strict=True):
-        scopes, table_of = distinct_rows(gates.ends[members])
-        cells = cells_of(problem, PairGates(gates.numbers[members], gates.ends[members]))
-        places = (table_of[cells.owners] * rows + cells.low_values) * columns + cells.high_values
-        costs = sum_by(places, gains[members][cells.owners], len(scopes) * rows * columns)
+        alike = gates.only(members)
+        scopes, table_of = distinct_rows(alike.ends)
+        strides = np.tile([columns, 1], (len(members), 1))
+        cells = cells_of(problem, alike, table_of * rows * columns, strides)
+        costs = sum_by(cells.places, gains[members][cells.owners], len(scopes) * rows * columns)
         batches.append(Tables(scopes, costs.reshape(-1, rows, columns)))
     is_kept = np.ones(problem.circuit.nodes, bool)
     is_kept[problem.circuit.inputs + gates.numbers] = False
@@ -88,29 +119,18 @@ def tabulated(problem: Problem, gates: PairGates) -> Problem:
     )
 
 
-def _allowed_values(problem: Problem, gates: PairGates) -> tuple[Ints, Ints]:
-    """For each end of each gate in turn, the values that keep its literals; and how many those are.
+def _literals(problem: Problem, gates: PairGates) -> tuple[Ints, Ints, Bools]:
+    """Each literal's place in `gates.ends`, its value, and whether it is positive.
 
-    An end with a positive literal has that one candidate, and any other end has all its values.
+    Of two values, to deny one is to assert the other.
     """
     circuit = problem.circuit
     widths = circuit.widths[gates.numbers]
     literals = circuit.literals[ranges(circuit.starts[gates.numbers], widths)]
     variables = problem.variable_of[literals >> 1]
     values = (literals >> 1) - problem.starts[variables]
-    is_positive: Bools = literals & 1 == 0
+    is_negative = literals & 1 == 1
+    is_turned = is_negative & (problem.sizes[variables] == 2)
     gate = owners(widths)
-    end = 2 * gate + (variables == gates.ends[gate, 1])
-
-    firsts = np.zeros(gates.ends.size, np.int64)
-    counts = problem.sizes[gates.ends.ravel()]
-    firsts[end[is_positive]] = values[is_positive]
-    counts[end[is_positive]] = 1
-
-    place = values - firsts[end]
-    is_candidate = (place >= 0) & (place < counts[end])
-    refuting = (is_candidate != is_positive).nonzero()[0]
-    is_kept = np.ones(counts.sum(), bool)
-    is_kept[offsets(counts)[end[refuting]] + (place * is_candidate)[refuting]] = False
-    kept_counts = np.bincount(owners(counts)[is_kept], minlength=len(counts))
-    return ranges(firsts, counts)[is_kept], kept_counts
+    is_high = variables == gates.ends[:, 1][gate]
+    return 2 * gate + is_high, values ^ is_turned, ~is_negative | is_turned

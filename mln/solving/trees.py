@@ -70,9 +70,8 @@ def _trees(problem: Problem) -> Trees:
     leaves, rounds = _peeled(edges.ends, in_tree)
     is_root = in_tree.copy()
     is_root[leaves[leaves >= 0]] = False
-    kept = in_tree[gates.ends[:, 0]]
-    gates = PairGates(gates.numbers[kept], gates.ends[kept])
-    steps = _steps(problem, edges, leaves, rounds, gates, edge_of_gate[kept])
+    kept = in_tree[gates.ends[:, 0]].nonzero()[0]
+    steps = _steps(problem, edges, leaves, rounds, gates.only(kept), edge_of_gate[kept])
     return Trees(in_tree, is_root.nonzero()[0], steps)
 
 
@@ -137,7 +136,9 @@ def _steps(
 ) -> list[Leaves]:
     parents = edges.ends.sum(axis=1) - leaves
     order, bounds = _in_steps(problem, edges, leaves, rounds)
-    cells, cell_gates, cell_bounds = _cells(problem, gates, edge_of_gate, leaves, order, bounds)
+    cells, cell_gates, cell_bounds = _cells(
+        problem, edges, gates, edge_of_gate, leaves, order, bounds
+    )
     leaves = leaves[order]
     parents = parents[order]
     rows = edges.rows[order]
@@ -190,24 +191,26 @@ def _in_steps(problem: Problem, edges: _Edges, leaves: Ints, rounds: Ints) -> tu
 
 
 def _cells(
-    problem: Problem, gates: PairGates, edge_of_gate: Ints, leaves: Ints, order: Ints, bounds: Ints
+    problem: Problem,
+    edges: _Edges,
+    gates: PairGates,
+    edge_of_gate: Ints,
+    leaves: Ints,
+    order: Ints,
+    bounds: Ints,
 ) -> tuple[Ints, Ints, Ints]:
     """The gates' cells in the steps' flat tables, each one's gate, and the steps' bounds."""
+    widths = np.diff(bounds)
+    origins = ranges(0 * widths, widths)
+    ends = edges.ends.take(order, axis=0)
+    is_parent = ends != leaves[order, None]
+    parent_sizes = problem.sizes[ends[is_parent]]
+    strides = widths.repeat(widths)[:, None] * np.where(is_parent, 1, parent_sizes[:, None])
+
     rank = np.zeros(len(leaves), np.int64)
     rank[order] = np.arange(len(order))
     by_rank = rank[edge_of_gate].argsort(kind="stable")
-    gates = PairGates(gates.numbers[by_rank], gates.ends[by_rank])
-    owner, low_values, high_values = cells_of(problem, gates)
-
-    edge = edge_of_gate[by_rank][owner]
-    low, high = gates.ends[owner].T
-    is_low = leaves[edge] == low
-    entries = np.where(
-        is_low,
-        low_values * problem.sizes[high] + high_values,
-        high_values * problem.sizes[low] + low_values,
-    )
-    widths = np.diff(bounds)
-    step = owners(widths)[rank[edge]]
-    cells = entries * widths[step] + rank[edge] - bounds[step]
-    return cells, gates.numbers[owner], step.searchsorted(np.arange(len(bounds)))
+    ranks = rank[edge_of_gate[by_rank]]
+    gates = gates.only(by_rank)
+    owner, cells = cells_of(problem, gates, origins[ranks], strides.take(ranks, axis=0))
+    return cells, gates.numbers[owner], owner.searchsorted(ranks.searchsorted(bounds))

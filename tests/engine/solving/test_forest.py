@@ -11,7 +11,7 @@ from scipy.special import logsumexp, softmax
 from mln.network.circuit import CircuitBuilder
 from mln.network.cost_tables import Tables
 from mln.network.problem import Problem
-from mln.solving import dispatch, forest, schedule, trees
+from mln.solving import dispatch, forest, pairs, schedule, trees
 from mln.solving.beliefs import beliefs_of
 from mln.support.deadline import Deadline
 from tests.engine.solving.test_solvers import SEEDS, least, random_problem
@@ -23,6 +23,7 @@ def small_forests(request, monkeypatch):
     if request.param == "piecemeal":
         monkeypatch.setattr(forest, "_KEPT_ENTRIES", 10)
         monkeypatch.setattr(trees, "_AT_ONCE", 1)
+        monkeypatch.setattr(pairs, "_AT_ONCE", 2)
 
 
 def costs(rng, *shape):
@@ -47,6 +48,7 @@ def random_forest(seed, extra_edges=0):
         for _ in range(rng.integers(3)):
             read = np.array([one, other, *rng.choice([one, other], rng.integers(2))])
             inputs = 2 * (starts[read] + rng.integers(sizes[read]))
+            inputs[0] ^= rng.integers(2) if sizes[one] == 2 else 0
             inputs[1:] ^= rng.integers(2, size=len(read) - 1)
             literals += builder.all_of(0 * read, inputs, 1).tolist()
     literals = np.array(literals, np.int64)
