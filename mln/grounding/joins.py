@@ -68,8 +68,8 @@ class _Outline(NamedTuple):
     atoms: dict[int, tuple[str, ...] | None]  # by place: its columns, if they are just variables
     conditions: list[int]  # their places in the guard
     bound: frozenset[str]  # the variables that need no domain
-    witnesses: frozenset[str]
-    lone: frozenset[str]  # the witnesses that stand only once, which would just multiply the rows
+    lone: frozenset[str]  # witnesses that stand once, in an atom. Its relation forgets them at once
+    witnesses: frozenset[str]  # the others, which make the join repeat rows
 
 
 class _Matches(NamedTuple):
@@ -148,8 +148,8 @@ def _outline(guard: Guard, wanted: Collection[str]) -> _Outline:
     bound = frozenset([WORLD, *listed, *computed] if atoms else computed)
     counts = Counter([*listed, *(variable.name for variable in compared)])
     witnesses = frozenset(counts).difference(wanted)
-    lone = frozenset(name for name in witnesses if counts[name] == 1)
-    return _Outline(atoms, conditions, bound, witnesses, lone)
+    lone = frozenset(name for name in witnesses.intersection(listed) if counts[name] == 1)
+    return _Outline(atoms, conditions, bound, lone, witnesses - lone)
 
 
 def _names(atom: Atom) -> tuple[str, ...] | None:
