@@ -149,5 +149,5 @@ class Network:
             if isinstance(some, BundleFactors):
                 largest = max(largest, abs(some.multipliers).max())
             elif some.scale is not None:
-                largest = max(largest, abs(some.scale).sum(axis=1).max())
+                largest = max(largest, some.dimension * abs(some.scale).max())
         return largest

@@ -75,16 +75,17 @@ class Problem:
         """With each cost to pay when its literal holds, in a circuit that may have grown."""
         circuit = self.circuit if circuit is None else circuit
         costs = np.broadcast_to(np.asarray(costs, self.unary.dtype), literals.shape)
-        live = literals >= 0
         slots = circuit.inputs
-        paid = sum_by(literals[live], costs[live], 2 * circuit.nodes).reshape(-1, 2)
+        totals = sum_by(literals - TRUE, costs, 2 * circuit.nodes - TRUE)  # the constants first
+        paid = totals[-TRUE:].reshape(-1, 2)
         gate_costs = paid[slots:]
         gate_costs[: len(self.circuit)] += self.gate_costs
         unary = self.unary + paid[:slots, 0]
         if (unless := paid[:slots, 1]).any():  # "not this value" is "any of the others"
             unary += self._sum_of_others(finite_part(unless))
-            unary[self._sum_of_others(is_infinite(unless).astype(float)) > 0] = np.inf
-        constant = self.constant + costs[literals == TRUE].sum()
+            if (is_required := is_infinite(unless)).any():
+                unary[self._sum_of_others(is_required.astype(float)) > 0] = np.inf
+        constant = self.constant + totals[0]
         return Problem(self.sizes, unary, circuit, gate_costs, self.tables, constant)
 
     def clamp(self, values: Ints) -> "Problem":
@@ -276,4 +277,4 @@ class Problem:
         return np.concatenate([costs, np.where(truth, *self.gate_costs.T)])
 
     def _sum_of_others(self, by_slot: Costs) -> Costs:
-        return np.add.reduceat(by_slot, self.starts)[self.variable_of] - by_slot
+        return np.add.reduceat(by_slot, self.starts).repeat(self.sizes) - by_slot
