@@ -27,11 +27,13 @@ class Block(NamedTuple):
     tail_starts: Ints  # their first slots
     head_starts: Ints
     costs: Costs  # by the tail's value, the head's, and edge
+    is_potts: bool  # whether an edge has one cost for all unequal values, and no higher one
 
     @property
     def reversed(self) -> "Block":
         costs = self.costs.swapaxes(0, 1)
-        return Block(self.heads, self.tails, self.head_starts, self.tail_starts, costs)
+        starts = self.head_starts, self.tail_starts
+        return Block(self.heads, self.tails, *starts, costs, self.is_potts)
 
     @property
     def tail_slots(self) -> Ints:
@@ -58,6 +60,9 @@ class Block(NamedTuple):
 
     def least_for_heads(self, tail_costs: Costs) -> Costs:
         """By the head's value and edge: the least of the edge's cost and the tail's together."""
+        if self.is_potts:
+            agreeing = tail_costs + self.costs.diagonal().T
+            return np.minimum(agreeing, tail_costs.min(axis=0) + self.costs[0, 1], out=agreeing)
         least = self.costs[0] + tail_costs[0]
         total = np.empty_like(least)
         for costs, tail_cost in zip(self.costs[1:], tail_costs[1:], strict=True):
@@ -130,7 +135,16 @@ def blocks_of(problem: Problem) -> list[Block]:
 def _block(problem: Problem, tables: Tables, rows: Ints) -> Block:
     tails, heads = tables.scopes[rows].T.copy()
     costs = np.ascontiguousarray(tables.at(rows).transpose(1, 2, 0))
-    return Block(tails, heads, problem.starts[tails], problem.starts[heads], costs)
+    starts = problem.starts[tails], problem.starts[heads]
+    return Block(tails, heads, *starts, costs, _is_potts(costs))
+
+
+def _is_potts(costs: Costs) -> bool:
+    rows, columns, _ = costs.shape
+    if rows != columns or rows < 2:
+        return False
+    highest = costs.max(axis=(0, 1))
+    return bool((costs[~np.eye(rows, dtype=bool)] == highest).all())
 
 
 def _levels(count: int, ends: Ints) -> Ints:
