@@ -4,8 +4,10 @@
 2. The variables whose terms are above their least are the core. It is solved exactly, with its
    border relaxed. Variables outside that would then change join it, until none would. The world is
    then proved best (CombiLP: Savchynskyy, Kappes, Swoboda and Schnörr, 2013).
-3. If the core is too tangled to solve at once, more rounds shrink it. When the bound stops rising,
-   elimination or the integer program gets what is left: the whole problem, if that is most of it.
+3. If the core is too tangled to solve at once, more rounds shrink it. Once those take long, the
+   core first tries the same steps with messages of its own.
+4. When the bound stops rising, elimination or the integer program gets what is left: the whole
+   problem, if that is most of it.
 
 On 20,000 nodes with noisy scores, six rounds leave about 300, in components of ten or fewer.
 """
@@ -20,7 +22,7 @@ from mln.network.problem import Problem
 from mln.solving import branching, elimination, local, peeling
 from mln.solving.answer import Answer, Solver
 from mln.solving.chaining import either, first
-from mln.solving.edges import Block, blocks_of, has_other_factors
+from mln.solving.edges import Block, blocks_of, has_other_factors, is_in_a_graph
 from mln.solving.messages import Messages
 from mln.solving.split import Split
 from mln.support.arrays import Ints
@@ -54,7 +56,7 @@ def solve(last_resort: Solver, problem: Problem, deadline: Deadline) -> Answer:
         best = ascent.values
         ascent = _Ascent(problem, blocks_of(problem), messages)
         ascent.consider(best)
-        ascent.solve_easy_core(deadline)
+        ascent.solve_easy_core(_by_own_messages, deadline)
     if ascent.is_open and ascent.cost == math.inf:
         ascent.seek_any_world(last_resort, deadline)
     elif ascent.is_open and not deadline.expired:
@@ -97,7 +99,7 @@ class _Ascent:
             earlier = self.bound
             more = max(_FIRST_ROUNDS, rounds)
             self._messages.ascend(more, deadline)
-            self.solve_easy_core(deadline)
+            self.solve_easy_core(_by_own_messages if more > _FIRST_ROUNDS else _refuse, deadline)
             if not self.is_open or deadline.expired or rounds + more >= _MOST_ROUNDS:
                 return
             if rounds >= _PATIENCE / 4 and self.is_flat:
@@ -112,9 +114,9 @@ class _Ascent:
         for values in self._messages.bold_guesses(deadline):
             self.consider(values)
 
-    def solve_easy_core(self, deadline: Deadline) -> None:
+    def solve_easy_core(self, if_tangled: Solver, deadline: Deadline) -> None:
         with suppress(NoAnswerError):
-            self._solve_core(_if_easy, deadline, _LARGEST_EASY_CORE)
+            self._solve_core(partial(_if_easy, if_tangled), deadline, _LARGEST_EASY_CORE)
 
     def seek_any_world(self, last_resort: Solver, deadline: Deadline) -> None:
         """For when messages find no world that keeps the hard formulas. Local search may."""
@@ -146,7 +148,7 @@ class _Ascent:
         self.consider(local.search(self.problem, self.values, deadline.share(0.5)))
         while self.is_open and not deadline.expired:
             self._messages.ascend(_PATIENCE, deadline)
-            self.solve_easy_core(deadline)
+            self.solve_easy_core(_refuse, deadline)
 
     def _solve_whole(self, solver: Solver, deadline: Deadline) -> None:
         answer = solver(self.problem, deadline)
@@ -193,16 +195,30 @@ class _Ascent:
 
 
 def _exactly(last_resort: Solver, core: Problem, deadline: Deadline) -> Answer:
-    return peeling.around(partial(first, elimination.solve, last_resort), core, deadline)
+    eliminate = partial(first, elimination.solve, last_resort)
+    return peeling.around(eliminate, core, deadline)
 
 
-def _if_easy(core: Problem, deadline: Deadline) -> Answer:
+def _if_easy(otherwise: Solver, core: Problem, deadline: Deadline) -> Answer:
     """By elimination, or a moment of branching."""
     peeled = peeling.peel(core)
     is_small = np.bincount(peeled.problem.components).max() <= _SMALL_CORE
-    branch = partial(either, branching.fits, partial(branching.solve, _refuse), _refuse)
-    solver = partial(first, elimination.solve, branch) if is_small else _refuse
-    return peeled.solved_by(solver, deadline)
+    branch = partial(branching.solve, _refuse)
+    branch_if_it_fits = partial(either, branching.fits, branch, otherwise)
+    eliminate = partial(first, elimination.solve, branch_if_it_fits)
+    return peeled.solved_by(eliminate if is_small else otherwise, deadline)
+
+
+def _by_own_messages(core: Problem, deadline: Deadline) -> Answer:
+    """Rounds over a core are far cheaper than those over the whole graph that would shrink it."""
+    if core.is_impossible or not is_in_a_graph(2, core).any():
+        return _refuse(core, deadline)
+    rounded = core.in_floats()
+    messages = Messages(rounded, blocks_of(rounded))
+    messages.ascend(_PATIENCE, deadline)
+    ascent = _Ascent(core, blocks_of(core), messages)
+    ascent.solve_easy_core(_refuse, deadline)
+    return ascent.answer
 
 
 def _refuse(core: Problem, deadline: Deadline) -> Answer:

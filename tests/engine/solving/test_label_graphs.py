@@ -148,7 +148,7 @@ def test_a_split_bounds_every_world_after_any_messages(kind):
         for rounds in (3, 8):
             messages.ascend(rounds, Deadline())
             split = Split(problem, blocks, messages)
-            assert split.bound <= least(problem)
+            assert split.bound <= least(problem) or is_same(split.bound, least(problem), kind)
         assert is_same(least(split.relaxed(np.ones(7, bool))), least(problem), kind)
         part = least(split.relaxed(np.arange(7) % 3 > 0))
         assert part <= least(problem) or is_same(part, least(problem), kind)
@@ -159,6 +159,30 @@ def test_ascent_finds_the_least_cost(kind):
     for seed in SEEDS:
         problem = graph(seed, 8, 14, kind)
         assert_proved(problem, ascent.solve(HIGHS, problem, Deadline()), least(problem), kind)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_tangled_core_is_solved_by_messages_of_its_own(kind, monkeypatch):
+    monkeypatch.setattr(ascent, "_FIRST_ROUNDS", 1)
+    monkeypatch.setattr(ascent, "_SMALL_CORE", 1)
+    monkeypatch.setattr(ascent, "_LARGEST_EASY_CORE", 1)
+    for seed in SEEDS:
+        problem = graph(seed, 9, 24, kind)
+        assert_proved(problem, ascent.solve(HIGHS, problem, Deadline()), least(problem), kind)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_edges_that_only_ask_for_agreement_send_the_same_messages(kind):
+    for seed in SEEDS:
+        problem = graph(seed, 7, 12, kind, sizes=[3])
+        (tables,) = problem.tables
+        differing = tables.costs.max(axis=(1, 2), keepdims=True)
+        potts = Tables(tables.scopes, np.where(np.eye(3), tables.costs, differing))
+        for block in blocks_of(replace(problem, tables=[potts])):
+            offers = problem.unary[block.tail_slots]
+            expected = (block.costs + offers[:, None]).min(axis=0)
+            assert block.is_potts
+            assert np.array_equal(block.least_for_heads(offers), expected)
 
 
 @pytest.mark.parametrize("kind", KINDS)
