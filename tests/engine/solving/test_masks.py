@@ -1,11 +1,14 @@
 """Scores such as -1e9 are capped, where that leaves the best world as it is."""
 
+import itertools
 import math
+import os
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from mln.network.circuit import CircuitBuilder
 from mln.network.cost_tables import Tables
 from mln.network.costs import UNIT, is_exact
 from mln.solving import dispatch, masks
@@ -13,11 +16,27 @@ from mln.solving.answer import Answer
 from mln.support.deadline import Deadline
 from tests.engine.solving.graphs import exact, graph, is_same, least
 
+SEEDS = range(int(os.environ.get("MLN_TEST_SEEDS", "80")) // 3)
+
 
 def masked(seed, kind, share=0.3):
     problem = graph(seed, 7, 9, kind)
     is_masked = np.random.default_rng(seed).random(len(problem.unary)) < share
     return exact(replace(problem, unary=np.where(is_masked, 1e9, problem.unary)))
+
+
+def forced(seed, masks, spread):
+    """Masks are added to scores of this spread, and tables and gates forbid many pairs."""
+    rng = np.random.default_rng(seed)
+    problem = graph(seed, 6, 6, "random", sizes=[2, 3])
+    for tables in problem.tables:
+        tables.costs[rng.random(tables.costs.shape) < 0.25] = np.inf
+    slots = len(problem.unary)
+    unary = spread * problem.unary + rng.choice(masks, slots) * (rng.random(slots) < 0.5)
+    problem = exact(replace(problem, unary=unary))
+    builder = CircuitBuilder(problem.circuit)
+    gates = builder.conjoin(*2 * rng.integers(slots, size=(2, 2)))
+    return problem.charge(gates, np.array([np.inf, UNIT], object), builder.build())
 
 
 def solved(problem):
@@ -31,19 +50,34 @@ def solved(problem):
     return masks.around(solver, problem, Deadline()), kinds
 
 
-def equal_pair(unary):
+def all_equal(unary):
+    """Of two-valued variables."""
+    count = len(unary) // 2
     same = np.where(np.eye(2), 0, np.inf)[None]
-    free = graph(0, 2, 0, "random", sizes=[2])
-    return exact(replace(free, unary=np.array(unary), tables=[Tables(np.array([[0, 1]]), same)]))
+    chain = Tables.of(np.arange(count - 1)[:, None] + [0, 1], same)
+    free = graph(0, count, 0, "random", sizes=[2])
+    return exact(replace(free, unary=np.array(unary), tables=[chain]))
 
 
 @pytest.mark.parametrize("kind", ["random", "whole", "hard"])
 def test_masked_problems_get_their_least_cost(kind):
-    for seed in range(25):
+    for seed in SEEDS:
         problem = masked(seed, kind, share=0.5)
         answer = dispatch.automatic(problem, Deadline())
         assert answer.bound is None or least(problem) == math.inf
         assert is_same(problem.cost(answer.values), least(problem), "wide")
+
+
+@pytest.mark.parametrize("spread", [1, 40, 400])
+@pytest.mark.parametrize("masks", [[1e9], [1e9, 2e9], [1e9, 1.5e9], [1500, 2950, 9000]])
+def test_masks_that_must_be_paid_are_paid_least(masks, spread):
+    for seed in SEEDS:
+        problem = forced(seed, masks, spread)
+        worlds = map(np.array, itertools.product(*map(range, problem.sizes)))
+        expected = min(map(problem.cost, worlds))
+        answer = dispatch.automatic(problem, Deadline())
+        assert answer.bound is None or expected == math.inf
+        assert is_same(problem.cost(answer.values), expected, "wide")
 
 
 def test_masks_that_can_be_avoided_need_only_floats():
@@ -52,14 +86,27 @@ def test_masks_that_can_be_avoided_need_only_floats():
 
 
 def test_a_mask_that_hard_formulas_force_is_paid_at_its_true_cost():
-    answer, kinds = solved(equal_pair([2e9, 0, 0, 1e9]))
+    answer, kinds = solved(all_equal([1.5e9, 0, 0, 1e9]))
     assert answer.values.tolist() == [1, 1]
     assert answer.bound is None
-    assert kinds == [False, True]
+    assert not any(kinds)
+
+
+def test_a_paid_mask_that_is_no_multiple_of_the_least_needs_exact_costs():
+    answer, kinds = solved(all_equal([0, 1e9, 1.7e9, 0, 0, 1.5e9]))
+    assert answer.values.tolist() == [0, 0, 0]
+    assert kinds[-1]
+
+
+def test_other_costs_that_outweigh_the_cap_do_not_buy_a_mask():
+    problem = all_equal([0, 1e9, 600, 0, 600, 0])
+    answer, kinds = solved(problem)
+    assert answer.values.tolist() == [0, 0, 0]
+    assert kinds[-1]
 
 
 def test_large_scores_that_vary_under_hard_formulas_are_no_masks():
-    _, kinds = solved(equal_pair([2e3, 0, 0, 1e6]))
+    _, kinds = solved(all_equal([2e3, 0, 0, 1e6]))
     assert kinds == [True]
 
 
