@@ -22,6 +22,7 @@ from mln.network.listed import UNKNOWN
 from mln.network.network import HardFormulas
 from mln.network.problem import Problem
 from mln.solving import dispatch
+from mln.solving.presolve import prune
 from mln.support.arrays import NO_INTS, Ints
 from mln.support.deadline import Deadline
 from mln.support.errors import Location, NoAnswerError, UnsatisfiableError
@@ -81,10 +82,11 @@ def unsatisfiable(
     literals = np.concatenate([*(some.literals for some in hard), broken_constraints])
     ends = np.cumsum([len(some.literals) for some in hard], dtype=int)
     base = Problem.free(atoms.sizes, builder.build()).charge(2 * atoms.ruled_out, math.inf)
+    order = _by_last_constant(hard, len(constraints))
     groundings = {}
     kept = []
     try:
-        for item in _minimal(base, literals, deadline):
+        for item in np.sort(order[_minimal(base, literals[order], deadline)]).tolist():
             part = int(ends.searchsorted(item, "right"))
             if part == len(hard):
                 kept.append(with_atoms(constraints[item - len(literals)], atoms))
@@ -96,6 +98,15 @@ def unsatisfiable(
         return _with_evidence(atoms, list(groundings.values()), kept, deadline)
     except NoAnswerError:
         return UnsatisfiableError(UNEXPLAINED)
+
+
+def _by_last_constant(hard: Sequence[HardFormulas], constraints: int) -> Ints:
+    """An order of the groundings, and then of so many constraints.
+
+    The search drops a long tail in a few steps, and this head speaks of only a few constants.
+    """
+    lasts = [np.max(list(some.rows.columns.values()), axis=0) for some in hard]
+    return np.concatenate([*lasts, np.full(constraints, np.inf)]).argsort(kind="stable")
 
 
 def _with_evidence(
@@ -241,7 +252,9 @@ def _minimal(base: Problem, literals: Ints, deadline: Deadline) -> list[int]:
     """The places of some literals that cannot all be false, though any fewer of them can."""
 
     def clash(items: Ints) -> bool:
-        problem = base.charge(literals[items], math.inf)
+        problem = prune(base.charge(literals[items], math.inf))
+        if not problem.is_impossible:  # so the variables that are alone have a value to take
+            problem = problem.part(~problem.is_alone)
         answer = dispatch.automatic(problem, deadline)
         if answer.bound != math.inf and problem.cost(answer.values) < math.inf:
             return False
