@@ -15,7 +15,7 @@ from mln.grounding.plan import Join
 from mln.language import logic
 from mln.network.bindings import Bindings
 from mln.network.circuit import TRUE
-from mln.support.arrays import Ints, run_starts, sort_keys
+from mln.support.arrays import Ints, distinct_rows, groups_of
 
 KNOWN = -1
 
@@ -50,20 +50,12 @@ def by_signature(
         signature, scopes = _alike(variables, values, evaluator.atoms.sizes)
         yield signature, rows, scopes
         return
-    for group in _groups(varying):
+    _, combination_of = distinct_rows(np.array(varying, np.int64).T)
+    for group in groups_of(combination_of):
         their_variables = [column[group] for column in variables]
         their_values = [column[group[:1]] for column in values]
         signature, scopes = _alike(their_variables, their_values, evaluator.atoms.sizes)
         yield signature, rows[group], scopes
-
-
-def _groups(marks: list[Ints]) -> list[Ints]:
-    """The rows that have each combination of marks, in the marks' order."""
-    columns = np.array(marks, np.int64)
-    keys = sort_keys(columns, (columns.max(axis=1) + 1).tolist())
-    order = keys.argsort(kind="stable")
-    bounds = [*run_starts(keys[order]).tolist(), len(order)]
-    return [order[start:end] for start, end in itertools.pairwise(bounds)]
 
 
 def _alike(variables: list[Ints], values: list[Ints], sizes: Ints) -> tuple[Signature, Ints]:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mln.support.arrays import Ints, is_increasing, ranges, run_starts, sort_keys
+from mln.support.arrays import Ints, is_increasing, ranges, sort_keys, sorted_runs
 
 _SPARSEST = 16  # an index has a place for every possible key, if those are at most so many a row
 _FEW_ROWS = 256
@@ -31,8 +31,8 @@ class Relation:
         keys = sort_keys(columns, radices)
         if is_increasing(keys):
             return cls(columns, radices)
-        order = keys.argsort(kind="stable")
-        return cls(columns, radices).where(order[run_starts(keys[order])])
+        order, starts = sorted_runs(keys)
+        return cls(columns, radices).where(order[starts])
 
     def by(self, positions: tuple[int, ...]) -> "Index":
         """The index for searching by the columns at these positions."""

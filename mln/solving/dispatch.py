@@ -55,14 +55,16 @@ def solver_named(name: str) -> Solver:
     from mln.solving import external  # noqa: PLC0415 - PuLP is only needed here
 
     external.find_solver(name)
-    return partial(_directly, partial(external.solve, name))
+    solver = partial(external.solve, name)
+    return partial(_directly, solver)
 
 
 def automatic(problem: Problem, deadline: Deadline, last_resort: Solver | None = None) -> Answer:
     """Settle what needs no search, then try the exact methods, then the integer program."""
     if problem.size > _WORTH_A_GLANCE and (perfect := glance.perfect_world(problem)) is not None:
         return Answer(perfect)
-    return masks.around(partial(_settled, last_resort or _searched), problem, deadline)
+    settle = partial(_settled, last_resort or _searched)
+    return masks.around(settle, problem, deadline)
 
 
 def _settled(last_resort: Solver, problem: Problem, deadline: Deadline) -> Answer:
@@ -98,7 +100,9 @@ def _presolved(last_resort: Solver, problem: Problem, deadline: Deadline) -> Ans
 
 def _peeled(last_resort: Solver, problem: Problem, deadline: Deadline) -> Answer:
     graphs = edges.with_gates_as_edges(_MEDIUM_GRAPH, problem)
-    return peeling.around(partial(_tangled, partial(_directly, last_resort)), graphs, deadline)
+    search = partial(_directly, last_resort)
+    untangle = partial(_tangled, search)
+    return peeling.around(untangle, graphs, deadline)
 
 
 def _tangled(last_resort: Solver, problem: Problem, deadline: Deadline) -> Answer:
@@ -106,8 +110,9 @@ def _tangled(last_resort: Solver, problem: Problem, deadline: Deadline) -> Answe
     if len(problem.sizes) < _MEDIUM_GRAPH:
         return first(elimination.solve, last_resort, problem, deadline)
     climb = partial(ascent.solve, last_resort)
-    uneliminated = partial(either, partial(edges.is_in_a_graph, _MEDIUM_GRAPH), climb, last_resort)
-    eliminate = partial(first, elimination.solve, uneliminated)
+    is_in_a_graph = partial(edges.is_in_a_graph, _MEDIUM_GRAPH)
+    climb_graphs = partial(either, is_in_a_graph, climb, last_resort)
+    eliminate = partial(first, elimination.solve, climb_graphs)
     return either(_is_in_a_wide_graph, climb, eliminate, problem, deadline)
 
 
@@ -119,7 +124,8 @@ def _is_in_a_wide_graph(problem: Problem) -> Bools:
 def _searched(problem: Problem, deadline: Deadline) -> Answer:
     if (perfect := glance.perfect_world(problem)) is not None:
         return Answer(perfect)
-    return either(branching.fits, partial(branching.solve, _highs), _highs, problem, deadline)
+    branch = partial(branching.solve, _highs)
+    return either(branching.fits, branch, _highs, problem, deadline)
 
 
 def quick(problem: Problem, deadline: Deadline) -> Answer:

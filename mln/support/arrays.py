@@ -40,6 +40,12 @@ def run_starts(ordered: Ints) -> Ints:
     return is_first.nonzero()[0]
 
 
+def sorted_runs(keys: Ints) -> tuple[Ints, Ints]:
+    """The stable order of the keys, and where in it each run of equal ones starts."""
+    order = keys.argsort(kind="stable")
+    return order, run_starts(keys[order])
+
+
 def distinct(numbers: Ints) -> Ints:
     """In order. `np.unique` would first import `numpy.ma`, which is slow."""
     ordered = np.sort(numbers)
@@ -78,8 +84,7 @@ def distinct_keys(keys: Ints) -> tuple[Ints, Ints]:
     if is_increasing(keys):
         places = np.arange(len(keys))
         return places, places
-    order = keys.argsort(kind="stable")  # `np.unique` does the same, but is slow to call
-    starts = run_starts(keys[order])
+    order, starts = sorted_runs(keys)  # `np.unique` does the same, but is slow to call
     steps = np.zeros(len(keys), np.int64)
     steps[starts[1:]] = 1
     ranks = np.empty(len(keys), np.int64)
