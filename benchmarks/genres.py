@@ -6,6 +6,7 @@ figures are from the other two.
 """
 
 import argparse
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -14,7 +15,6 @@ from typing import NamedTuple
 import dated
 import harness
 import labelled
-import numpy as np
 import silver
 
 import mln
@@ -74,11 +74,14 @@ def texts() -> Iterator[Text]:
 
 
 def without_outright(model: Model) -> Model:
-    entries = mln.weights_to_data(model.program)
-    for formula, entry in zip(model.program.formulas, entries, strict=True):
-        if "outright" in formula.at.file:
-            entry["values"] = np.zeros(np.shape(entry["values"]))
-    return replace(model, program=mln.with_weights(model.program, entries))
+    """Their weights are kept ones, which stand in the formulas' text."""
+    sources = {
+        name: re.sub(r"(?m)^@\S+", "@0", text) if "outright" in name else text
+        for name, text in model.program.sources.items()
+    }
+    main = next(iter(sources))
+    program = mln.parse(sources[main], main, includes=sources)
+    return replace(model, program=mln.with_weights(program, mln.weights_to_data(model.program)))
 
 
 def outcome(label: str, allowed: set[str], labels: tuple[str, ...]) -> str:
