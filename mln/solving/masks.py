@@ -99,7 +99,7 @@ def _counting(counts: Floats, problem: Problem) -> Problem:
     tables = []
     for some in problem.tables:
         is_hard = is_infinite(some.costs).reshape(len(some.scopes), -1).any(axis=1)
-        hard = some.only(is_hard.nonzero()[0])
+        hard = some.only(np.flatnonzero(is_hard))
         tables.append(Tables(hard.scopes, _only_infinite(hard.costs)))
     gate_costs = _only_infinite(problem.gate_costs)
     return prune(Problem(problem.sizes, counts, problem.circuit, gate_costs, by_shape(tables)))
