@@ -4,8 +4,8 @@
 2. The variables whose terms are above their least are the core. It is solved exactly, with its
    border relaxed. Variables outside that would then change join it, until none would. The world is
    then proved best (CombiLP: Savchynskyy, Kappes, Swoboda and Schnörr, 2013).
-3. If the core is too tangled to solve at once, more rounds shrink it. Once those take long, the
-   core first tries the same steps with messages of its own.
+3. If the core is too tangled to solve at once, more rounds shrink it. Once those take long, a
+   wide core first tries the same steps with messages of its own.
 4. When the bound stops rising, elimination or the integer program gets what is left: the whole
    problem, if that is most of it.
 
@@ -19,7 +19,7 @@ from functools import partial
 import numpy as np
 
 from mln.network.problem import Problem
-from mln.solving import branching, elimination, local, peeling
+from mln.solving import branching, elimination, local, peeling, width
 from mln.solving.answer import Answer, Solver
 from mln.solving.chaining import either, first
 from mln.solving.edges import Block, blocks_of, has_other_factors, is_in_a_graph
@@ -102,6 +102,8 @@ class _Ascent:
             self.solve_easy_core(_by_own_messages if more > _FIRST_ROUNDS else _refuse, deadline)
             if not self.is_open or deadline.expired or rounds + more >= _MOST_ROUNDS:
                 return
+            if rounds == 2 * _FIRST_ROUNDS:
+                self._consider_uniform_worlds()
             if rounds >= _PATIENCE / 4 and self.is_flat:
                 return
             if rounds >= _PATIENCE / 2 and self.cost == math.inf:
@@ -142,6 +144,11 @@ class _Ascent:
         if cost < self.cost:
             self.values = values
             self.cost = cost
+
+    def _consider_uniform_worlds(self) -> None:
+        """Strong links may make all nodes alike, and messages are slow to find that out."""
+        for value in range(self.problem.sizes.min()):
+            self.consider(np.full(len(self.values), value))
 
     def _search(self, deadline: Deadline) -> None:
         """Local search may lower the cost, and more messages may raise the bound."""
@@ -210,8 +217,11 @@ def _if_easy(otherwise: Solver, core: Problem, deadline: Deadline) -> Answer:
 
 
 def _by_own_messages(core: Problem, deadline: Deadline) -> Answer:
-    """Rounds over a core are far cheaper than those over the whole graph that would shrink it."""
-    if core.is_impossible or not is_in_a_graph(2, core).any():
+    """Rounds over a wide core are far cheaper than those over the whole graph that would shrink it.
+
+    A narrow one, such as a border in a grid, would creep outwards, with new messages each time.
+    """
+    if core.is_impossible or not (is_in_a_graph(2, core) & width.is_wide(core)).any():
         return _refuse(core, deadline)
     rounded = core.in_floats()
     messages = Messages(rounded, blocks_of(rounded))

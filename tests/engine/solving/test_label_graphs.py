@@ -10,7 +10,8 @@ import pytest
 
 from mln.network.circuit import CircuitBuilder
 from mln.network.cost_tables import Tables
-from mln.solving import ascent, branching, dispatch, peeling, sharing
+from mln.network.problem import Problem
+from mln.solving import ascent, branching, dispatch, peeling, sharing, width
 from mln.solving.edges import blocks_of, with_gates_as_edges
 from mln.solving.messages import Messages
 from mln.solving.split import Split
@@ -165,10 +166,23 @@ def test_ascent_finds_the_least_cost(kind):
 def test_a_tangled_core_is_solved_by_messages_of_its_own(kind, monkeypatch):
     monkeypatch.setattr(ascent, "_FIRST_ROUNDS", 1)
     monkeypatch.setattr(ascent, "_SMALL_CORE", 1)
+    monkeypatch.setattr(width, "_WIDEST_FENCE", 0)
     monkeypatch.setattr(ascent, "_LARGEST_EASY_CORE", 1)
     for seed in SEEDS:
         problem = graph(seed, 9, 24, kind)
         assert_proved(problem, ascent.solve(HIGHS, problem, Deadline()), least(problem), kind)
+
+
+def test_links_that_make_all_nodes_alike_need_no_integer_program():
+    nodes = np.arange(60 * 60).reshape(60, 60)
+    across = np.column_stack([nodes[:, :-1].ravel(), nodes[:, 1:].ravel()])
+    down = np.column_stack([nodes[:-1].ravel(), nodes[1:].ravel()])
+    differ = Tables.of(np.vstack([across, down]), 50 * (1 - np.eye(3))[None])
+    scores = np.random.default_rng(0).normal(size=(nodes.size, 3))
+    free = Problem.free(np.full(nodes.size, 3), CircuitBuilder(scores.size).build())
+    problem = replace(free, unary=scores.ravel(), tables=[differ])
+    answer = ascent.solve(None, problem, Deadline())
+    assert_proved(problem, answer, scores.sum(axis=0).min(), "random")
 
 
 @pytest.mark.parametrize("kind", KINDS)
