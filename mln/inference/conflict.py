@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ import numpy as np
 from mln.grounding.evaluation import Evaluator
 from mln.grounding.variables import Needed, atom_table
 from mln.inference.constraints import Constraint, violations, with_atoms
+from mln.inference.minimal import minimal_clash
 from mln.language import logic
 from mln.language.logic import GroundAtom
 from mln.language.program import Formula, Predicate
@@ -21,8 +22,6 @@ from mln.network.circuit import FALSE, TRUE, Circuit, CircuitBuilder
 from mln.network.listed import UNKNOWN
 from mln.network.network import HardFormulas
 from mln.network.problem import Problem
-from mln.solving import dispatch
-from mln.solving.presolve import prune
 from mln.support.arrays import NO_INTS, Ints
 from mln.support.deadline import Deadline
 from mln.support.errors import Location, NoAnswerError, UnsatisfiableError
@@ -48,9 +47,7 @@ class ConflictError(UnsatisfiableError):
 
     def __init__(self, culprits: Sequence[Culprit], premises: Sequence[str] = ()) -> None:
         lines = ["the hard formulas are unsatisfiable; these cannot all hold:"]
-        lines += [f"  {culprit}" for culprit in culprits[:_MAX_LINES]]
-        if len(culprits) > _MAX_LINES:
-            lines.append(f"  and {len(culprits) - _MAX_LINES:,} more")
+        lines += [f"  {line}" for line in _shortened(list(map(str, culprits)))]
         lines += [f"given that {premise}" for premise in premises]
         super().__init__("\n".join(lines))
         self.culprits = list(culprits)
@@ -58,6 +55,14 @@ class ConflictError(UnsatisfiableError):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ConflictError, (self.culprits, self._premises)
+
+
+def _shortened(lines: list[str]) -> list[str]:
+    """Both ends stay, since the evidence comes last."""
+    if len(lines) <= _MAX_LINES:
+        return lines
+    half = _MAX_LINES // 2
+    return [*lines[:half], f"... and {len(lines) - _MAX_LINES:,} more ...", *lines[-half:]]
 
 
 class _Grounding(NamedTuple):
@@ -86,7 +91,7 @@ def unsatisfiable(
     groundings = {}
     kept = []
     try:
-        for item in np.sort(order[_minimal(base, literals[order], deadline)]).tolist():
+        for item in np.sort(order[minimal_clash(base, literals[order], deadline)]).tolist():
             part = int(ends.searchsorted(item, "right"))
             if part == len(hard):
                 kept.append(with_atoms(constraints[item - len(literals)], atoms))
@@ -142,7 +147,8 @@ def _with_evidence(
         evaluator = Evaluator.of(formula, blank, builder, deadline)
         broken.append(evaluator.literals(formula.body, row) ^ 1)
     broken.append(violations([*constraints, *facts], blank, builder))
-    chosen = _minimal(Problem.free(blank.sizes, builder.build()), np.concatenate(broken), deadline)
+    base = Problem.free(blank.sizes, builder.build())
+    chosen = minimal_clash(base, np.concatenate(broken), deadline)
     premises = _premises(atoms, mentioned, absent)
     return ConflictError([culprits[item] for item in chosen], list(premises))
 
@@ -246,34 +252,3 @@ def _ground_atoms(
             for row in itertools.product(*(batch.members(name) for name in types)):
                 bound = dict(zip(expression.bound, row, strict=True))
                 yield from _ground_atoms(body, constants | bound, batch)
-
-
-def _minimal(base: Problem, literals: Ints, deadline: Deadline) -> list[int]:
-    """The places of some literals that cannot all be false, though any fewer of them can."""
-
-    def clash(items: Ints) -> bool:
-        problem = prune(base.charge(literals[items], math.inf))
-        if not problem.is_impossible:  # so the variables that are alone have a value to take
-            problem = problem.part(~problem.is_alone)
-        answer = dispatch.automatic(problem, deadline)
-        if answer.bound != math.inf and problem.cost(answer.values) < math.inf:
-            return False
-        deadline.check("narrowing down the conflict")
-        return True
-
-    return sorted(_quick_explain(clash, NO_INTS, np.arange(len(literals)), changed=False).tolist())
-
-
-def _quick_explain(
-    clash: Callable[[Ints], bool], kept: Ints, items: Ints, *, changed: bool
-) -> Ints:
-    """Junker's QuickXplain: a minimal part of `items` that clashes, together with `kept`."""
-    if changed and clash(kept):
-        return NO_INTS
-    if len(items) <= 1:
-        return items
-    first, second = np.array_split(items, 2)
-    from_second = _quick_explain(clash, np.append(kept, first), second, changed=True)
-    with_those = np.append(kept, from_second)
-    from_first = _quick_explain(clash, with_those, first, changed=len(from_second) > 0)
-    return np.append(from_first, from_second)

@@ -13,7 +13,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mln.support.arrays import NO_INTS, Bools, Ints, offsets, owners, run_starts
+from mln.support.arrays import NO_INTS, Bools, Ints, offsets, owners, ranges, run_starts
 
 TRUE = -2
 FALSE = -1
@@ -85,6 +85,14 @@ class Circuit:
         literals = renumbered(self.literals[gates[self.gate_of]], nodes)
         inputs = int(nodes[: self.inputs].sum())
         return Circuit(inputs, self.need[gates], self.widths[gates], literals)
+
+    def inputs_under(self, literals: Ints) -> Ints:
+        """Those that the literals read, directly or through gates. They may repeat."""
+        nodes = literals[literals >= 0] >> 1
+        while len(gates := nodes[nodes >= self.inputs] - self.inputs):
+            read = self.literals[ranges(self.starts[gates], self.widths[gates])] >> 1
+            nodes = np.append(nodes[nodes < self.inputs], read)
+        return nodes
 
     def moved(self, literals: Ints, nodes: int) -> Ints:
         """Its literals, once so many new nodes stand between its inputs and its gates."""
