@@ -59,6 +59,9 @@ def integers(term: logic.Term, rows: Bindings, batch: Batch) -> Integers:
         name = spell(constants.names[place])
         cause = f"this formula compares or computes with the {term.type} {name}"
         raise Error(f"{cause}, which is no integer", term.at)
+    if twins := batch.twin_integers(term.type):
+        cause = f"this formula compares or computes with the {term.type} {twins[0]}"
+        raise Error(f"{cause}, which is also spelt {twins[1]}; write it in one way", term.at)
     return values[places]
 
 

@@ -9,13 +9,14 @@ from dataclasses import dataclass, field
 
 from mln.language.logic import GroundAtom
 from mln.language.program import Predicate, Program
-from mln.language.refusals import IN_EVIDENCE, refusal
+from mln.language.refusals import IN_EVIDENCE, NESTED_CALL, refusal
 from mln.language.spelling import CONSTANT, STRING, blank_comments, read_constant
 from mln.support.errors import Error, Location, nearest
 
 SOFT = "%"  # the sign of atoms that come with a probability
 VALUE = "="  # the sign of a function's values
 
+_OTHER_QUOTES = "'“”‘’"
 _BRACKETS = rf"\(((?:[^\"()]++|{STRING})*+)\)"
 _NO_BRACKETS = r"(?!\(|=\s*+[^\W\d])"  # `Anna = motherOf(Bob)` does not start with an atom
 _ATOM = rf"([^\W\d][\w'-]*+)\s*+(?:{_BRACKETS}|{_NO_BRACKETS})\s*+(.*)"  # and the rest of the line
@@ -59,7 +60,7 @@ class _Constants(dict[str, str]):
         name = read_constant(word)
         if name is None:
             rule = "a constant is an integer or a word that starts in upper case"
-            raise _MistakeError(f'{rule}; or write "{word}"', word)
+            raise _MistakeError(f'{rule}; or write "{word.strip(_OTHER_QUOTES)}"', word)
         self[spelling] = name
         return name
 
@@ -69,7 +70,9 @@ def parse_atom(text: str) -> GroundAtom:
     try:
         sign, predicate, arguments, value = _split(text, _Constants())
     except _MistakeError as mistake:
-        raise Error(f"cannot read the atom {text}: {mistake.cause}") from None
+        has_call = re.search(NESTED_CALL, text) is not None
+        cause = "write a function's value in place of its call" if has_call else mistake.cause
+        raise Error(f"cannot read the atom {text}: {cause}") from None
     if sign or value:
         raise Error(f"cannot read the atom {text}: give one atom, with no sign")
     return GroundAtom(predicate, tuple(arguments))

@@ -16,8 +16,10 @@ from mln.support.errors import Error, TooLargeError
 
 MAX_PARTS = 200  # of a named term, with the named terms inside it written out
 
+_IN_NO_ATOM = "stands in no atom, so it has no type; give it one, as in 'Step(t) => ...'"
 _ONLY_EQUATED = (
-    "is no atom's argument, so it has no type here; write the term in its place, or give it an atom"
+    "is equated with a term and is never a whole argument, so it has no type here; write the term "
+    "in its place, or give it an atom such as 'Step(t)'"
 )
 
 
@@ -54,7 +56,7 @@ def check_quantified(body: logic.Expression) -> None:
                 raise untyped(variable, _ONLY_EQUATED)
 
 
-def untyped(variable: logic.Variable, cause: str = "stands in no atom, so it has no type") -> Error:
+def untyped(variable: logic.Variable, cause: str = _IN_NO_ATOM) -> Error:
     if not variable.type:
         return Error(f"{variable.name} {cause}", variable.at)
     written = re.sub(r"'\d+$", "", variable.name)  # splitting numbers the variables that it frees

@@ -7,7 +7,9 @@ from mln.language.spelling import STRING
 from mln.support.errors import Error, Location
 
 NO_BITWISE = "Tuffy's bitwise operators are not supported, and ^ means 'and'; use arithmetic"
+NESTED_CALL = r"^[^(]*+\([^()]*+\("
 
+_STRAY_MARK = "a byte order mark stands here, as where two files were joined; delete it"
 _NUMBER = r"[-+]?[0-9.]++"
 _SCALE = "declare a 'real' predicate, and write 'formula * Value(x)'"
 _KEEP = "write @ before the weight"
@@ -15,6 +17,7 @@ _AT_MOST_ONE = "write a formula such as 'ATMOST 1 y P(x, y).'"
 
 # The first pattern that is found in a line that cannot be read gives the message.
 IN_PROGRAMS = {
+    "\ufeff": _STRAY_MARK,
     r":-": "a rule with :- (LoMRF's definite clause, Tuffy's Datalog) is not supported; write "
     "'Body => Head', and if nothing else makes the head true, 'Head => (EXIST y Body1) v Body2.', "
     "with EXIST for each variable that only a body has",
@@ -31,6 +34,7 @@ IN_PROGRAMS = {
     r"#\s*(Adaptive\w*|taxonomy|group)": "ProbCog's #AdaptiveMLNDependency, #taxonomy and #group "
     "are not supported; write out the formulas, with numbers as their weights",
     r"#(?!include)": "the only directives are #include and #evidence; a comment starts with //",
+    r"^\s*+\?(?=\w++\()": "? before an atom belongs in evidence, where it means 'unknown'",
     r"\?(?=[^\W\d])": "pracmln's variable ?x is not supported; write x, and start each constant "
     "in upper case or put it in quotes",
     r"(?<=\w)\?": f"pracmln's 'type?' for at most one value is not supported; {_AT_MOST_ONE}",
@@ -74,12 +78,13 @@ IN_PROGRAMS = {
     r"==": "write = to compare two terms",
 }
 IN_EVIDENCE = {
+    "\ufeff": _STRAY_MARK,
     r"^\s*+(---|>>)": "several worlds in one file, as pracmln writes with ---, are not supported; "
     "give each world a file",
     r"=\s*+\{": "a type's constants are not declared in evidence; move this line to the program",
     r"(?<=\))\s*+[-+]?\.?[0-9]": "Alchemy's real value after an atom is not supported; declare the "
     "predicate 'real', and write 'Length(A) = 0.5'",
-    r"^[^(]*+\([^()]*+\(": "evidence has no function inside an atom; write its value there, and "
+    NESTED_CALL: "evidence has no function inside an atom; write its value there, and "
     "'Anna = motherOf(Bob)' on a line of its own",
 }
 

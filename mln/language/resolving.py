@@ -156,6 +156,9 @@ class _Resolver:
 
     def comparison(self, comparison: logic.Comparison) -> logic.Comparison:
         operator = comparison.operator
+        if operator == "<=" and all(map(self.is_atom, comparison.terms)):
+            cause = "<= compares integers; for 'Head if Body', write 'Body => Head'"
+            raise Error(cause, comparison.terms[0].at)
         terms = tuple(map(self.term, comparison.terms))
         self.check_no_predicates(terms)
         computes = any(isinstance(term, logic.Call) for term in terms)
@@ -164,6 +167,10 @@ class _Resolver:
         if computes or operator not in ("=", "!=", "substr"):
             _check_integers(terms, f"{operator} compares")
         return logic.Comparison(operator, terms, is_joined=self.has_calls)
+
+    def is_atom(self, term: logic.Term) -> bool:
+        predicate = self.predicates.get(term.function) if isinstance(term, logic.Call) else None
+        return predicate is not None and not predicate.is_function
 
     def check_no_predicates(self, terms: Sequence[logic.Term]) -> None:
         """In `Wet = Rain`, both are atoms. Beside a variable, `Rain` can only be a constant."""

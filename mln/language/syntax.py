@@ -237,6 +237,9 @@ class _Builder:
         ends = re.fullmatch(r"(-?\d{1,18}) \.\.\. (-?\d{1,18})", " ".join(members))
         if not ends or int(ends[1]) > int(ends[2]):
             raise Error("write a range as {1, ..., 10}", self.at(dots[0]))
+        if any(end != str(int(end)) for end in ends.groups()):
+            cause = "a range has no padding; write {1, ..., 10}, or list constants such as 01"
+            raise Error(cause, self.at(dots[0]))
         numbers = range(int(ends[1]), int(ends[2]) + 1)
         if len(numbers) > MAX_RANGE:
             raise TooLargeError(f"a range may hold {MAX_RANGE:,} integers at most", self.at(name))

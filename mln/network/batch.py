@@ -43,6 +43,7 @@ class Batch:
         self.program = with_priors(program, self.predicates)
         self._constants: dict[str, Constants] = {}
         self._domains: dict[str, Relation] = {}
+        self._twins: dict[str, list[str]] = {}
         self._listed: dict[str, Listed] = {}
 
     def check(self) -> None:
@@ -88,6 +89,14 @@ class Batch:
     def members(self, type_name: str) -> list[str]:
         """The distinct names in that domain."""
         return list(dict.fromkeys(self.constants(type_name).spelt(*self.domain(type_name).columns)))
+
+    def twin_integers(self, type_name: str) -> list[str]:
+        """Two constants of one world that spell the same integer, as 8 and 08 do, or else none."""
+        if type_name not in self._twins:
+            self._twins[type_name] = self.constants(type_name).twins(
+                *self.domain(type_name).columns
+            )
+        return self._twins[type_name]
 
     def relation(self, columns: Sequence[Ints], types: Sequence[str]) -> Relation:
         """The first column has worlds, and the others constants of these types."""

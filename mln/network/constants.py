@@ -109,6 +109,19 @@ class Constants:
             np.concatenate([has_value, np.ones(len(self.naturals), bool)]),
         )
 
+    def twins(self, worlds: Ints, numbers: Ints) -> list[str]:
+        """Two of these distinct constants that are one integer in one world, or else none."""
+        if not self._base:  # all are whole numbers, spelt in the usual way
+            return []
+        values, has_value = self.integers
+        places = self.places(worlds, numbers)
+        rows = has_value[places].nonzero()[0]
+        _, ranks = np.unique(values[places[rows]], return_inverse=True)
+        keys = worlds[rows] * len(values) + ranks
+        repeated, counts = np.unique(keys, return_counts=True)
+        twins = rows[np.isin(keys, repeated[counts > 1][:1])][:2]
+        return self.names[places[twins]].tolist()
+
     @cached_property
     def as_naturals(self) -> Ints:
         """For each number, the whole number that it stands for in every world, or else -1."""

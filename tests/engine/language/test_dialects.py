@@ -67,6 +67,9 @@ def test_repeated_lines_keep_what_is_their_own():
     [
         ("2 P(x) :- Q(x) ^ R(x, y)", ":-", "Body => Head"),
         ("P(x) := Q(x).", "scoping rule", "for Candidates"),
+        ("2 P(x) <= Q(x)", "<=", "Body => Head"),
+        ("?P(A)", "? before an atom", "evidence"),
+        ("\ufeff1 P(A)", "byte order mark", "delete it"),
         ("#domains", "#domains", "type = {A, B}"),
         ("#fixweight", "#fixweight", "write @"),
         ("#unique{+?x, +?y}", "#unique", "x < y"),
@@ -131,6 +134,9 @@ def test_what_is_not_read_is_refused_by_name(line, name, our_way):
         ("thing = {A, B}", "move this line to the program"),
         ("P(A) 0.5", "real value after an atom"),
         ("P(f(A))", "no function inside an atom"),
+        (" \ufeffP(A)", "byte order mark"),
+        ("P('a b')", 'write "a b"'),
+        ("P(“a”)", 'write "a"'),
     ],
 )
 def test_evidence_that_is_not_read_is_refused_by_name(line, cause):

@@ -44,7 +44,9 @@ def steps_on(formulas, facts=""):
         ("4 / (t - 2) != 2 => On(t).", "", [1, 3]),
         ("Seen(t) ^ t * 10000000000 * 10000000000 > u => On(u).", "Seen(1)", [1, 2, 3, 4]),
         ("Seen(t) => On(t + 2).", "Seen(-1)", [1]),
-        ("Seen(t) => On(t + 1).", "Seen(02)", [3]),
+        ("Seen(t) => On(t - 5).", "Seen(08)", [3]),
+        ("Seen(t) ^ u = t + 1 => On(u - 1).", "Seen(4)", [4]),
+        ("Seen(t) ^ u - 1 = t => On(u - 1).", "Seen(4)", []),
         ("1 On(t) ^ t != u * Size(u)", "Size(2) = 1", [1, 3, 4]),
         ("1 On(t) ^ t = u + 1 * Size(u)", "Size(2) = 1", [3]),
         ("1 On(t) * Size(t - 1)", "Size(2) = 1", [3]),
@@ -126,6 +128,9 @@ def test_a_declared_name_hides_a_built_in_one():
     ("facts", "cause"),
     [
         ("Seen(End)", r"<text>:12:.* the time End, which is no integer"),
+        ("Seen(02)", r"<text>:12:.* the time 2, which is also spelt 02"),
+        ("Seen(09);!Seen(9)", "the time 09, which is also spelt 9"),
+        ("Seen(0);Seen(-0)", "the time -0, which is also spelt 0"),
         ("2 = after(1);3 = after(1)", r"<text>:2: .*after\(1\) has two values, 2 and 3"),
         ("C = tagOf(1)", "C is not a constant of the type tag"),
         ("after(1, 2)", "after is a function"),
@@ -135,6 +140,18 @@ def test_a_declared_name_hides_a_built_in_one():
 def test_a_value_that_cannot_be_is_refused(facts, cause):
     with pytest.raises(mln.Error, match=cause):
         steps_on("On(t) => On(t + 1).", facts)
+
+
+def test_each_world_of_a_batch_may_pad_its_integers_in_its_own_way():
+    program = mln.parse("Seen(time)\nOn(time)\nSeen(t) => On(t + 1).\n-1 On(t)")
+    worlds = [mln.parse_evidence(program, f"Seen({pad}8)\n!Seen({pad}9)") for pad in ("0", "")]
+    found = mln.infer_all(program, worlds, "On")
+    assert [world.rows("On") for world in found] == [[("09",)], [("9",)]]
+
+
+def test_a_padded_range_is_refused():
+    with pytest.raises(mln.Error, match="a range has no padding"):
+        mln.parse("hour = {00, ..., 23}")
 
 
 def test_a_function_is_evidence_and_is_never_false():
