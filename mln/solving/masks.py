@@ -1,13 +1,15 @@
 """Scores such as -1e9, which are written only to rule labels out, need no exact arithmetic.
 
-Say that a variable's values cost 0.3, 1e9 and 0.8, and no table or gate costs much. With 0, 1000
-and 0.5 in their place the costs fit in floats, and each world is cheaper by the same amount for
-each mask that it takes. So a best world is best at the true costs too, if it takes as few masks as
-any world can. Mostly it takes none. Where hard formulas force some, a second problem counts them.
+Say that a variable's values cost 0.3, 1e9 and 0.8, and nothing else costs much. With 0, 1000 and
+0.5 in their place the costs fit in floats, and each world is cheaper by the same amount for each
+mask that it takes. So a best world is best at the true costs too, if it takes as few masks as any
+world can. Mostly it takes none. Where hard formulas force some, a second problem counts them.
+
+A table's entries, such as a chain's transitions, are capped in the same way.
 """
 
 import math
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,6 +25,7 @@ from mln.network.costs import (
     like,
 )
 from mln.network.problem import Problem
+from mln.solving import sharing
 from mln.solving.answer import Answer, Solver
 from mln.solving.chaining import joined
 from mln.solving.presolve import prune
@@ -32,34 +35,60 @@ from mln.support.deadline import Deadline
 _CAP = LARGEST_FLOAT_WEIGHT
 _SMALLEST_REST = 1e-9  # the range of the other costs, for which a cap is as good as a mask
 _LARGEST_REST = _CAP / 10
-_ALIKE = 10  # the most that one mask may be of another
+_MOST_COUNT = 10  # the most caps that stand for one mask
+_FEW_SIZES = 10
+
+
+class _Masks(NamedTuple):
+    """Each is a few times the least of them, and a rest."""
+
+    counts: Ints
+    capped: Floats  # with the cap for the least
+    is_cut: Bools  # whether the rest was lowered too
+
+    @classmethod
+    def of(cls, costs: Costs) -> "_Masks":
+        least = costs.min()
+        slack = int(_LARGEST_REST) * UNIT
+        multiples = np.minimum((costs + slack) // least, _MOST_COUNT)
+        rests = as_floats(costs - multiples * least)
+        counts = multiples.astype(np.int64)
+        return cls(counts, _CAP * counts + np.minimum(rests, _LARGEST_REST), rests > _LARGEST_REST)
 
 
 def around(solver: Solver, problem: Problem, deadline: Deadline) -> Answer:
     """The solver's answer, in floats wherever only masks call for exact costs."""
-    if not is_exact(problem.unary) or problem.is_impossible or problem.is_alone.all():
+    if not is_exact(problem.unary) or problem.is_alone.all() or problem.floor == math.inf:
         return solver(problem, deadline)
-    least = problem.unary[problem.best_slots(problem.unary)]
-    leads = problem.unary - least[problem.variable_of]
-    rounded = problem.with_costs(leads, problem.gate_costs, problem.tables).in_floats()
-    is_masked = (rounded.unary > _CAP) & (rounded.unary < math.inf)
-    if not _are_masks(is_masked, rounded):
+    if sharing.is_worthwhile(problem):
+        problem = sharing.share(problem)
+    leads = _leads(problem)
+    rounded = as_floats(leads)
+    is_masked = (rounded > _CAP) & (rounded < math.inf)
+    gate_costs = as_floats(problem.gate_costs)
+    if not _are_masks(is_masked, rounded, gate_costs, len(problem.unary)):
         return solver(problem, deadline)
 
-    counts = _only_infinite(rounded.unary)
-    capped = rounded.unary.copy()
-    is_cut = np.zeros(len(leads), bool)
-    counts[is_masked], capped[is_masked], is_cut[is_masked] = _capped(leads[is_masked])
-    answer = solver(replace(rounded, unary=capped), deadline)
+    masks = _Masks.of(leads[is_masked])
+    rounded[is_masked] = masks.capped
+    capped = _with_entries(problem, rounded, gate_costs)
+    answer = solver(capped, deadline)
     if answer.bound is not None:
-        shift = problem.constant + least.sum()
-        return Answer(answer.values, shift + _exact_bound(problem, answer.bound))
-    taken = problem.starts + answer.values
-    if not is_masked[taken].any():
-        return answer
+        lead = answer.bound - capped.floor
+        return Answer(answer.values, problem.floor + _exact_bound(problem, lead, answer.bound))
 
-    is_wasteful = _may_cost_less(solver, _counting(counts, rounded), answer.values, deadline)
-    is_doubtful = problem.component_sums(is_wasteful | is_cut[taken]) > 0
+    def tally(amounts: Ints | Bools) -> Problem:
+        """The same worlds are forbidden in it, and the others cost only this for each mask."""
+        entries = _only_infinite(rounded)
+        entries[is_masked] = amounts
+        return _with_entries(problem, entries, _only_infinite(gate_costs))
+
+    counting = tally(masks.counts)
+    if counting.cost(answer.values) == 0:
+        return answer
+    is_doubtful = _may_cost_less(solver, _without_free_factors(counting), answer.values, deadline)
+    is_doubtful |= tally(masks.is_cut).component_costs(answer.values) > 0
+    is_doubtful = problem.component_sums(is_doubtful) > 0
     if not is_doubtful.any():
         return answer
     part = problem.part(is_doubtful)
@@ -68,41 +97,63 @@ def around(solver: Solver, problem: Problem, deadline: Deadline) -> Answer:
     return joined(problem, is_doubtful, improved, Answer(answer.values[~is_doubtful]))
 
 
-def _are_masks(is_masked: Bools, rounded: Problem) -> bool:
-    """Whether the large costs stand apart. Under hard formulas, large scores that vary do not."""
-    tables = (some.at(slice(None)).ravel() for some in rounded.tables)
-    ties = abs(np.concatenate([rounded.gate_costs.ravel(), *tables]))
-    others = np.append(ties, rounded.unary[~is_masked])
-    if not is_masked.any() or finite_part(ties).max() > _LARGEST_REST:
+def _leads(problem: Problem) -> Costs:
+    """Each slot's cost above its variable's least, and then each entry's above its table's."""
+    least = problem.unary[problem.best_slots(problem.unary)]
+    leads = [problem.unary - least[problem.variable_of]]
+    for tables in problem.tables:
+        costs = tables.at(slice(None))
+        entries = costs.reshape(len(costs), -1)
+        leads.append((entries - entries.min(axis=1, keepdims=True)).ravel())
+    return np.concatenate(leads)
+
+
+def _with_entries(problem: Problem, entries: Floats, gate_costs: Floats) -> Problem:
+    """The entries are in the order of `_leads`."""
+    shapes = [tables.at(slice(None)).shape for tables in problem.tables]
+    ends = np.cumsum([len(problem.unary), *map(math.prod, shapes)])
+    unary, *flat = np.split(entries, ends[:-1])
+    tables = [
+        Tables.of(old.scopes, costs.reshape(shape))
+        for old, costs, shape in zip(problem.tables, flat, shapes, strict=True)
+    ]
+    return problem.with_costs(unary, gate_costs, tables)
+
+
+def _are_masks(is_masked: Bools, leads: Floats, gate_costs: Floats, slots: int) -> bool:
+    """Whether the large costs stand apart, and few are likely to be paid."""
+    if not is_masked.any():
+        return False
+    rests = np.where(is_masked, 0, leads)
+    ties = np.append(rests[slots:], abs(gate_costs))
+    others = np.append(rests[:slots], ties)
+    if finite_part(ties).max(initial=0) > _LARGEST_REST:
         return False
     if ((others > 0) & (others < _SMALLEST_REST)).any():
         return False
-    masks = rounded.unary[is_masked]
-    return bool(ties.max() < math.inf or masks.max() <= _ALIKE * masks.min())
+    if is_masked[slots:].any():
+        stands_apart = 0 < finite_part(others).max() <= _LARGEST_REST
+        return stands_apart and _have_few_sizes(leads[is_masked])
+    return not is_infinite(ties).any() or _have_few_sizes(leads[is_masked])
 
 
-def _capped(masks: Costs) -> tuple[Ints, Floats, Bools]:
-    """Each is a few times the least of them, and a rest.
-
-    This gives those counts, the same costs with the cap for the least, and which rests were cut.
-    """
-    least = masks.min()
-    slack = int(_LARGEST_REST) * UNIT
-    counts = np.minimum((masks + slack) // least, _ALIKE)
-    rests = as_floats(masks - counts * least)
-    counts = counts.astype(np.int64)
-    return counts, _CAP * counts + np.minimum(rests, _LARGEST_REST), rests > _LARGEST_REST
+def _have_few_sizes(masks: Floats) -> bool:
+    """Large scores that vary widely are no masks. Where others can force them, they are paid."""
+    if masks.max() <= _MOST_COUNT * masks.min():
+        return True
+    return len(np.unique(np.rint(masks / _CAP))) <= _FEW_SIZES
 
 
-def _counting(counts: Floats, problem: Problem) -> Problem:
-    """The same worlds are forbidden in it, and the others cost only these counts."""
+def _without_free_factors(problem: Problem) -> Problem:
     tables = []
     for some in problem.tables:
-        is_hard = is_infinite(some.costs).reshape(len(some.scopes), -1).any(axis=1)
-        hard = some.only(np.flatnonzero(is_hard))
-        tables.append(Tables(hard.scopes, _only_infinite(hard.costs)))
-    gate_costs = _only_infinite(problem.gate_costs)
-    return prune(Problem(problem.sizes, counts, problem.circuit, gate_costs, by_shape(tables)))
+        costs = some.at(slice(None))
+        matters = np.broadcast_to(costs.reshape(len(costs), -1).any(axis=1), len(some.scopes))
+        tables.append(some.only(np.flatnonzero(matters)))
+    fewer = Problem(
+        problem.sizes, problem.unary, problem.circuit, problem.gate_costs, by_shape(tables)
+    )
+    return prune(fewer)
 
 
 def _only_infinite(costs: Floats) -> Floats:
@@ -119,8 +170,8 @@ def _may_cost_less(solver: Solver, problem: Problem, values: Ints, deadline: Dea
     return pays
 
 
-def _exact_bound(problem: Problem, bound: float) -> float:
-    """A little lower, for the float's rounding."""
+def _exact_bound(problem: Problem, lead: float, bound: float) -> float:
+    """A bound's lead over the floor, a little lower for the float's rounding."""
     if not math.isfinite(bound):
         return bound
-    return like(problem.unary, np.array([bound - 1e-12 * abs(bound)])).item()
+    return like(problem.unary, np.array([lead - 1e-12 * (abs(bound) + abs(lead))])).item()

@@ -39,6 +39,14 @@ def forced(seed, masks, spread):
     return problem.charge(gates, np.array([np.inf, UNIT], object), builder.build())
 
 
+def with_masked_tables(seed, masks, share, kind="random"):
+    rng = np.random.default_rng(seed)
+    problem = graph(seed, 7, 10, kind)
+    for costs in [problem.unary, *(tables.costs for tables in problem.tables)]:
+        costs[:] += rng.choice(masks, costs.shape) * (rng.random(costs.shape) < share)
+    return exact(problem)
+
+
 def solved(problem):
     """The answer, and for each problem that the solver got, whether its costs were exact."""
     kinds = []
@@ -106,12 +114,51 @@ def test_other_costs_that_outweigh_the_cap_do_not_buy_a_mask():
 
 
 def test_large_scores_that_vary_under_hard_formulas_are_no_masks():
-    _, kinds = solved(all_equal([2e3, 0, 0, 1e6]))
+    scores = np.random.default_rng(0).normal(size=40) * 1e6
+    _, kinds = solved(all_equal(scores))
     assert kinds == [True]
 
 
-def test_a_bound_at_the_capped_costs_holds_at_the_true_ones():
-    problem = masked(0, "random")
+def test_masks_of_two_sizes_under_hard_formulas_need_only_floats():
+    answer, kinds = solved(all_equal([0.5, 1e9, 0, 1e4, 1, 0]))
+    assert answer.values.tolist() == [0, 0, 0]
+    assert kinds == [False]
+
+
+def test_masks_in_tables_that_can_be_avoided_need_only_floats():
+    problem = with_masked_tables(0, [1e4, 1e9], 0.1)
+    answer, kinds = solved(problem)
+    assert is_same(problem.cost(answer.values), least(problem), "wide")
+    assert kinds == [False]
+
+
+@pytest.mark.parametrize("share", [0.2, 0.7])
+@pytest.mark.parametrize("masks", [[1e9], [1e9, 1e4], [1e9, 1.5e9], [1500, 2950, 9000]])
+def test_masks_in_tables_are_paid_least(masks, share):
+    for seed in SEEDS:
+        problem = with_masked_tables(seed, masks, share, "hard" if seed % 2 else "random")
+        answer = dispatch.automatic(problem, Deadline())
+        assert answer.bound is None or least(problem) == math.inf
+        assert is_same(problem.cost(answer.values), least(problem), "wide")
+
+
+def test_a_large_graph_keeps_one_table_for_all_that_are_alike():
+    problem = graph(0, 200, 6000, "agreement", sizes=[3])
+    (tables,) = problem.tables
+    problem.unary[0] = 1e9
+    problem = exact(replace(problem, tables=[Tables(tables.scopes, tables.costs.copy())]))
+    seen = []
+
+    def solver(part, _):
+        seen.extend(part.tables)
+        return Answer(part.cheapest_values)
+
+    masks.around(solver, problem, Deadline())
+    assert [(some.is_shared, is_exact(some.costs)) for some in seen] == [(True, False)]
+
+
+@pytest.mark.parametrize("problem", [masked(0, "random"), with_masked_tables(0, [1e9], 0.1)])
+def test_a_bound_at_the_capped_costs_holds_at_the_true_ones(problem):
     answer = masks.around(
         lambda capped, _: Answer(capped.cheapest_values, least(capped)), problem, Deadline()
     )
