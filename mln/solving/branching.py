@@ -1,4 +1,4 @@
-"""Branch and bound, for small components in which most pairs of labels share a table.
+"""Branch and bound, for small components in which most pairs of labels share a table or gates.
 
 There the relaxation is weak and large, and HiGHS takes minutes over twenty variables. Here a node
 of the search costs a few rounds of message passing, from its parent's messages. They give it a
@@ -18,14 +18,16 @@ from mln.network.costs import LARGEST_FLOAT_WEIGHT, finite_part, is_exact, is_in
 from mln.network.problem import Problem
 from mln.solving.answer import Answer, Solver
 from mln.solving.complete import CompleteGraph
-from mln.solving.edges import has_other_factors
+from mln.solving.edges import has_wider_factors
 from mln.solving.nodes import Branches, Nodes
-from mln.support.arrays import Bools, Ints
+from mln.solving.pairs import PairGates, pair_gates, tabulated
+from mln.support.arrays import Bools, Ints, sum_by
 from mln.support.deadline import Deadline
 
 _MOST_VARIABLES = 64
 _MOST_SLOTS = 400
 _MOST_LABELS_IF_HARD = 8  # with more, hard pairs may be a matching, which HiGHS sees through
+_MOST_RIVALRIES = 0.75  # the share of a component's gates
 _FIRST_ROUNDS = 5
 _ROUNDS = 3
 _MOST_ROUNDS = 100
@@ -40,18 +42,30 @@ _BETWEEN_DESCENTS = 8  # later steps
 
 def fits(problem: Problem) -> Bools:
     """The variables of the components that are for this method."""
-    if not problem.tables:
-        return np.zeros(len(problem.sizes), bool)
-    is_misfit = has_other_factors(problem) | problem.is_alone
+    counts = problem.component_sizes
+    is_misfit = problem.is_alone | (counts > _MOST_VARIABLES)
+    is_misfit |= counts * problem.sizes > _MOST_SLOTS
+    if is_misfit.all():
+        return ~is_misfit
+    gates = pair_gates(problem)
+    is_misfit |= has_wider_factors(problem, gates) | _has_mostly_rivalries(problem, gates)
     for tables in problem.tables:
         if max(tables.costs.shape[1:]) > _MOST_LABELS_IF_HARD:
             is_hard = is_infinite(tables.costs).reshape(len(tables.scopes), -1).any(axis=1)
             is_misfit[tables.scopes[is_hard]] = True
     if is_exact(problem.unary):
         is_misfit |= _has_large_costs(problem.above_floor())
-    counts = problem.component_sizes
-    is_misfit |= (counts > _MOST_VARIABLES) | (counts * problem.sizes > _MOST_SLOTS)
     return problem.component_sums(is_misfit) == 0
+
+
+def _has_mostly_rivalries(problem: Problem, gates: PairGates) -> Bools:
+    """Gates that only keep two values apart make "at most one" rows, which HiGHS sees through."""
+    circuit = problem.circuit
+    if_true, if_false = problem.gate_costs.T
+    has_denial = np.logical_or.reduceat(circuit.literals & 1 == 1, circuit.starts[:-1])
+    is_rivalry = ((if_true > if_false) & ~has_denial)[gates.numbers]
+    excess = sum_by(gates.ends[:, 0], is_rivalry - _MOST_RIVALRIES, len(problem.sizes))
+    return problem.component_sums(excess) > 0
 
 
 def _has_large_costs(problem: Problem) -> Bools:
@@ -60,7 +74,8 @@ def _has_large_costs(problem: Problem) -> Bools:
     for tables in problem.tables:
         costs = finite_part(tables.costs).reshape(len(tables.scopes), -1)
         np.maximum.at(largest, tables.scopes[:, 0], costs.max(axis=1))
-    return largest > LARGEST_FLOAT_WEIGHT
+    is_large_gate = finite_part(problem.gate_costs).max(axis=1) > LARGEST_FLOAT_WEIGHT
+    return (largest > LARGEST_FLOAT_WEIGHT) | problem.is_read_by(is_large_gate)
 
 
 def solve(otherwise: Solver, problem: Problem, deadline: Deadline) -> Answer:
@@ -95,15 +110,24 @@ def solve(otherwise: Solver, problem: Problem, deadline: Deadline) -> Answer:
 
 
 def _solve_one(otherwise: Solver, component: Problem, deadline: Deadline) -> Answer:
-    """A sparse graph gets only a moment, since HiGHS's cuts may then do better."""
-    graph = CompleteGraph.of(component)
+    """A sparse graph, or one of gates, gets only a moment, since HiGHS may then do better."""
+    has_gates = len(component.circuit) > 0
+    tables = tabulated(component, pair_gates(component)) if has_gates else component
+    floor = tables.floor
+    if floor == math.inf:
+        return Answer(component.cheapest_values, floor)
+    graph = CompleteGraph.of(tables.above_floor() if has_gates else tables)
     search = _Search(graph)
-    search.run(deadline, math.inf if graph.edges.mean() > _DENSE else _BRIEF_WORK)
+    is_dense = not has_gates and graph.edges.mean() > _DENSE
+    search.run(deadline, math.inf if is_dense else _BRIEF_WORK)
     values = np.minimum(search.values, component.sizes - 1)
-    if search.bound is None or deadline.expired:
-        return Answer(values, search.bound)
+    if search.bound is None:
+        return Answer(values)
+    own_bound = floor + search.bound
+    if deadline.expired:
+        return Answer(values, own_bound)
     other = otherwise(component, deadline)
-    bound = None if other.bound is None else max(other.bound, search.bound)
+    bound = None if other.bound is None else max(other.bound, own_bound)
     return Answer(component.better(other.values, values), bound)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from mln.network.cost_tables import Tables
 from mln.network.costs import Costs
 from mln.network.problem import Problem
-from mln.solving.pairs import pair_gates, tabulated
+from mln.solving.pairs import PairGates, pair_gates, tabulated
 from mln.support.arrays import Bools, Ints, distinct_rows, groups_of
 
 _MOST_ENTANGLED = 0.2  # the share of a graph's variables that may be in other factors
@@ -79,6 +79,13 @@ def has_other_factors(problem: Problem) -> Bools:
     return problem.is_read | _is_in_wide_tables(problem)
 
 
+def has_wider_factors(problem: Problem, gates: PairGates) -> Bools:
+    """The same, if these gates count as edges."""
+    is_other = np.ones(len(problem.circuit), bool)
+    is_other[gates.numbers] = False
+    return problem.is_read_by(is_other) | _is_in_wide_tables(problem)
+
+
 def _is_in_wide_tables(problem: Problem) -> Bools:
     found = np.zeros(len(problem.sizes), bool)
     for tables in problem.tables:
@@ -96,13 +103,10 @@ def is_in_a_graph(at_least: int, problem: Problem) -> Bools:
 
 def with_gates_as_edges(at_least: int, problem: Problem) -> Problem:
     """In the components of labels that this makes graphs of at least so many variables."""
-    circuit = problem.circuit
-    if len(circuit) < at_least or problem.sizes.max() <= 2:
+    if len(problem.circuit) < at_least or problem.sizes.max() <= 2:
         return problem
     gates = pair_gates(problem)
-    is_other = np.ones(len(circuit), bool)
-    is_other[gates.numbers] = False
-    is_entangled = _is_in_wide_tables(problem) | problem.is_read_by(is_other)
+    is_entangled = has_wider_factors(problem, gates)
     has_labels = problem.component_sums(problem.sizes > 2) > 0
     chosen = (has_labels & _is_mostly_free(problem, is_entangled, at_least))[gates.ends[:, 0]]
     gates = gates.only(chosen.nonzero()[0])

@@ -10,13 +10,14 @@ import pytest
 
 from mln.network.circuit import CircuitBuilder
 from mln.network.cost_tables import Tables
+from mln.network.costs import UNIT
 from mln.network.problem import Problem
 from mln.solving import ascent, branching, dispatch, peeling, sharing, width
 from mln.solving.edges import blocks_of, with_gates_as_edges
 from mln.solving.messages import Messages
 from mln.solving.split import Split
 from mln.support.deadline import Deadline
-from tests.engine.solving.graphs import KINDS, graph, is_same, least
+from tests.engine.solving.graphs import KINDS, exact, graph, is_same, least
 
 SEEDS = range(int(os.environ.get("MLN_TEST_SEEDS", "80")) // 8)
 HIGHS = dispatch.solver_named("highs")
@@ -29,6 +30,16 @@ def assert_proved(problem, answer, expected, kind):
     else:
         assert answer.bound is None
         assert is_same(problem.cost(answer.values), expected, kind)
+
+
+def with_pair_gates(problem, costs, denied=0.5):
+    """A gate for each cost, on a value of one variable and a value of another, or its denial."""
+    rng = np.random.default_rng(len(problem.unary))
+    builder = CircuitBuilder(problem.circuit)
+    ends = np.array([rng.choice(len(problem.sizes), 2, replace=False) for _ in costs]).T
+    first, second = 2 * (problem.starts[ends] + rng.integers(problem.sizes[ends]))
+    gates = builder.conjoin(first, second ^ (rng.random(len(costs)) < denied))
+    return problem.charge(gates, np.array(costs, problem.unary.dtype), builder.build())
 
 
 @pytest.fixture
@@ -78,13 +89,7 @@ def test_relations_that_are_tied_to_each_other_are_peeled_too():
 def test_gates_over_two_labels_become_edges_of_the_same_cost():
     for seed in SEEDS:
         rng = np.random.default_rng(seed)
-        problem = graph(seed, 12, 25, "random")
-        builder = CircuitBuilder(problem.circuit)
-        ends = np.array([rng.choice(12, 2, replace=False) for _ in range(30)]).T
-        first, second = 2 * (problem.starts[ends] + rng.integers(problem.sizes[ends]))
-        gates = builder.conjoin(first, second ^ rng.integers(2, size=30))
-        costs = np.append(rng.normal(size=29), np.inf)
-        problem = problem.charge(gates, costs, builder.build())
+        problem = with_pair_gates(graph(seed, 12, 25, "random"), [*rng.normal(size=29), np.inf])
         tabled = with_gates_as_edges(5, problem)
         worlds = rng.integers(problem.sizes, size=(20, 12))
         assert [*map(tabled.cost, worlds)] == pytest.approx([*map(problem.cost, worlds)])
@@ -110,6 +115,38 @@ def test_branching_finds_the_least_cost(kind):
         problem = graph(seed, 9, 30, kind)
         assert branching.fits(problem).all()
         assert_proved(problem, branching.solve(HIGHS, problem, Deadline()), least(problem), kind)
+
+
+@pytest.mark.parametrize("work", [0, 10**9])
+@pytest.mark.parametrize("edges", [0, 6])
+def test_branching_takes_gates_on_pairs(edges, work, monkeypatch):
+    monkeypatch.setattr(branching, "_BRIEF_WORK", work)
+    for seed in SEEDS:
+        costs = [*np.random.default_rng(seed).normal(size=50), *[np.inf] * (seed % 4 * 4)]
+        problem = with_pair_gates(graph(seed, 6, edges, "random", sizes=[2, 3]), costs)
+        worlds = map(np.array, itertools.product(*map(range, problem.sizes)))
+        expected = min(map(problem.cost, worlds))
+        assert branching.fits(problem).all()
+        assert_proved(problem, branching.solve(HIGHS, problem, Deadline()), expected, "random")
+
+
+def test_branching_on_gates_that_is_cut_short_gives_a_true_bound():
+    costs = np.random.default_rng(0).normal(size=2500)
+    problem = with_pair_gates(graph(0, 22, 0, "random", sizes=[3, 4]), costs)
+    best = problem.cost(branching.solve(HIGHS, problem, Deadline()).values)
+    answer = branching.solve(HIGHS, problem, expired())
+    assert problem.floor < answer.bound <= best <= problem.cost(answer.values)
+
+
+def test_branching_leaves_gates_that_only_keep_values_apart():
+    problem = with_pair_gates(graph(0, 8, 0, "random"), [1] * 60, denied=0)
+    assert not branching.fits(problem).any()
+
+
+def test_branching_leaves_a_gate_whose_cost_a_float_would_lose():
+    problem = exact(graph(0, 8, 0, "random"))
+    assert branching.fits(with_pair_gates(problem, [UNIT] * 60)).all()
+    assert not branching.fits(with_pair_gates(problem, [UNIT] * 59 + [10**9 * UNIT])).any()
 
 
 def test_branching_hands_on_a_sparse_graph_that_takes_long(monkeypatch):
