@@ -56,6 +56,8 @@ def is_large(atoms: AtomTable, plan: Plan, size: int) -> bool:
     variables = len(atoms.sizes)
     # Needed atoms came by such groundings, and cutting planes would take a round for each step.
     few = _CAUSES * variables if atoms.partial else variables // 4
+    if all(formula.hard for formula in atoms.program.formulas):
+        few = _GRAPH * variables  # no costs hold an answer still, so each round would break others
     is_knot = plan.hidden_atoms >= KNOT and size > max(few, _FEW_ROWS)
     return is_knot or size > max(_ALWAYS_LAZY, _GRAPH * variables)
 

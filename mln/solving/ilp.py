@@ -5,7 +5,8 @@ and 1, comes out whole in all but two. Then 98 are proved at once, and HiGHS bra
 two, one at a time.
 
 When HiGHS takes more than a moment, local search gives it a good world to start from, which is
-also the answer if time runs out.
+also the answer if time runs out. A large problem that only forbids starts with local search, since
+any world that it finds is a best one.
 """
 
 import math
@@ -14,7 +15,7 @@ from functools import partial
 
 import numpy as np
 
-from mln.network.costs import in_steps
+from mln.network.costs import finite_part, in_steps
 from mln.network.problem import Problem
 from mln.solving import local, tiers
 from mln.solving.answer import Answer, Outcome, Result
@@ -30,11 +31,18 @@ _PIECE = 10_000  # a problem's size, past which the relaxation slows down faster
 _VAST = 1_000_000  # a component's size
 _VAST_SHARE = 0.95  # of the time, since it takes a while to hand back so many values
 _FEW_SWEEPS = 5
+_MANY_VARIABLES = 1_000  # with fewer, as in a puzzle, HiGHS is done before Numba has loaded
+_SATISFYING_SWEEPS = 30, 300
+_SATISFYING_TIME = 0.5, 2.0  # as in `_MOMENT`
 _GRACE = 0.35  # seconds, in which HiGHS hands in what it has
 
 
 def solve(problem: Problem, deadline: Deadline) -> Answer:
     progress = _Progress(problem)
+    if len(problem.sizes) > _MANY_VARIABLES and _only_forbids(problem):
+        progress.values = _satisfying(problem, deadline.share(*_SATISFYING_TIME))
+        if problem.cost(progress.values) < math.inf:
+            return Answer(progress.values)
     if deadline.left == math.inf or not _has_vast_component(problem):
         progress.advance(deadline)
         return progress.answer
@@ -47,6 +55,21 @@ def solve(problem: Problem, deadline: Deadline) -> Answer:
     except NoAnswerError:
         return Answer(problem.better(early.values, progress.values.copy()), early.bound)
     return progress.answer
+
+
+def _only_forbids(problem: Problem) -> bool:
+    costs = [problem.unary, problem.gate_costs, *(some.at(slice(None)) for some in problem.tables)]
+    return not any(finite_part(some).any() for some in costs)
+
+
+def _satisfying(problem: Problem, deadline: Deadline) -> Ints:
+    """A longer search follows only if the short one leaves a hard formula broken."""
+    values = problem.cheapest_values
+    for sweeps in _SATISFYING_SWEEPS:
+        values = local.search(problem, values, deadline, sweeps)
+        if problem.cost(values) < math.inf or deadline.expired:
+            break
+    return values
 
 
 def _has_vast_component(problem: Problem) -> bool:
