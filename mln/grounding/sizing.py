@@ -21,6 +21,7 @@ _NARROW_TABLE = 1024  # entries
 _TABLES_SHARE = 2 / 3  # of the limit, past which smaller gates leave room for other formulas
 _CAUSES = 4  # groundings for each variable
 _FEW_ROWS = 20
+_FEW_CLAUSES = 100_000  # which are grounded in a moment
 
 
 def suits_tables(builder: NetworkBuilder, bundle: Bundle, rows: int, lift: Lift) -> bool:
@@ -57,7 +58,8 @@ def is_large(atoms: AtomTable, plan: Plan, size: int) -> bool:
     # Needed atoms came by such groundings, and cutting planes would take a round for each step.
     few = _CAUSES * variables if atoms.partial else variables // 4
     if all(formula.hard for formula in atoms.program.formulas):
-        few = _GRAPH * variables  # no costs hold an answer still, so each round would break others
+        # No costs hold an answer still, so each round of cuts would break other groundings.
+        few = max(_GRAPH * variables, _FEW_CLAUSES)
     is_knot = plan.hidden_atoms >= KNOT and size > max(few, _FEW_ROWS)
     return is_knot or size > max(_ALWAYS_LAZY, _GRAPH * variables)
 

@@ -20,7 +20,7 @@ from mln.support.arrays import NO_INTS, Ints, distinct, ranges
 from mln.support.deadline import Deadline
 
 _MOST_NEIGHBOURS = 50  # of a world, past which a solve is quicker than trying them
-_TASK = "narrowing down the conflict"
+_TASK = "the hard formulas are unsatisfiable; narrowing down why"
 
 
 def minimal_clash(base: Problem, literals: Ints, deadline: Deadline) -> list[int]:

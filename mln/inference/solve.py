@@ -35,11 +35,16 @@ class NoWorldError(UnsatisfiableError):
 
     def __init__(self, explain: Callable[[Deadline], Error]) -> None:
         super().__init__(UNEXPLAINED)
-        self.explain = explain
+        self._explain = explain
+
+    def explain(self, deadline: Deadline) -> Error:
+        """The verdict is known, so even with no time limit it does not wait long for its cause."""
+        has_limit = deadline.left < math.inf
+        return self._explain(deadline if has_limit else deadline.share(1, _EXPLAINING_SECONDS))
 
     def explain_later(self) -> Error:
         """For when the call that had a time limit is over."""
-        return self.explain(Deadline(_EXPLAINING_SECONDS))
+        return self.explain(Deadline())
 
 
 def infer(

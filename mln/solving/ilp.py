@@ -26,6 +26,7 @@ from mln.support.deadline import Deadline
 from mln.support.errors import NoAnswerError
 
 _MOMENT = 0.1, 10.0  # the share of the time left, and the most seconds, before local search
+_SATISFYING_MOMENT = 0.1, 1.0  # the same, where local search can prove a world best
 _SEARCH_SHARE = 0.6
 _PIECE = 10_000  # a problem's size, past which the relaxation slows down faster than it grows
 _VAST = 1_000_000  # a component's size
@@ -89,6 +90,7 @@ class _Progress:
         self.unproved = np.ones(len(self.values), bool)
         self.bound = problem.floor
         self.has_searched = False
+        self.moment = _SATISFYING_MOMENT if _only_forbids(problem) else _MOMENT
 
     @property
     def is_open(self) -> bool:
@@ -103,14 +105,14 @@ class _Progress:
         if not self.relax(deadline):
             return
         if self.is_open and not self.has_searched:
-            self.branch(deadline.share(*_MOMENT))
+            self.branch(deadline.share(*self.moment))
             if self.is_open:
                 self.search(deadline)
         if self.is_open:
             self.branch(deadline)
 
     def relax(self, deadline: Deadline) -> bool:
-        """Prove the components whose relaxation is whole. False if one is infeasible, or late."""
+        """Prove the components whose relaxation is whole. False if there is no need to go on."""
         pieces = replace(self.problem, constant=0).split(_PIECE)
         return all(self._relax(variables, piece, deadline) for variables, piece in pieces)
 
@@ -120,9 +122,11 @@ class _Progress:
         if abs(costs).max() > REACH:  # the relaxation's optimum would prove nothing
             return True
         highs = Highs(replace(program, costs=costs.astype(float), offset=0.0), integer=False)
-        result = highs.run(deadline if self.has_searched else deadline.share(*_MOMENT))
+        result = highs.run(deadline if self.has_searched else deadline.share(*self.moment))
         if result.outcome is Outcome.STOPPED and not self.has_searched:
             self.search(deadline)
+            if not self.is_open:
+                return False
             result = highs.run(deadline)
         if result.columns is None or result.outcome is not Outcome.OPTIMAL:
             self.bound = math.inf if result.outcome is Outcome.INFEASIBLE else self.bound
@@ -139,8 +143,11 @@ class _Progress:
         """Improve the unproved values by local search."""
         rest = self.problem.part(self.unproved)
         start = self.values[self.unproved]
-        self.values[self.unproved] = local.search(rest, start, deadline.share(_SEARCH_SHARE))
+        found = local.search(rest, start, deadline.share(_SEARCH_SHARE))
+        self.values[self.unproved] = found
         self.has_searched = True
+        if rest.cost(found) <= rest.floor:
+            self.unproved[:] = False
 
     def branch(self, deadline: Deadline) -> None:
         """Solve the unproved components one by one. Each that is tried raises the bound."""

@@ -9,6 +9,7 @@ import pytest
 
 import mln
 from mln.solving import ilp
+from mln.solving.answer import Outcome, Result
 from mln.support.deadline import Deadline
 from tests.engine.solving.graphs import graph, least
 
@@ -51,3 +52,29 @@ def test_local_search_proves_only_what_it_can(has_costs, monkeypatch):
         assert problem.cost(answer.values) == pytest.approx(expected)
         outcomes.add(expected < math.inf)
     assert outcomes == {False, True}
+
+
+def test_a_world_that_costs_the_floor_ends_the_search(monkeypatch):
+    monkeypatch.setattr(ilp.Highs, "run", stopped_once())
+    problem = graph(0, 12, 20, "random", sizes=[4])
+    (tables,) = problem.tables
+    tables.costs[:] = np.where(np.eye(4), np.inf, 0)
+    problem = replace(problem, unary=0 * problem.unary)
+    answer = ilp.solve(problem, Deadline())
+    assert answer.bound is None
+    assert problem.cost(answer.values) == problem.floor
+
+
+def stopped_once():
+    """In place of a run of HiGHS. A second run fails."""
+    results = iter([Result(Outcome.STOPPED, None, -math.inf)])
+    return lambda *_: next(results)
+
+
+def test_the_verdict_does_not_wait_long_for_its_cause(monkeypatch):
+    monkeypatch.setattr("mln.inference.solve._EXPLAINING_SECONDS", 0)
+    program = mln.parse("A\nB\nA v B.\n!A v B.\nA v !B.\n!A v !B.")
+    with pytest.raises(mln.UnsatisfiableError, match="would take too long"):
+        mln.infer(program, mln.Evidence(program), "A,B")
+    with pytest.raises(mln.UnsatisfiableError, match="cannot all hold"):
+        mln.infer(program, mln.Evidence(program), "A,B", time_limit=60)
