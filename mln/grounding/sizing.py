@@ -58,7 +58,7 @@ def is_large(atoms: AtomTable, plan: Plan, size: int) -> bool:
     # Needed atoms came by such groundings, and cutting planes would take a round for each step.
     few = _CAUSES * variables if atoms.partial else variables // 4
     if all(formula.hard for formula in atoms.program.formulas):
-        # No costs hold an answer still, so each round of cuts would break other groundings.
+        # With no weights, each round of cuts may give a quite different world, so cuts are slow.
         few = max(_GRAPH * variables, _FEW_CLAUSES)
     is_knot = plan.hidden_atoms >= KNOT and size > max(few, _FEW_ROWS)
     return is_knot or size > max(_ALWAYS_LAZY, _GRAPH * variables)

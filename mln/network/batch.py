@@ -93,9 +93,8 @@ class Batch:
     def twin_integers(self, type_name: str) -> list[str]:
         """Two constants of one world that spell the same integer, as 8 and 08 do, or else none."""
         if type_name not in self._twins:
-            self._twins[type_name] = self.constants(type_name).twins(
-                *self.domain(type_name).columns
-            )
+            worlds, numbers = self.domain(type_name).columns
+            self._twins[type_name] = self.constants(type_name).twins(worlds, numbers)
         return self._twins[type_name]
 
     def relation(self, columns: Sequence[Ints], types: Sequence[str]) -> Relation:

@@ -118,8 +118,11 @@ class Constants:
         rows = has_value[places].nonzero()[0]
         _, ranks = np.unique(values[places[rows]], return_inverse=True)
         keys = worlds[rows] * len(values) + ranks
-        repeated, counts = np.unique(keys, return_counts=True)
-        twins = rows[np.isin(keys, repeated[counts > 1][:1])][:2]
+        distinct_keys, counts = np.unique(keys, return_counts=True)
+        repeated = distinct_keys[counts > 1]
+        if not len(repeated):
+            return []
+        twins = rows[keys == repeated[0]][:2]
         return self.names[places[twins]].tolist()
 
     @cached_property

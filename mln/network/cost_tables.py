@@ -38,8 +38,10 @@ class Tables:
     @property
     def have_costs(self) -> Bools:
         """Which of the tables do more than forbid."""
-        is_cost = ~is_infinite(self.costs) & (self.costs != 0)
-        return np.asarray(is_cost.any(axis=tuple(range(1, is_cost.ndim))))
+        costs = self.at(slice(None))
+        is_cost = ~is_infinite(costs) & (costs != 0)
+        has_cost = is_cost.any(axis=tuple(range(1, is_cost.ndim)))
+        return np.broadcast_to(has_cost, len(self.scopes))
 
     def entries(self, values: Ints) -> Costs:
         """Each table's cost when the variables have these values."""

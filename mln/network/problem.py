@@ -211,7 +211,7 @@ class Problem:
         is_read[self.variable_of[nodes[nodes < self.circuit.inputs]]] = True
         return is_read
 
-    def component_sums(self, amounts: Ints | Bools | Floats) -> Floats:
+    def component_sums(self, amounts: Ints | Bools) -> Floats:
         """For each variable, the sum of these amounts over the variables of its component."""
         return sum_by(self.component_of, amounts, 0)[self.component_of]
 

@@ -21,7 +21,7 @@ from mln.solving.complete import CompleteGraph
 from mln.solving.edges import has_wider_factors
 from mln.solving.nodes import Branches, Nodes
 from mln.solving.pairs import PairGates, pair_gates, tabulated
-from mln.support.arrays import Bools, Ints, sum_by
+from mln.support.arrays import Bools, Ints
 from mln.support.deadline import Deadline
 
 _MOST_VARIABLES = 64
@@ -64,8 +64,10 @@ def _has_mostly_rivalries(problem: Problem, gates: PairGates) -> Bools:
     if_true, if_false = problem.gate_costs.T
     has_denial = np.logical_or.reduceat(circuit.literals & 1 == 1, circuit.starts[:-1])
     is_rivalry = ((if_true > if_false) & ~has_denial)[gates.numbers]
-    excess = sum_by(gates.ends[:, 0], is_rivalry - _MOST_RIVALRIES, len(problem.sizes))
-    return problem.component_sums(excess) > 0
+    first_ends = gates.ends[:, 0]
+    counts = np.bincount(first_ends, minlength=len(problem.sizes))
+    rivalries = np.bincount(first_ends[is_rivalry], minlength=len(problem.sizes))
+    return problem.component_sums(rivalries) > _MOST_RIVALRIES * problem.component_sums(counts)
 
 
 def _has_large_costs(problem: Problem) -> Bools:
@@ -112,11 +114,11 @@ def solve(otherwise: Solver, problem: Problem, deadline: Deadline) -> Answer:
 def _solve_one(otherwise: Solver, component: Problem, deadline: Deadline) -> Answer:
     """A sparse graph, or one of gates, gets only a moment, since HiGHS may then do better."""
     has_gates = len(component.circuit) > 0
-    tables = tabulated(component, pair_gates(component)) if has_gates else component
-    floor = tables.floor
+    tabled = tabulated(component, pair_gates(component)) if has_gates else component
+    floor = tabled.floor
     if floor == math.inf:
         return Answer(component.cheapest_values, floor)
-    graph = CompleteGraph.of(tables.above_floor() if has_gates else tables)
+    graph = CompleteGraph.of(tabled.above_floor())
     search = _Search(graph)
     is_dense = not has_gates and graph.edges.mean() > _DENSE
     search.run(deadline, math.inf if is_dense else _BRIEF_WORK)

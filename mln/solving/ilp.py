@@ -40,7 +40,7 @@ _GRACE = 0.35  # seconds, in which HiGHS hands in what it has
 
 def solve(problem: Problem, deadline: Deadline) -> Answer:
     progress = _Progress(problem)
-    if len(problem.sizes) > _MANY_VARIABLES and _only_forbids(problem):
+    if progress.only_forbids and len(problem.sizes) > _MANY_VARIABLES:
         progress.values = _satisfying(problem, deadline.share(*_SATISFYING_TIME))
         if problem.cost(progress.values) < math.inf:
             return Answer(progress.values)
@@ -59,8 +59,9 @@ def solve(problem: Problem, deadline: Deadline) -> Answer:
 
 
 def _only_forbids(problem: Problem) -> bool:
-    costs = [problem.unary, problem.gate_costs, *(some.at(slice(None)) for some in problem.tables)]
-    return not any(finite_part(some).any() for some in costs)
+    if finite_part(problem.unary).any() or finite_part(problem.gate_costs).any():
+        return False
+    return not any(tables.have_costs.any() for tables in problem.tables)
 
 
 def _satisfying(problem: Problem, deadline: Deadline) -> Ints:
@@ -90,7 +91,7 @@ class _Progress:
         self.unproved = np.ones(len(self.values), bool)
         self.bound = problem.floor
         self.has_searched = False
-        self.moment = _SATISFYING_MOMENT if _only_forbids(problem) else _MOMENT
+        self.only_forbids = _only_forbids(problem)
 
     @property
     def is_open(self) -> bool:
@@ -101,18 +102,25 @@ class _Progress:
     def answer(self) -> Answer:
         return Answer(self.values, self.bound if self.unproved.any() else None)
 
+    def moment(self, deadline: Deadline) -> Deadline:
+        """The time that HiGHS gets before local search."""
+        return deadline.share(*(_SATISFYING_MOMENT if self.only_forbids else _MOMENT))
+
     def advance(self, deadline: Deadline) -> None:
         if not self.relax(deadline):
             return
         if self.is_open and not self.has_searched:
-            self.branch(deadline.share(*self.moment))
+            self.branch(self.moment(deadline))
             if self.is_open:
                 self.search(deadline)
         if self.is_open:
             self.branch(deadline)
 
     def relax(self, deadline: Deadline) -> bool:
-        """Prove the components whose relaxation is whole. False if there is no need to go on."""
+        """Prove the components whose relaxation is whole.
+
+        False if one is infeasible, if time ran out, or if local search has proved them all.
+        """
         pieces = replace(self.problem, constant=0).split(_PIECE)
         return all(self._relax(variables, piece, deadline) for variables, piece in pieces)
 
@@ -122,7 +130,7 @@ class _Progress:
         if abs(costs).max() > REACH:  # the relaxation's optimum would prove nothing
             return True
         highs = Highs(replace(program, costs=costs.astype(float), offset=0.0), integer=False)
-        result = highs.run(deadline if self.has_searched else deadline.share(*self.moment))
+        result = highs.run(deadline if self.has_searched else self.moment(deadline))
         if result.outcome is Outcome.STOPPED and not self.has_searched:
             self.search(deadline)
             if not self.is_open:

@@ -9,6 +9,7 @@ A table's entries, such as a chain's transitions, are capped in the same way.
 """
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -40,10 +41,10 @@ _FEW_SIZES = 10
 
 
 class _Masks(NamedTuple):
-    """Each is a few times the least of them, and a rest."""
+    """Each mask is a small multiple of the least mask, plus a rest."""
 
-    counts: Ints
-    capped: Floats  # with the cap for the least
+    counts: Ints  # those multiples
+    capped: Floats  # the same sum, with the cap in place of the least mask
     is_cut: Bools  # whether the rest was lowered too
 
     @classmethod
@@ -53,7 +54,28 @@ class _Masks(NamedTuple):
         multiples = np.minimum((costs + slack) // least, _MOST_COUNT)
         rests = as_floats(costs - multiples * least)
         counts = multiples.astype(np.int64)
-        return cls(counts, _CAP * counts + np.minimum(rests, _LARGEST_REST), rests > _LARGEST_REST)
+        capped = _CAP * counts + np.minimum(rests, _LARGEST_REST)
+        return cls(counts, capped, rests > _LARGEST_REST)
+
+
+class _Entries(NamedTuple):
+    """A problem's costs in floats, from which problems with other costs for its masks are made."""
+
+    problem: Problem
+    leads: Floats  # in the order of `_leads`
+    gate_costs: Floats
+    is_masked: Bools  # by lead
+
+    def with_masks(self, costs: Floats | Ints | Bools) -> Problem:
+        leads = self.leads.copy()
+        leads[self.is_masked] = costs
+        return _with_leads(self.problem, leads, self.gate_costs)
+
+    def only_masks(self, costs: Ints | Bools) -> Problem:
+        """The same worlds are forbidden in it, and the others pay for nothing but their masks."""
+        leads = _only_infinite(self.leads)
+        gate_costs = _only_infinite(self.gate_costs)
+        return self._replace(leads=leads, gate_costs=gate_costs).with_masks(costs)
 
 
 def around(solver: Solver, problem: Problem, deadline: Deadline) -> Answer:
@@ -65,30 +87,22 @@ def around(solver: Solver, problem: Problem, deadline: Deadline) -> Answer:
     leads = _leads(problem)
     rounded = as_floats(leads)
     is_masked = (rounded > _CAP) & (rounded < math.inf)
-    gate_costs = as_floats(problem.gate_costs)
-    if not _are_masks(is_masked, rounded, gate_costs, len(problem.unary)):
+    entries = _Entries(problem, rounded, as_floats(problem.gate_costs), is_masked)
+    if not _are_masks(entries):
         return solver(problem, deadline)
 
     masks = _Masks.of(leads[is_masked])
-    rounded[is_masked] = masks.capped
-    capped = _with_entries(problem, rounded, gate_costs)
+    capped = entries.with_masks(masks.capped)
     answer = solver(capped, deadline)
     if answer.bound is not None:
-        lead = answer.bound - capped.floor
-        return Answer(answer.values, problem.floor + _exact_bound(problem, lead, answer.bound))
-
-    def tally(amounts: Ints | Bools) -> Problem:
-        """The same worlds are forbidden in it, and the others cost only this for each mask."""
-        entries = _only_infinite(rounded)
-        entries[is_masked] = amounts
-        return _with_entries(problem, entries, _only_infinite(gate_costs))
-
-    counting = tally(masks.counts)
+        return Answer(answer.values, _exact_bound(problem, capped, answer.bound))
+    counting = entries.only_masks(masks.counts)
     if counting.cost(answer.values) == 0:
         return answer
-    is_doubtful = _may_cost_less(solver, _without_free_factors(counting), answer.values, deadline)
-    is_doubtful |= tally(masks.is_cut).component_costs(answer.values) > 0
-    is_doubtful = problem.component_sums(is_doubtful) > 0
+
+    is_wasteful = _may_cost_less(solver, _without_free_factors(counting), answer.values, deadline)
+    takes_a_cut_mask = entries.only_masks(masks.is_cut).component_costs(answer.values) > 0
+    is_doubtful = problem.component_sums(is_wasteful | takes_a_cut_mask) > 0
     if not is_doubtful.any():
         return answer
     part = problem.part(is_doubtful)
@@ -108,11 +122,11 @@ def _leads(problem: Problem) -> Costs:
     return np.concatenate(leads)
 
 
-def _with_entries(problem: Problem, entries: Floats, gate_costs: Floats) -> Problem:
-    """The entries are in the order of `_leads`."""
+def _with_leads(problem: Problem, leads: Floats, gate_costs: Floats) -> Problem:
+    """They are in the order of `_leads`."""
     shapes = [tables.at(slice(None)).shape for tables in problem.tables]
     ends = np.cumsum([len(problem.unary), *map(math.prod, shapes)])
-    unary, *flat = np.split(entries, ends[:-1])
+    unary, *flat = np.split(leads, ends[:-1])
     tables = [
         Tables.of(old.scopes, costs.reshape(shape))
         for old, costs, shape in zip(problem.tables, flat, shapes, strict=True)
@@ -120,25 +134,29 @@ def _with_entries(problem: Problem, entries: Floats, gate_costs: Floats) -> Prob
     return problem.with_costs(unary, gate_costs, tables)
 
 
-def _are_masks(is_masked: Bools, leads: Floats, gate_costs: Floats, slots: int) -> bool:
+def _are_masks(entries: _Entries) -> bool:
     """Whether the large costs stand apart, and few are likely to be paid."""
-    if not is_masked.any():
+    if not entries.is_masked.any():
         return False
-    rests = np.where(is_masked, 0, leads)
-    ties = np.append(rests[slots:], abs(gate_costs))
-    others = np.append(rests[:slots], ties)
+    slots = len(entries.problem.unary)
+    masks = entries.leads[entries.is_masked]
+    unmasked = np.where(entries.is_masked, 0, entries.leads)
+    ties = np.append(unmasked[slots:], abs(entries.gate_costs))  # the tables' and gates' costs
+    others = np.append(unmasked[:slots], ties)
     if finite_part(ties).max(initial=0) > _LARGEST_REST:
         return False
     if ((others > 0) & (others < _SMALLEST_REST)).any():
         return False
-    if is_masked[slots:].any():
+    has_masked_tables = entries.is_masked[slots:].any()
+    if has_masked_tables:
         stands_apart = 0 < finite_part(others).max() <= _LARGEST_REST
-        return stands_apart and _have_few_sizes(leads[is_masked])
-    return not is_infinite(ties).any() or _have_few_sizes(leads[is_masked])
+        return stands_apart and _have_few_sizes(masks)
+    has_hard_ties = is_infinite(ties).any()
+    return not has_hard_ties or _have_few_sizes(masks)
 
 
 def _have_few_sizes(masks: Floats) -> bool:
-    """Large scores that vary widely are no masks. Where others can force them, they are paid."""
+    """Large scores that vary widely are no masks: hard formulas or tables force many of them."""
     if masks.max() <= _MOST_COUNT * masks.min():
         return True
     return len(np.unique(np.rint(masks / _CAP))) <= _FEW_SIZES
@@ -148,12 +166,10 @@ def _without_free_factors(problem: Problem) -> Problem:
     tables = []
     for some in problem.tables:
         costs = some.at(slice(None))
-        matters = np.broadcast_to(costs.reshape(len(costs), -1).any(axis=1), len(some.scopes))
-        tables.append(some.only(np.flatnonzero(matters)))
-    fewer = Problem(
-        problem.sizes, problem.unary, problem.circuit, problem.gate_costs, by_shape(tables)
-    )
-    return prune(fewer)
+        matters = costs.reshape(len(costs), -1).any(axis=1)
+        rows = np.flatnonzero(np.broadcast_to(matters, len(some.scopes)))
+        tables.append(some.only(rows))
+    return prune(replace(problem, tables=by_shape(tables)))
 
 
 def _only_infinite(costs: Floats) -> Floats:
@@ -170,8 +186,11 @@ def _may_cost_less(solver: Solver, problem: Problem, values: Ints, deadline: Dea
     return pays
 
 
-def _exact_bound(problem: Problem, lead: float, bound: float) -> float:
-    """A bound's lead over the floor, a little lower for the float's rounding."""
+def _exact_bound(problem: Problem, capped: Problem, bound: float) -> float:
+    """As far above the true floor as it is above the capped one, less the float's rounding."""
     if not math.isfinite(bound):
         return bound
-    return like(problem.unary, np.array([lead - 1e-12 * (abs(bound) + abs(lead))])).item()
+    lead = bound - capped.floor
+    rounding = 1e-12 * (abs(bound) + abs(lead))
+    exact_lead: float = like(problem.unary, np.array([lead - rounding])).item()
+    return problem.floor + exact_lead

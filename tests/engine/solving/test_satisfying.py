@@ -9,7 +9,7 @@ import pytest
 
 import mln
 from mln.solving import ilp
-from mln.solving.answer import Outcome, Result
+from mln.solving.answer import NO_RESULT
 from mln.support.deadline import Deadline
 from tests.engine.solving.graphs import graph, least
 
@@ -67,7 +67,7 @@ def test_a_world_that_costs_the_floor_ends_the_search(monkeypatch):
 
 def stopped_once():
     """In place of a run of HiGHS. A second run fails."""
-    results = iter([Result(Outcome.STOPPED, None, -math.inf)])
+    results = iter([NO_RESULT])
     return lambda *_: next(results)
 
 
